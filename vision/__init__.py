@@ -1,0 +1,1 @@
+"""From pixels to changes on the table. Knows no game."""

@@ -1,0 +1,100 @@
+"""Four-cornered outlines and the pictures inside them."""
+
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Picture = Array
+"""Rows of BGR pixels, as OpenCV holds them."""
+Quad = Array
+"""Four (x, y) corners, clockwise. A named card's outline starts at its own top left."""
+Box = tuple[int, int, int, int]
+"""Left, top, right, bottom."""
+
+
+def rectangle(width: float, height: float) -> Quad:
+    return np.array([[0, 0], [width, 0], [width, height], [0, height]], np.float32)
+
+
+def placed(centre: Array | tuple[float, float], width: float, height: float, angle: float) -> Quad:
+    """A rectangle about `centre`, turned clockwise by `angle` radians."""
+    cos, sin = np.cos(angle), np.sin(angle)
+    corners = (rectangle(width, height) - (width / 2, height / 2)) @ np.array([[cos, sin], [-sin, cos]])
+    return np.asarray(corners + centre, np.float32)
+
+
+def mapping(source: Quad, target: Quad) -> Array:
+    return cv2.getPerspectiveTransform(np.asarray(source, np.float32), np.asarray(target, np.float32))
+
+
+def project(matrix: Array, points: Array) -> Array:
+    return cv2.perspectiveTransform(np.asarray(points, np.float32).reshape(1, -1, 2), matrix)[0]
+
+
+def centre(quad: Quad) -> Array:
+    return np.asarray(quad.mean(axis=0))
+
+
+def sides(quad: Quad) -> tuple[float, float]:
+    """Mean width and height."""
+    edges = np.linalg.norm(quad - quad[[1, 2, 3, 0]], axis=1)
+    return float(edges[0] + edges[2]) / 2, float(edges[1] + edges[3]) / 2
+
+
+def length(quad: Quad) -> float:
+    return max(sides(quad))
+
+
+def area(quad: Quad) -> float:
+    return float(cv2.contourArea(np.asarray(quad, np.float32)))
+
+
+def shared_area(a: Quad, b: Quad) -> float:
+    return max(0.0, float(cv2.intersectConvexConvex(np.asarray(a, np.float32), np.asarray(b, np.float32))[0]))
+
+
+def overlap(a: Quad, b: Quad) -> float:
+    """Intersection over union."""
+    both = shared_area(a, b)
+    return min(1.0, both / max(1e-6, area(a) + area(b) - both))
+
+
+def turned(quad: Quad, quarters: int) -> Quad:
+    """The same outline, starting that many corners later."""
+    return np.roll(quad, -quarters, axis=0)
+
+
+def portrait(quad: Quad) -> Quad:
+    width, height = sides(quad)
+    return turned(quad, 1) if width > height else quad
+
+
+def grown(quad: Quad, factor: float) -> Quad:
+    return np.asarray((quad - centre(quad)) * factor + centre(quad), np.float32)
+
+
+def bounds(points: Array, shape: tuple[int, ...], margin: float = 0) -> Box:
+    """The upright box around `points`, kept inside a picture of that shape."""
+    low = np.clip(np.floor(points.min(axis=0) - margin), 0, (shape[1], shape[0]))
+    high = np.clip(np.ceil(points.max(axis=0) + margin), 0, (shape[1], shape[0]))
+    return int(low[0]), int(low[1]), int(high[0]), int(high[1])
+
+
+def resized(picture: Picture, scale: float) -> Picture:
+    size = max(1, round(picture.shape[1] * scale)), max(1, round(picture.shape[0] * scale))
+    return cv2.resize(picture, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR)
+
+
+def straighten(picture: Picture, quad: Quad, width: int, height: int) -> Picture:
+    """What lies inside `quad`, seen square on."""
+    # Sampling finely and then averaging keeps small print from turning into noise.
+    fine = int(np.clip(round(length(quad) / max(width, height)), 1, 6))
+    matrix = mapping(rectangle(width * fine, height * fine) - 0.5, quad - 0.5)
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    flat = cv2.warpPerspective(
+        picture, matrix, (width * fine, height * fine), flags=flags, borderMode=cv2.BORDER_REPLICATE
+    )
+    return flat if fine == 1 else cv2.resize(flat, (width, height), interpolation=cv2.INTER_AREA)

@@ -1,0 +1,1 @@
+"""Scene generator, training and export: the only code that needs torch."""
