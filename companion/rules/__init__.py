@@ -1,0 +1,1 @@
+"""The referees: pure functions of events, with no I/O, clock or pictures."""

@@ -1,0 +1,1 @@
+"""Happy Families, for any number of families and members."""

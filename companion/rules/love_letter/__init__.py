@@ -1,0 +1,1 @@
+"""Love Letter, in its standard, AEG and 2019 editions."""
