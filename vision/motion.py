@@ -1,0 +1,110 @@
+"""Watches a small copy of each frame for what moves, what has changed, and which of that is an arm."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.geometry import Array, Picture, Quad, grown
+
+_LONGEST = 320
+_THREE, _NEAR = np.ones((3, 3), np.uint8), np.ones((7, 7), np.uint8)
+
+
+@dataclass(frozen=True)
+class Patch:
+    """One connected piece of the picture that has changed or was touched. Its masks are of the small frame."""
+
+    mask: Array
+    arm: Array | None
+    """The part that reaches in from the edge of the picture."""
+    still_for: float
+
+
+class Motion:
+    def __init__(self, frame: Picture, t: float) -> None:
+        self.shrink = max(1, round(max(frame.shape[:2]) / _LONGEST))
+        self._exposed = self.small = self._shrunk(frame)
+        self._previous, self.rest = self.small, self.small.copy()
+        """The table as it last lay with no arm over it."""
+        self.changed = np.zeros(self.small.shape[:2], np.uint8)
+        self.arms = self.changed.copy()
+        self._touched = self.changed.copy()
+        self._moved_at = np.full(self.changed.shape, t)
+        self.gain = np.ones(3)
+        self._step = 14.0
+
+    def _shrunk(self, frame: Picture) -> Picture:
+        height, width = frame.shape[0] // self.shrink, frame.shape[1] // self.shrink
+        whole = frame[: height * self.shrink, : width * self.shrink]
+        return cv2.GaussianBlur(cv2.resize(whole, (width, height), interpolation=cv2.INTER_AREA), (3, 3), 0.7)
+
+    def _differs(self, a: Picture, b: Picture) -> Array:
+        same = cv2.inRange(cv2.absdiff(a, b), np.zeros(3), np.full(3, self._step))
+        return np.asarray(same == 0).view(np.uint8)
+
+    def outline(self, quads: Sequence[Quad], margin: float = 1) -> Array:
+        mask = np.zeros_like(self.changed)
+        for quad in quads:
+            cv2.fillConvexPoly(mask, np.round(grown(quad, margin) / self.shrink - 0.5).astype(np.int32), 1)
+        return mask
+
+    def see(self, frame: Picture, t: float, cards: Sequence[Quad]) -> list[Patch]:
+        self._exposed = self._shrunk(frame)
+        # Webcams change their exposure whenever a sleeve comes in.
+        samples = self.rest[::7, ::7].reshape(-1, 3) + 2.0
+        self.gain = np.median(samples / (self._exposed[::7, ::7].reshape(-1, 3) + 2.0), axis=0)
+        self._step = float(np.clip(0.12 * samples.mean(), 7, 15))
+        self.small = cv2.transform(self._exposed, np.diag(self.gain))
+        moving = cv2.morphologyEx(self._differs(self.small, self._previous), cv2.MORPH_OPEN, _THREE[:2, :2])
+        self._previous = self.small
+        self.changed = cv2.morphologyEx(self._differs(self.small, self.rest), cv2.MORPH_CLOSE, _THREE)
+        self.changed = cv2.morphologyEx(self.changed, cv2.MORPH_OPEN, _THREE)
+        self.arms = np.zeros_like(self.changed)
+        if not (self.changed.any() or self._touched.any()):
+            self.rest = cv2.addWeighted(self.rest, 0.8, self.small, 0.2, 0)  # Daylight drifts.
+            return []
+        self._moved_at[moving > 0] = t
+        on_cards = self.outline(cards, 1.15)
+        # A card laid exactly on its twin changes nothing, so wherever a hand has been over a card is looked at too.
+        self._touched |= self.changed & on_cards
+        self.arms = self._reaching_in(on_cards)
+        count, labels = cv2.connectedComponents(cv2.dilate(self.changed | self._touched, _NEAR))
+        patches = []
+        for label in range(1, count):
+            mask = np.asarray(labels == label)
+            arm = self.arms & mask
+            patches.append(Patch(mask.view(np.uint8), arm if arm.any() else None, t - self._moved_at[mask].max()))
+        return patches
+
+    def _reaching_in(self, on_cards: Array) -> Array:
+        count, labels = cv2.connectedComponents(self.changed)
+        rim = np.where(on_cards, 0, labels)
+        at_edge = np.zeros(count, np.uint8)
+        at_edge[np.concatenate([rim[0], rim[-1], rim[:, 0], rim[:, -1]])] = 1
+        at_edge[0] = 0
+        return np.asarray(at_edge[labels])
+
+    def still_since(self, quad: Quad) -> float:
+        return float(self._moved_at[self.outline([quad], 0.6) > 0].max(initial=-np.inf))
+
+    def is_solid(self, arm: Array) -> bool:
+        """Whether something is there now, and it is not a shadow, a lamp's light, or the trace of what has left."""
+        inner = cv2.erode(arm, _THREE, iterations=2)
+        rim = (arm - inner) > 0
+        if not rim.any():
+            return False
+        contrast = np.median(cv2.absdiff(self.small, self.rest).max(axis=2)[rim])
+        now, before = (cv2.morphologyEx(p, cv2.MORPH_GRADIENT, _THREE)[rim].mean() for p in (self.small, self.rest))
+        return bool(contrast > 1.5 * self._step and now > 0.6 * before)
+
+    def settle(self, mask: Array) -> None:
+        """Take this part of the picture as it now lies."""
+        cv2.copyTo(self.small, mask, self.rest)
+        self._touched[mask > 0] = 0
+
+    def settle_all(self) -> None:
+        self.small = self._previous = self._exposed
+        self.rest, self.gain = self._exposed.copy(), np.ones(3)
+        self._touched[:] = 0

@@ -1,0 +1,195 @@
+"""Names a card by correlating it with the deck's pictures, whole or by the part that shows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+
+import cv2
+import numpy as np
+
+from vision.deck import Deck
+from vision.edges import snap
+from vision.geometry import Array, Picture, Quad, grown, mapping, project, rectangle, sides, straighten, turned
+
+WIDTH, HEIGHT = 56, 80
+NAMED = 0.62
+"""The least likeness at which a card counts as the deck's."""
+_SURE = 0.9
+LEAST_SHOWING = 0.12
+_FRAME = rectangle(WIDTH, HEIGHT)
+_SEARCH = 3
+# Brightness, then two colour contrasts, which count for more than their small values would.
+_CHANNELS = np.array([[0.2, 0.5, 0.3], [0, -1.1, 1.1], [0.8, -0.4, -0.4]], np.float32)
+
+
+@dataclass(frozen=True)
+class Sighting:
+    card: str | None
+    """None for a card that is not from this deck."""
+    quad: Quad
+    likeness: float
+    """Correlation with the deck's picture, up to 1."""
+    template: int = -1
+    showing: float = 1
+    rivals: tuple[str, ...] = ()
+    """Other cards that it resembles almost as much."""
+
+
+def _tones(picture: Picture, blur: float = 0.9) -> Array:
+    """Logarithms turn the lamp's strength and colour into offsets, which the band-pass then removes."""
+    tones = cv2.transform(cv2.log(picture.astype(np.float32) + 40), _CHANNELS)
+    return np.ascontiguousarray(cv2.GaussianBlur(tones, (0, 0), blur).transpose(2, 0, 1))
+
+
+@cache
+def _smoother(size: int, spread: float) -> Array:
+    return np.exp(-0.5 * ((np.arange(size)[:, None] - np.arange(size)) / spread) ** 2).astype(np.float32)
+
+
+def _detail(tones: Array, shows: Array) -> Array:
+    """Tones less their surroundings, where the card shows. Colour keeps its broad patches; brightness does not."""
+    height, width = shows.shape
+    detail = np.empty_like(tones)
+    for channels, spread in ((np.s_[..., :1, :, :], height / 14), (np.s_[..., 1:, :, :], height / 4)):
+        down, across = _smoother(height, spread), _smoother(width, spread)
+        around = down @ (tones[channels] * shows) @ across / (down @ shows @ across + 1e-6)
+        detail[channels] = (tones[channels] - around) * shows
+    return detail
+
+
+def _unit(detail: Array) -> Array:
+    rows = detail.reshape(*detail.shape[:-3], -1)
+    return np.asarray(rows / (np.linalg.norm(rows, axis=-1, keepdims=True) + 1e-6))
+
+
+def _inside(width: int, height: int, edge: int) -> Array:
+    return np.pad(np.ones((height - 2 * edge, width - 2 * edge), np.float32), edge)
+
+
+_WHOLE = _inside(WIDTH, HEIGHT, 2)
+
+
+def showing(quad: Quad, covers: Sequence[Quad], shape: tuple[int, ...]) -> Array:
+    """Which of a card's pixels are in the picture and under none of `covers`."""
+    to_card, shows = mapping(quad, _FRAME), np.ones((HEIGHT, WIDTH), np.uint8)
+    if quad.min() < 0 or (quad > (shape[1], shape[0])).any():
+        spots = project(np.linalg.inv(to_card), np.mgrid[:WIDTH, :HEIGHT].T + 0.5).reshape(HEIGHT, WIDTH, 2)
+        shows &= ((spots >= 0) & (spots <= (shape[1], shape[0]))).all(axis=2)
+    for cover in covers:
+        if cv2.intersectConvexConvex(quad, cover)[0] > 0:
+            cv2.fillConvexPoly(shows, np.round(project(to_card, cover) - 0.5).astype(np.int32), 0)
+    return _WHOLE if shows.all() else cv2.erode(shows, np.ones((5, 5), np.uint8)) * _WHOLE
+
+
+class Namer:
+    def __init__(self, deck: Deck) -> None:
+        upright = [(card, picture) for card, pictures in deck.pictures.items() for picture in pictures]
+        self.cards = [card for card, _ in upright]
+        self.pictures = [p if p.shape[0] >= p.shape[1] else cv2.rotate(p, cv2.ROTATE_90_CLOCKWISE) for _, p in upright]
+        self.aspect = float(np.median([p.shape[0] / p.shape[1] for p in self.pictures]))
+        small = [cv2.resize(picture, (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA) for picture in self.pictures]
+        self._tones = np.array([_tones(picture) for picture in small])
+        self._whole = _unit(_detail(self._tones, _WHOLE))
+        tiny = [cv2.resize(picture, (WIDTH // 2, HEIGHT // 2), interpolation=cv2.INTER_AREA) for picture in small]
+        self._rough = _unit(_detail(np.array([_tones(p) for p in tiny]), _inside(WIDTH // 2, HEIGHT // 2, 1)))
+
+    def name(self, picture: Picture, box: Quad, covers: Sequence[Quad] = ()) -> Sighting:
+        """Name the card that lies roughly in `box`, and find its exact corners."""
+        best = self._best_fit(picture, box, covers)
+        if best.likeness < _SURE:
+            # On a sparse face, a strip of table inside a loose box outweighs the print.
+            best = max(best, self._best_fit(picture, grown(snap(picture, box), 0.94), covers), key=lambda s: s.likeness)
+        if best.likeness > NAMED - 0.25:
+            # From the fitted corners, a look-alike that was ranked low on the rough box gets its chance.
+            guesses = self._guesses(picture, best.quad)
+            close = [g for g in guesses if g.template != best.template and g.likeness > guesses[0].likeness - 0.08]
+            best = max([best, *(self.fit(picture, guess, covers) for guess in close)], key=lambda one: one.likeness)
+            best = self.choose(picture, best, covers)
+        return best if best.likeness >= NAMED else Sighting(None, box, best.likeness)
+
+    def _best_fit(self, picture: Picture, box: Quad, covers: Sequence[Quad]) -> Sighting:
+        width, height = sides(box)
+        # Seen at a slant, a card's long side can be the shorter one in the picture.
+        ways = [turned(box, turn) for turn in ((0, 2) if height > 1.25 * width else (0, 1, 2, 3))]
+        guesses = sorted((guess for way in ways for guess in self._guesses(picture, way)), key=lambda g: -g.likeness)
+        best = guesses[0]
+        for attempt, guess in enumerate(guesses[:4]):
+            if attempt and (guess.likeness < guesses[0].likeness - (0.04 if best.likeness > _SURE else 0.12)):
+                break
+            fitted = self.fit(picture, guess, covers)
+            best = fitted if not attempt or fitted.likeness > best.likeness else best
+        return best
+
+    def _guesses(self, picture: Picture, box: Quad) -> list[Sighting]:
+        width, height = WIDTH // 2, HEIGHT // 2
+        to_picture = mapping(rectangle(width, height), box)
+        wider = rectangle(width + 2 * _SEARCH, height + 2 * _SEARCH) - _SEARCH
+        tones = _tones(straighten(picture, project(to_picture, wider), width + 2 * _SEARCH, height + 2 * _SEARCH))
+        shifted = np.lib.stride_tricks.sliding_window_view(tones, (3, height, width)).reshape(-1, 3, height, width)
+        scores = _unit(_detail(shifted, _inside(width, height, 1))) @ self._rough.T
+        guesses = []
+        for template in np.argsort(-scores.max(axis=0))[:3]:
+            down, across = divmod(int(scores[:, template].argmax()), 2 * _SEARCH + 1)
+            quad = project(to_picture, rectangle(width, height) + np.array([across, down]) - _SEARCH)
+            guesses.append(Sighting(self.cards[template], quad, float(scores[:, template].max()), int(template)))
+        return guesses
+
+    def likeness(self, picture: Picture, sighting: Sighting, covers: Sequence[Quad] = ()) -> Sighting:
+        """The sighting scored where it is, against its own template."""
+        shows = showing(sighting.quad, covers, picture.shape)
+        share = float(shows.sum() / _WHOLE.sum())
+        if share < LEAST_SHOWING:
+            return replace(sighting, likeness=0, showing=share)
+        pair = np.array([_tones(straighten(picture, sighting.quad, WIDTH, HEIGHT)), self._tones[sighting.template]])
+        seen, known = _unit(_detail(pair, shows))
+        return replace(sighting, likeness=float(seen @ known), showing=share)
+
+    def fit(self, picture: Picture, sighting: Sighting, covers: Sequence[Quad] = (), exact: bool = False) -> Sighting:
+        """Move the corners to where the template matches best. `exact` polishes a fit that is close already."""
+        best = self.likeness(picture, sighting, covers)
+        for blur in (1,) if exact else (7, 3):
+            shows = showing(best.quad, covers, picture.shape)
+            if best.showing < LEAST_SHOWING:
+                break
+            pair = np.array([_tones(straighten(picture, best.quad, WIDTH, HEIGHT)), self._tones[best.template]])
+            seen, known = _detail(pair, shows)[:, 0]
+            # A strip holds too little to fix a stretch, and only a whole card enough for perspective.
+            motion = cv2.MOTION_EUCLIDEAN if best.showing < 0.6 else cv2.MOTION_AFFINE
+            motion = cv2.MOTION_HOMOGRAPHY if exact and best.showing > 0.95 else motion
+            warp: Array = np.eye(3, dtype=np.float32)[: 3 if motion == cv2.MOTION_HOMOGRAPHY else 2]
+            stop = cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 20, 1e-4 if exact else 1e-3
+            try:
+                _, warp = cv2.findTransformECC(known, seen, warp, motion, stop, shows.astype(np.uint8), blur)
+            except cv2.error:
+                break
+            corners = project(np.vstack([warp, [0, 0, 1]])[:3], _FRAME - 0.5) + 0.5
+            if np.abs(corners - _FRAME).max() > 0.22 * HEIGHT:
+                break
+            moved = self.likeness(picture, replace(best, quad=project(mapping(_FRAME, best.quad), corners)), covers)
+            best = moved if moved.likeness > best.likeness else best
+        return best
+
+    def choose(self, picture: Picture, sighting: Sighting, covers: Sequence[Quad] = ()) -> Sighting:
+        """With the corners known, decide between cards that look alike."""
+        if sighting.likeness < NAMED - 0.25:
+            return sighting
+        sighting = self.fit(picture, sighting, covers, exact=True)
+        shows = showing(sighting.quad, covers, picture.shape)
+        known = self._whole if shows is _WHOLE else _unit(_detail(self._tones, shows))
+        scores = known @ _unit(_detail(_tones(straighten(picture, sighting.quad, WIDTH, HEIGHT)), shows))
+        found = [sighting]
+        for template in np.argsort(-scores)[:4]:
+            if template != sighting.template and scores[template] > sighting.likeness - 0.12:
+                other = replace(sighting, card=self.cards[template], template=int(template))
+                other = other if sighting.likeness > 0.98 else self.fit(picture, other, covers)
+                found.append(self.fit(picture, other, covers, exact=True))
+        best, *others = sorted(found, key=lambda one: -one.likeness)
+        close = [one.card for one in others if one.card and 1 - one.likeness < 1.2 * (1 - best.likeness) + 0.005]
+        rivals = tuple(dict.fromkeys(card for card in close if card != best.card))
+        # A middling match with several cards is a match with their common frame: a stranger, or a poor fit.
+        return replace(best, rivals=rivals, likeness=best.likeness - 0.3 * (bool(rivals) and best.likeness < 0.8))
+
+    def lookalikes(self) -> list[tuple[str, str]]:
+        """Pairs of different cards whose pictures cannot be told apart."""
+        alike = np.argwhere(np.triu(self._whole @ self._whole.T, 1) > 0.96)
+        return list(dict.fromkeys((self.cards[a], self.cards[b]) for a, b in alike if self.cards[a] != self.cards[b]))

@@ -1,0 +1,56 @@
+"""Reading photos as phones save them, and writing pictures."""
+
+import io
+import warnings
+from pathlib import Path
+
+import cv2
+import numpy as np
+from PIL import Image, ImageOps
+
+from vision.errors import InputError
+from vision.geometry import Picture, resized
+
+MOST_PIXELS = 64_000_000
+SUFFIXES = frozenset(f".{suffix}" for suffix in "jpg jpeg jfif png webp heic heif avif bmp gif tif tiff".split())  # noqa: SIM905
+_FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "AVIF", "BMP", "GIF", "TIFF")
+
+
+def _open(source: Path | io.BytesIO) -> Image.Image:
+    import pillow_heif
+
+    pillow_heif.register_heif_opener()
+    Image.init()
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", Image.DecompressionBombWarning)
+        return Image.open(source, formats=[name for name in _FORMATS if name in Image.OPEN])
+
+
+def read_photo(source: Path | bytes, longest: int = 2400) -> tuple[Picture, float]:
+    """The upright picture, shrunk to at most `longest` pixels, and how many times larger the original is."""
+    name = str(source) if isinstance(source, Path) else "the photo"
+    too_large = InputError(f"{name} has more than {MOST_PIXELS // 1_000_000} megapixels; take a smaller one")
+    try:
+        with _open(source if isinstance(source, Path) else io.BytesIO(source)) as image:
+            if image.width * image.height > MOST_PIXELS:
+                raise too_large
+            full = max(image.size)
+            image.thumbnail((longest, longest), Image.Resampling.HAMMING, reducing_gap=1)
+            upright = ImageOps.exif_transpose(image)
+    except Image.DecompressionBombError:
+        raise too_large from None
+    except InputError:
+        raise
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
+        cause = getattr(error, "strerror", None) or "it is damaged, or not a JPEG, PNG, WebP or HEIC picture"
+        raise InputError(f"cannot read {name}: {cause}") from None
+    if upright.mode.startswith("I"):
+        upright = Image.fromarray((np.asarray(upright) >> 8).astype(np.uint8))
+    if upright.has_transparency_data:
+        upright = Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright.convert("RGBA"))
+    return cv2.cvtColor(np.asarray(upright.convert("RGB")), cv2.COLOR_RGB2BGR), full / max(upright.size)
+
+
+def jpeg(picture: Picture, longest: int = 4000, quality: int = 85) -> bytes:
+    small = resized(picture, min(1, longest / max(picture.shape[:2])))
+    return cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()

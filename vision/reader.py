@@ -1,0 +1,136 @@
+"""Reads the cards in a picture: finds them, names them, and peels a spread from its top card down."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from vision.deck import Deck
+from vision.finder import CARD_SIZE, Find, Finder
+from vision.geometry import Array, Box, Picture, Quad, area, bounds, centre, grown, length, overlap, shared_area
+from vision.naming import LEAST_SHOWING, NAMED, Namer, Sighting
+from vision.strips import StripSearch
+
+_SLACK = 0.15
+_MOST_STEPS = 60
+
+
+def _bar(seen: Sequence[Sighting]) -> float:
+    """The likeness that a strip needs. It has fewer pixels to disagree, so it must do nearly as well as its top card."""
+    return max(0.72, max((one.likeness for one in seen), default=0) - _SLACK)
+
+
+def without(mask: Array, box: Box, quads: Sequence[Quad], margin: float = 1.04) -> Array:
+    """The mask, which fills `box`, less these cards."""
+    rest = mask.copy()
+    for quad in quads:
+        cv2.fillConvexPoly(rest, np.round(grown(quad, margin) - box[:2] - 0.5).astype(np.int32), 0)
+    return rest
+
+
+class Reader:
+    def __init__(self, finder: Finder, deck: Deck) -> None:
+        self.finder, self.namer = finder, Namer(deck)
+        self.strips = StripSearch(self.namer)
+
+    def read_photo(self, photo: Picture) -> list[Sighting]:
+        """Every card in a photo, top cards first."""
+        finds = self.finder.find_in_photo(photo, least=0.3)
+        seen = self._name_all(photo, finds)
+        named = [one for one in seen if one.card]
+        strips = [find for find in finds if find.covered and not _explained(find.quad, named)]
+        if named and strips:
+            box = bounds(np.concatenate([find.quad for find in strips]), photo.shape, 4)
+            mask = np.zeros((box[3] - box[1], box[2] - box[0]), np.uint8)
+            named = self.peel(photo, box, 1 - without(1 - mask, box, [find.quad for find in strips], 1.15), named)
+        strangers = [find for find in finds if find.confidence >= 0.5 and not _explained(find.quad, named)]
+        return named + [Sighting(None, find.quad, find.confidence) for find in strangers]
+
+    def read(self, picture: Picture, box: Box, card_length: float | None) -> list[Sighting]:
+        """The whole cards in one part of a frame, top cards first."""
+        shortest = min(picture.shape[:2])
+        for guess in [card_length] if card_length else [0.15 * shortest, 0.3 * shortest]:
+            finds = self.finder.find(picture, CARD_SIZE / guess, box, least=0.2)
+            if card_length:
+                finds = [find for find in finds if 0.3 < area(find.quad) * self.namer.aspect / guess**2 < 2.5]
+            if seen := self._name_all(picture, finds):
+                return seen
+        return []
+
+    def _name_all(self, picture: Picture, finds: list[Find]) -> list[Sighting]:
+        tried: list[tuple[Find, Sighting]] = []
+        for find in sorted(finds, key=lambda find: find.covered):
+            sure = [one for _, one in tried if one.likeness > 0.8]
+            if not any(shared_area(find.quad, one.quad) > 0.7 * area(find.quad) for one in sure):
+                tried.append((find, self.namer.name(picture, find.quad)))
+        seen: list[Sighting] = []
+        # Of overlapping cards the top one matches best, and the others are judged by what it leaves.
+        for _, one in sorted(tried, key=lambda pair: -pair[1].likeness):
+            covers = [above.quad for above in seen if shared_area(above.quad, one.quad) > 0.06 * area(one.quad)]
+            if one.card and covers:
+                one = self.namer.choose(picture, self.namer.fit(picture, one, covers), covers)
+            if one.card and one.likeness >= (_bar(seen) if covers else NAMED):
+                seen.append(one)
+        for find, one in tried:
+            if not one.card and not find.covered and find.confidence > 0.6 and not _explained(find.quad, seen):
+                seen.append(replace(one, quad=find.quad))
+        return seen
+
+    def peel(
+        self, picture: Picture, box: Box, mask: Array, seen: list[Sighting], like: Quad | None = None
+    ) -> list[Sighting]:
+        """The named cards of `seen`, and after them those that explain the rest of `mask`, which fills `box`.
+
+        `like` is a card nearby, to give the size and slant where `seen` has none.
+        """
+        seen, weak = [one for one in seen if one.card], list[Sighting]()
+        proposals: list[Sighting] = []
+        searched_under = -1
+        for _ in range(_MOST_STEPS):
+            # A weak match may be a covered card whose cover is yet to be found, so it waits its turn.
+            best = max(seen, key=lambda one: one.likeness, default=None)
+            weak += [one for one in seen if best and one.likeness < best.likeness - _SLACK]
+            seen = [one for one in seen if best and one.likeness >= best.likeness - _SLACK]
+            like = best.quad if best else like
+            rest = without(mask, box, [one.quad for one in seen])
+            if like is None or np.count_nonzero(rest) < LEAST_SHOWING * area(like):
+                break
+            if found := self._next_down(picture, seen, weak + proposals, like, rest, box):
+                seen.append(found)
+                proposals = [one for one in proposals if overlap(one.quad, found.quad) < 0.85]
+            elif searched_under == len(seen):
+                break
+            else:
+                # With the cards above known, their features no longer outvote the rest.
+                proposals, searched_under = self.strips.propose(picture, box, rest, like), len(seen)
+        for one in weak:
+            if all(overlap(one.quad, other.quad) < 0.04 for other in seen):
+                seen.append(one)
+        return seen
+
+    def _next_down(
+        self, picture: Picture, seen: list[Sighting], proposals: list[Sighting], like: Quad, rest: Array, box: Box
+    ) -> Sighting | None:
+        covers = [one.quad for one in seen]
+        if len(seen) > 1 and shared_area(covers[-1], covers[-2]):
+            # Cards in a row are evenly spaced, so the next is often one more step on.
+            proposals = [*proposals, replace(seen[-1], quad=covers[-1] + centre(covers[-1]) - centre(covers[-2]))]
+        proposals = [one for one in proposals if _lies_in(one.quad, rest, box, LEAST_SHOWING * area(like) / 2)]
+        scored = sorted((self.namer.likeness(picture, one, covers) for one in proposals), key=lambda s: -s.likeness)
+        best = None
+        for one in [one for one in scored if one.likeness > 0.15][:5]:
+            one = self.namer.choose(picture, self.namer.fit(picture, one, covers), covers)
+            if abs(length(one.quad) / length(like) - 1) < 0.35 and (best is None or one.likeness > best.likeness):
+                best = one
+            if best and best.likeness > max(0.88, _bar(seen) + 0.09):
+                break
+        return best if best and best.likeness >= _bar(seen) else None
+
+
+def _lies_in(quad: Quad, mask: Array, box: Box, least: float) -> bool:
+    return np.count_nonzero(mask) - np.count_nonzero(without(mask, box, [quad], 1)) > least
+
+
+def _explained(quad: Quad, seen: Sequence[Sighting]) -> bool:
+    return sum(shared_area(quad, one.quad) for one in seen) > 0.65 * area(quad)

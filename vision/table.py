@@ -1,0 +1,208 @@
+"""The cards lying on the table, and how a new look at them differs from the last."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+import cv2
+import numpy as np
+
+from vision.deck import BACK
+from vision.geometry import Array, Picture, Quad, area, bounds, centre, grown, length, mapping, project, shared_area
+from vision.naming import LEAST_SHOWING, Namer, Sighting
+
+_STILL_THERE = 0.55
+
+
+class Novelty(Enum):
+    NEW = auto()
+    DOUBTFUL = auto()
+    """As likely a new card as a known one that shifted or came back."""
+    MOVED = auto()
+    """A known card that shifted or was touched; a twin could have been laid on it in the same movement."""
+    PRESENT = auto()
+    """Lying there when the camera started."""
+
+
+@dataclass(eq=False)
+class Lying:
+    seen: Sighting
+    arrived: float
+    """When it came to where it lies. Cards laid in one movement share this."""
+    unread: float = 0
+    """How much else arrived with it, in card areas, that could not be named."""
+    under_hand: bool = False
+    """Counted before the hand left it, so its corners are not exact."""
+
+    @property
+    def card(self) -> str:
+        return self.seen.card or ""
+
+    @property
+    def quad(self) -> Quad:
+        return self.seen.quad
+
+
+def spreads(cards: Sequence[Lying], reach: float = 1) -> list[list[Lying]]:
+    """The cards in groups that touch, each in the order given. With `reach` above 1, close neighbours touch too."""
+    groups: list[list[Lying]] = []
+    for card in cards:
+        outline = grown(card.quad, reach)
+        near = [g for g in groups if any(shared_area(outline, grown(other.quad, reach)) > 0 for other in g)]
+        groups = [g for g in groups if g not in near] + [[*(other for g in near for other in g), card]]
+    return [sorted(group, key=list(cards).index) for group in groups]
+
+
+def _apart(a: Quad, b: Quad) -> float:
+    return float(np.linalg.norm(a - b, axis=1).mean())
+
+
+class Table:
+    def __init__(self, namer: Namer) -> None:
+        self._namer = namer
+        self.face_up: list[Lying] = []
+        """From the bottom up."""
+        self.face_down: list[Sighting] = []
+        """Backs, and cards that are not from this deck."""
+        self._gone: list[list[Lying]] = []
+
+    @property
+    def quads(self) -> list[Quad]:
+        return [card.quad for card in self.face_up] + [back.quad for back in self.face_down]
+
+    def forget(self) -> None:
+        self._gone = []
+
+    def shift(self, frame: Picture, matrix: Array) -> None:
+        """Follow a bump of the camera."""
+        self.face_down = [replace(back, quad=project(matrix, back.quad)) for back in self.face_down]
+        above: list[Quad] = []
+        for card in reversed(self.face_up):
+            card.seen = self._namer.fit(frame, replace(card.seen, quad=project(matrix, card.quad)), above)
+            above.append(card.quad)
+
+    def is_there(self, frame: Picture, seen: Sighting, covers: Sequence[Quad] = ()) -> bool | None:
+        """None if too little of it could show."""
+        now = self._namer.likeness(frame, seen, covers)
+        return None if now.showing < LEAST_SHOWING else now.likeness > _STILL_THERE
+
+    def _lying_as(self, frame: Picture, seen: Sighting, among: Sequence[Lying]) -> Lying | None:
+        """The known card that lies just as this one does."""
+        for card in reversed(among):
+            near = card.card == seen.card and _apart(card.quad, seen.quad) < 0.09 * length(seen.quad)
+            # Two fits of one card can differ by a pixel, but then the old fit still matches as well as the new.
+            exact = seen.showing > 0.95 and not card.under_hand
+            if near and (not exact or self._namer.likeness(frame, card.seen).likeness > seen.likeness - 0.012):
+                return card
+        return None
+
+    def update(
+        self, before: Picture, after: Picture, seen: list[Sighting], touched: list[Lying], t: float
+    ) -> list[tuple[Lying, Novelty]]:
+        """Take in the cards `seen` (top first) where the `touched` ones lay. Returns what landed, bottom first."""
+        piles = {card: pile for pile in spreads(self.face_up) for card in pile}
+        unsure = [card for card in self.face_up if any(other in touched for other in piles[card])]
+        landed: list[tuple[Lying, Novelty]] = []
+        fresh, raised = list[Sighting](), list[Lying]()
+        for one in seen:
+            if one.card not in (None, BACK):
+                if (same := self._lying_as(after, one, self.face_up)) is None:
+                    fresh.append(one)
+                elif same in unsure:
+                    unsure.remove(same)
+                    if same.under_hand:
+                        same.seen, same.under_hand = one, False
+                    landed += [(same, Novelty.MOVED)] if one.showing > 0.95 and same in touched else []
+        was = {card: card.quad for card in self.face_up}
+        shifts: dict[int, Array] = {}
+        for one in fresh:
+            card, novelty = None, Novelty.NEW
+            twins = sorted((c for c in unsure if c.card == one.card), key=lambda c: c is not piles[c][-1])
+            for twin in twins:
+                pile = [was[other] for other in piles[twin]]
+                stirred = _stirred(before, after, pile, [other.quad for other in fresh])
+                if stirred is False or (stirred is None and not shared_area(one.quad, twin.quad)):
+                    continue
+                on_top = twin is piles[twin][-1] or one.showing <= 0.95
+                if stirred and (on_top or not any(shared_area(one.quad, quad) for quad in pile)):
+                    card, novelty = twin, Novelty.MOVED
+                    shifts.setdefault(id(piles[twin]), mapping(twin.quad, one.quad))
+                    unsure.remove(twin)
+                    break
+                novelty = Novelty.DOUBTFUL if on_top or stirred else novelty
+            if card is None and novelty is Novelty.NEW:
+                card, novelty = self._come_back(after, one)
+            card = card or Lying(one, t)
+            card.seen, card.arrived = one, t
+            raised.append(card)
+            landed.append((card, novelty))
+        new = [card.quad for card, novelty in landed if novelty is not Novelty.MOVED]
+        gone = self._missing(after, unsure, [one.quad for one in seen], new, {c: shifts.get(id(piles[c])) for c in unsure})
+        if gone:
+            self._gone = [*self._gone[-8:], *spreads(gone)]
+        self.face_up = [card for card in self.face_up if card not in gone and card not in raised]
+        self.face_up += sorted(reversed(raised), key=lambda card: card.arrived == t)
+        return landed[::-1]
+
+    def _come_back(self, frame: Picture, seen: Sighting) -> tuple[Lying | None, Novelty]:
+        """A pile that was lifted or hidden comes back with the cards beneath its top."""
+        for pile in self._gone:
+            if twin := next((card for card in reversed(pile) if card.card == seen.card), None):
+                self._gone.remove(pile)
+                unmoved, shift = self._lying_as(frame, seen, pile), mapping(twin.quad, seen.quad)
+                for card in pile:
+                    if card is not twin:
+                        card.seen = replace(card.seen, quad=project(shift, card.quad))
+                        self.face_up.append(card)
+                return twin, Novelty.MOVED if unmoved else Novelty.DOUBTFUL
+        return None, Novelty.NEW
+
+    def _missing(
+        self, frame: Picture, unsure: list[Lying], covers: list[Quad], new: list[Quad], shifts: dict[Lying, Array | None]
+    ) -> list[Lying]:
+        gone: list[Lying] = []
+        for card in reversed(self.face_up):
+            if card in unsure:
+                there = self.is_there(frame, card.seen, covers)
+                if not there and (shift := shifts[card]) is not None:
+                    along = replace(card.seen, quad=project(shift, card.quad))
+                    if self.is_there(frame, along, covers) is not False:
+                        card.seen, there = along, True
+                if there is False and not any(shared_area(card.quad, quad) for quad in new):
+                    gone.insert(0, card)
+                    continue
+            covers = [*covers, card.quad]
+        return gone
+
+    def card_length_near(self, at: Array) -> float | None:
+        known = [card.quad for card in self.face_up] + [back.quad for back in self.face_down if back.card]
+        return length(min(known, key=lambda quad: float(np.linalg.norm(centre(quad) - at)))) if known else None
+
+
+def _stirred(before: Picture, after: Picture, pile: list[Quad], covers: list[Quad]) -> bool | None:
+    """Whether a pile has moved, going by what `covers` leave of it. None if that cannot be told.
+
+    This tells a Guard laid on a Guard from a nudge: under a new card, the rim of the old one stays as it was.
+    """
+    left, top, right, bottom = bounds(np.concatenate(pile), after.shape, 2)
+
+    def filled(quads: list[Quad], margin: float) -> Array:
+        mask = np.zeros((bottom - top, right - left), np.uint8)
+        for quad in quads:
+            corners = grown(quad, 1 + 2.4 * margin / length(quad)) - (left, top) - 0.5
+            cv2.fillConvexPoly(mask, np.round(corners * 16).astype(np.int32), 1, shift=4)
+        return mask > 0
+
+    old, new = (picture[top:bottom, left:right].astype(np.float32) + 20 for picture in (before, after))
+    if not old.size:
+        return None
+    # A new card's own shadow darkens the rim a little, and the whole patch may be lit differently.
+    ratio = new / old / np.median((new / old).reshape(-1, 3), axis=0).clip(0.85, 1.15)
+    shade = ratio.mean(axis=2)
+    differs = (np.ptp(ratio, axis=2) > 0.16) | (shade > 1.2) | (shade < 0.66)
+    shares = []
+    for part in (pile[-1:], pile):
+        rim = filled(part, -0.3) & ~filled(covers, 0.8)
+        if rim.sum() > max(24, 0.004 * area(pile[-1])):
+            shares.append(differs[rim].mean())
+    return None if not shares or 0.12 < max(shares) < 0.25 else bool(max(shares) >= 0.25)

@@ -1,0 +1,248 @@
+"""Turns frames into changes on the table. It looks only where the picture changed and has come to rest."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import cv2
+import numpy as np
+
+from vision.bumps import camera_shift
+from vision.deck import BACK
+from vision.draws import DrawWatch
+from vision.geometry import Array, Box, Picture, Quad, area, bounds, centre, grown, length, overlap, project, rectangle
+from vision.motion import Motion, Patch
+from vision.naming import Sighting
+from vision.reader import Reader, without
+from vision.table import Lying, Novelty, Table, spreads
+
+# Seconds that something must lie still.
+_AT_REST, _ARM_AT_REST, _HELD_AT_REST, _FURNITURE = 0.15, 0.7, 3.0, 20.0
+_MOST_OF_THE_PICTURE = 0.3
+
+
+@dataclass(frozen=True)
+class Landed:
+    card: Lying
+    novelty: Novelty
+
+
+@dataclass(frozen=True)
+class Drawn:
+    pile: Quad
+
+
+@dataclass(frozen=True)
+class Cleared:
+    """The last face-up cards have left the table."""
+
+    cards: int
+
+
+@dataclass(frozen=True)
+class Bumped:
+    matrix: Array
+
+
+Change = Landed | Drawn | Cleared | Bumped
+Status = Literal["watching", "hand", "blocked"]
+
+
+class Tracker:
+    def __init__(self, reader: Reader) -> None:
+        self.reader, self.table = reader, Table(reader.namer)
+        self.status: Status = "watching"
+        self.card_length: float | None = None
+        self.rest: Picture = np.zeros((0, 0, 3), np.uint8)
+        """The table as it last lay with no arm over it, at full size."""
+        self._motion: Motion | None = None
+        self._draws = DrawWatch()
+        self._held: list[tuple[Sighting, float]] = []
+        self._peeked: Picture | None = None
+        self._peeked_at = -np.inf
+        self._most_cards = 0
+
+    def see(self, frame: Picture, t: float) -> list[Change]:
+        if self._motion is None or frame.shape != self.rest.shape:
+            return self._start(frame, t)
+        motion = self._motion
+        patches = motion.see(frame, t, self.table.quads)
+        self.status = "hand" if motion.arms.any() else "watching"
+        changes: list[Change] = []
+        if motion.changed.mean() > _MOST_OF_THE_PICTURE or not 0.55 < motion.gain.mean() < 1.8:
+            self.status = "blocked"
+            changes += self._upset(motion, frame, t, min((patch.still_for for patch in patches), default=1))
+        else:
+            backs = [back for back in self.table.face_down if back.card or BACK not in self.reader.namer.cards]
+            changes += [Drawn(pile) for pile in self._draws.see(motion, [back.quad for back in backs], t)]
+            # A pile that slid away is two patches, and both must be seen at once to know it for the same pile.
+            ready = [patch for patch in patches if patch.arm is None and patch.still_for >= _AT_REST]
+            waiting = any(patch.arm is None and patch.still_for < _AT_REST for patch in patches)
+            if ready and (not waiting or max(patch.still_for for patch in ready) > 3 * _AT_REST):
+                changes += self._look(motion, frame, [patch.mask for patch in ready], t)
+            for patch in patches:
+                if patch.arm is not None:
+                    changes += self._peek(motion, frame, patch, patch.arm, t)
+            changes += self._release(motion, frame, t, _HELD_AT_REST)
+        self._most_cards = max(self._most_cards, len(self.table.face_up))
+        if self._most_cards and not self.table.face_up:
+            changes.append(Cleared(self._most_cards))
+            if self._most_cards > 1:  # One card alone may only be under a mug.
+                self.table.forget()
+            self._most_cards = 0
+        return changes
+
+    def _start(self, frame: Picture, t: float) -> list[Change]:
+        self._motion, self.rest = Motion(frame, t), frame.copy()
+        self.table, self.card_length, self._peeked = Table(self.reader.namer), None, None
+        seen = self._read(frame, (0, 0, frame.shape[1], frame.shape[0]))
+        self.table.face_down = [one for one in seen if one.card in (None, BACK)]
+        return [Landed(card, Novelty.PRESENT) for card, _ in self.table.update(frame, frame, seen, [], t)]
+
+    def _read(self, frame: Picture, box: Box) -> list[Sighting]:
+        seen = self.reader.read(frame, box, self.card_length)
+        for one in seen:
+            if one.card and one.showing > 0.95:
+                self.card_length = 0.8 * (self.card_length or length(one.quad)) + 0.2 * length(one.quad)
+        return seen
+
+    def _read_patch(self, motion: Motion, frame: Picture, mask: Array, changed: Array) -> tuple[list[Sighting], float]:
+        """The cards in a patch, top first, and how much of what `changed` they leave unexplained, in card areas."""
+        x, y, width, height = (motion.shrink * side for side in cv2.boundingRect(mask))
+        touched = [quad for quad in self.table.quads if (motion.outline([quad]) & mask).any()]
+        size = self.card_length or 0.15 * min(frame.shape[:2])
+        changed = changed & mask
+        if not touched and changed.sum() * motion.shrink**2 < 0.12 * size**2:
+            return [], 0
+        if not changed.any() and all(self._as_it_was(frame, quad) for quad in touched):
+            tops = [pile[-1].seen for pile in spreads(self.table.face_up) if (motion.outline([pile[-1].quad]) & mask).any()]
+            return tops, 0
+        box = bounds(np.concatenate([rectangle(width, height) + np.array([x, y]), *touched]), frame.shape, 0.2 * size)
+        seen = [one for one in self._read(frame, box) if (motion.outline([one.quad]) & mask).any()]
+        spread = cv2.resize(cv2.erode(changed, np.ones((2, 2), np.uint8)), None, fx=motion.shrink, fy=motion.shrink)
+        spread = cv2.copyMakeBorder(spread, 0, motion.shrink, 0, motion.shrink, cv2.BORDER_REPLICATE)
+        spread = np.ascontiguousarray(spread[box[1] : box[3], box[0] : box[2]])
+        # A known card under a new one is no part of what changed; one that is still in place explains nothing new.
+        named = [one for one in seen if one.card]
+        if not named and self._left_the_table(touched, spread, box):
+            return seen, 0
+        known = [card.quad for card in self.table.face_up] + [back.quad for back in self.table.face_down if back.card]
+        like = min(known, key=lambda quad: float(np.linalg.norm(centre(quad) - (x, y))), default=None)
+        named = self.reader.peel(frame, box, spread, named, like)
+        strangers = [s for s in seen if not s.card and all(overlap(s.quad, one.quad) < 0.2 for one in named)]
+        unread = without(spread, box, [*(one.quad for one in named), *touched], 1.03)
+        return named + strangers, np.count_nonzero(unread) / (area(named[0].quad) if named else 0.7 * size**2)
+
+    def _as_it_was(self, frame: Picture, quad: Quad) -> bool:
+        """At full size, where a shift of one pixel shows."""
+        left, top, right, bottom = bounds(quad, frame.shape)
+        old, new = (cv2.blur(picture[top:bottom, left:right], (3, 3)) for picture in (self.rest, frame))
+        return bool(cv2.matchTemplate(old, new, cv2.TM_CCOEFF_NORMED)[0, 0] > 0.99)
+
+    @staticmethod
+    def _left_the_table(touched: list[Quad], spread: Array, box: Box) -> bool:
+        return bool(touched) and np.count_nonzero(without(spread, box, touched, 1.1)) < 0.1 * area(touched[0])
+
+    def _look(
+        self, motion: Motion, frame: Picture, masks: list[Array], t: float, read: tuple[list[Sighting], float] | None = None
+    ) -> list[Change]:
+        looks = [read] if read else [self._read_patch(motion, frame, mask, motion.changed) for mask in masks]
+        seen: list[Sighting] = []
+        for found, _ in looks:
+            seen += [one for one in found if all(overlap(one.quad, other.quad) < 0.95 for other in seen)]
+        mask = np.bitwise_or.reduce(masks)
+        touched = [card for card in self.table.face_up if (motion.outline([card.quad], 0.8) & mask).any()]
+        # A card that left under somebody's arm may be there still.
+        touched = [c for c in touched if read or not (motion.outline([c.quad], 0.8) & motion.arms & ~mask).any()]
+        self._held = [(one, since) for one, since in self._held if not (motion.outline([one.quad], 0.5) & mask).any()]
+        lit = cv2.transform(frame, np.diag(motion.gain))
+        landed = self.table.update(self.rest, lit, seen, touched, t)
+        for found, unread in looks:
+            for card, _ in landed:
+                card.unread = unread if card.arrived == t and any(card.seen is one for one in found) else card.unread
+        self._update_backs(motion, frame, seen, mask)
+        motion.settle(mask)
+        full = cv2.resize(cv2.dilate(mask, np.ones((3, 3), np.uint8)), frame.shape[1::-1], interpolation=cv2.INTER_NEAREST)
+        cv2.copyTo(lit, full, self.rest)
+        # A card still under a hand was played before this one.
+        earlier = self._release(motion, frame, t, 1) if any(n is Novelty.NEW for _, n in landed) else []
+        return [*earlier, *(Landed(card, novelty) for card, novelty in landed)]
+
+    def _update_backs(self, motion: Motion, frame: Picture, seen: list[Sighting], mask: Array) -> None:
+        backs = [one for one in seen if one.card in (None, BACK)]
+        for back in self.table.face_down:
+            outline = motion.outline([back.quad], 1.1)
+            stirred = (outline & mask & motion.changed).sum() / max(1, outline.sum())
+            if stirred > 0.04:
+                self._draws.pile_changed(back.quad)
+            stays = stirred < 0.3 or (back.card and self.table.is_there(frame, back))
+            if stays and all(overlap(back.quad, one.quad) < 0.4 for one in seen):
+                backs.append(back)
+        self.table.face_down = backs
+
+    def _peek(self, motion: Motion, frame: Picture, patch: Patch, arm: Array, t: float) -> list[Change]:
+        """Look at a patch that reaches the edge of the picture: an arm, or cards that lie at the edge, or a shadow."""
+        if patch.still_for >= _FURNITURE and not self._held:
+            return self._look(motion, frame, [patch.mask], t, ([], 0))
+        if patch.still_for < _ARM_AT_REST or t - self._peeked_at < _ARM_AT_REST:
+            return []
+        if self._peeked is not None and (cv2.absdiff(motion.small, self._peeked).max(axis=2)[arm > 0] > 25).mean() < 0.03:
+            return []
+        self._peeked, self._peeked_at = motion.small, t
+        if arm.mean() > 0.08 and (moved := self._follow_camera(motion, frame, t, only_if_moved=True)) is not None:
+            return moved
+        if not motion.is_solid(arm):
+            return self._look(motion, frame, [patch.mask], t)
+        seen, unread = self._read_patch(motion, frame, patch.mask, motion.changed)
+        outside = arm & ~motion.outline([*(one.quad for one in seen if one.card), *self.table.quads], 1.2)
+        if outside.sum() < 0.06 * arm.sum() or not (outside[[0, -1]].any() or outside[:, [0, -1]].any()) and unread < 0.5:
+            return self._look(motion, frame, [patch.mask], t, (seen, unread))
+        for one in seen:
+            if one.card not in (None, BACK) and not any(overlap(one.quad, c.quad) > 0.85 and c.card == one.card for c in self.table.face_up):
+                size = self.table.card_length_near(centre(one.quad))
+                # A card in somebody's hand is nearer the lens, or tilted, and must stay their secret.
+                flat = size and abs(area(one.quad) * self.reader.namer.aspect / size**2 - 1) < 0.12
+                if flat and not any(overlap(one.quad, other.quad) > 0.9 for other, _ in self._held):
+                    self._held.append((one, t))
+        return []
+
+    def _release(self, motion: Motion, frame: Picture, t: float, after: float) -> list[Change]:
+        """Count the cards that have lain under a resting hand for `after` seconds without the least tremble."""
+        changes: list[Change] = []
+        for one, since in [entry for entry in self._held if t - entry[1] >= after]:
+            self._held = [entry for entry in self._held if entry[0] is not one]
+            now = self.reader.namer.fit(frame, one, exact=True)
+            if now.likeness > 0.6 and motion.still_since(grown(one.quad, 0.5)) <= since and overlap(now.quad, one.quad) > 0.97:
+                self.table.face_up.append(Lying(now, t, under_hand=True))
+                changes.append(Landed(self.table.face_up[-1], Novelty.NEW))
+        return changes
+
+    def _upset(self, motion: Motion, frame: Picture, t: float, still_for: float) -> list[Change]:
+        """Most of the picture changed: a bump, a lamp, or somebody in front of the lens."""
+        if still_for < 3 * _AT_REST or t - self._peeked_at < _ARM_AT_REST or frame[::16, ::16].mean() < 12:
+            return []
+        self._peeked_at = t
+        changes = self._follow_camera(motion, frame, t)
+        if changes is None and (still_for >= _FURNITURE or not self.table.face_up):
+            return self._start(frame, t)
+        return changes or []
+
+    def _follow_camera(self, motion: Motion, frame: Picture, t: float, only_if_moved: bool = False) -> list[Change] | None:
+        matrix, corners = camera_shift(self.rest, frame), rectangle(frame.shape[1], frame.shape[0])
+        moved = matrix is not None and np.abs(project(matrix, corners) - corners).max() > 3
+        if only_if_moved and not moved:
+            return None
+        if matrix is None and not any(self.table.is_there(frame, card.seen) for card in self.table.face_up):
+            return None
+        changes: list[Change] = []
+        if matrix is not None and moved:
+            self.table.shift(frame, matrix)
+            self.rest = cv2.warpPerspective(self.rest, matrix, frame.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
+            changes.append(Bumped(matrix))
+        seen = self._read(frame, (0, 0, frame.shape[1], frame.shape[0]))
+        self.table.face_down = [one for one in seen if one.card in (None, BACK)]
+        # The old picture is no guide to a rim now, so a card where its twin lay is taken for that twin.
+        seen = [s for s in seen if not any(c.card == s.card and overlap(c.quad, s.quad) > 0.8 for c in self.table.face_up)]
+        changes += [Landed(*one) for one in self.table.update(self.rest, frame, seen, self.table.face_up, t)]
+        motion.settle_all()
+        self.rest, self._held = frame.copy(), []
+        return changes
