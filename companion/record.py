@@ -9,12 +9,12 @@ from typing import Any
 from pydantic import ValidationError
 
 from companion.games import game_named
+from companion.match import MOST_EVENTS
 from companion.rules.events import EVENT, RECORD_VERSION, Event, Header, IllegalEventError
 from companion.rules.referee import Referee
 from vision.errors import InputError
 
 MOST_BYTES = 8_000_000
-MOST_EVENTS = 20_000
 
 
 def complaint(error: ValidationError) -> str:

@@ -22,6 +22,14 @@ class Patch:
     still_for: float
 
 
+def unlike(before: Picture, after: Picture, gain: Array) -> Array:
+    """Where two pictures differ by more than a card's thin shadow would make them."""
+    ratio = cv2.divide(after.astype(np.float32) * gain.astype(np.float32) + 20, before.astype(np.float32) + 20)
+    blue, green, red = cv2.split(ratio)
+    most, least = np.maximum(np.maximum(blue, green), red), np.minimum(np.minimum(blue, green), red)
+    return np.asarray((most - least > 0.16) | (green > 1.2) | (green < 0.66)).view(np.uint8)
+
+
 class Motion:
     def __init__(self, frame: Picture, t: float) -> None:
         self.shrink = max(1, round(max(frame.shape[:2]) / _LONGEST))

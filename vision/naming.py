@@ -83,9 +83,14 @@ def showing(quad: Quad, covers: Sequence[Quad], shape: tuple[int, ...]) -> Array
 
 class Namer:
     def __init__(self, deck: Deck) -> None:
-        upright = [(card, picture) for card, pictures in deck.pictures.items() for picture in pictures]
-        self.cards = [card for card, _ in upright]
-        self.pictures = [p if p.shape[0] >= p.shape[1] else cv2.rotate(p, cv2.ROTATE_90_CLOCKWISE) for _, p in upright]
+        self.cards: list[str] = []
+        self.pictures: list[Picture] = []
+        """A template's number is its place in these two lists."""
+        self.learn([(card, picture) for card, pictures in deck.pictures.items() for picture in pictures])
+
+    def learn(self, upright: Sequence[tuple[str, Picture]]) -> None:
+        self.cards += [card for card, _ in upright]
+        self.pictures += [p if p.shape[0] >= p.shape[1] else cv2.rotate(p, cv2.ROTATE_90_CLOCKWISE) for _, p in upright]
         self.aspect = float(np.median([p.shape[0] / p.shape[1] for p in self.pictures]))
         small = [cv2.resize(picture, (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA) for picture in self.pictures]
         self._tones = np.array([_tones(picture) for picture in small])

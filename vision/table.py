@@ -9,6 +9,7 @@ import numpy as np
 
 from vision.deck import BACK
 from vision.geometry import Array, Picture, Quad, area, bounds, centre, grown, length, mapping, project, shared_area
+from vision.motion import unlike
 from vision.naming import LEAST_SHOWING, Namer, Sighting
 
 _STILL_THERE = 0.55
@@ -193,13 +194,10 @@ def _stirred(before: Picture, after: Picture, pile: list[Quad], covers: list[Qua
             cv2.fillConvexPoly(mask, np.round(corners * 16).astype(np.int32), 1, shift=4)
         return mask > 0
 
-    old, new = (picture[top:bottom, left:right].astype(np.float32) + 20 for picture in (before, after))
+    old, new = (picture[top:bottom, left:right] for picture in (before, after))
     if not old.size:
         return None
-    # A new card's own shadow darkens the rim a little, and the whole patch may be lit differently.
-    ratio = new / old / np.median((new / old).reshape(-1, 3), axis=0).clip(0.85, 1.15)
-    shade = ratio.mean(axis=2)
-    differs = (np.ptp(ratio, axis=2) > 0.16) | (shade > 1.2) | (shade < 0.66)
+    differs = unlike(old, new, np.median((old + 20.0) / (new + 20.0), axis=(0, 1)).clip(0.85, 1.15))
     shares = []
     for part in (pile[-1:], pile):
         rim = filled(part, -0.3) & ~filled(covers, 0.8)

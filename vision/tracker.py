@@ -10,7 +10,7 @@ from vision.bumps import camera_shift
 from vision.deck import BACK
 from vision.draws import DrawWatch
 from vision.geometry import Array, Box, Picture, Quad, area, bounds, centre, grown, length, overlap, project, rectangle
-from vision.motion import Motion, Patch
+from vision.motion import Motion, Patch, unlike
 from vision.naming import Sighting
 from vision.reader import Reader, without
 from vision.table import Lying, Novelty, Table, spreads
@@ -129,7 +129,10 @@ class Tracker:
         like = min(known, key=lambda quad: float(np.linalg.norm(centre(quad) - (x, y))), default=None)
         named = self.reader.peel(frame, box, spread, named, like)
         strangers = [s for s in seen if not s.card and all(overlap(s.quad, one.quad) < 0.2 for one in named)]
-        unread = without(spread, box, [*(one.quad for one in named), *touched], 1.03)
+        window = np.s_[box[1] : box[3], box[0] : box[2]]
+        # At full size, where the rim of a stack shows.
+        arrived = unlike(self.rest[window], frame[window], motion.gain) & cv2.dilate(spread, np.ones((9, 9), np.uint8))
+        unread = cv2.morphologyEx(without(arrived, box, [one.quad for one in named], 1.03), cv2.MORPH_OPEN, np.ones((2, 2)))
         return named + strangers, np.count_nonzero(unread) / (area(named[0].quad) if named else 0.7 * size**2)
 
     def _as_it_was(self, frame: Picture, quad: Quad) -> bool:

@@ -46,14 +46,17 @@ class Referee:
             self.check_seating(event.players if isinstance(event, Deal) and event.players else self.seated)
         return self.rules.checked(self.header, event)
 
+    def needs_deal(self, event: Event) -> bool:
+        """After `end`, only a new play can mean a new round: a draw may be the sweep itself."""
+        return not self.rounds or not (self.running or isinstance(event, Answer | End | Draw | Reference))
+
     def take(self, event: Event) -> None:
         event = self.checked(event)
         self.line += 1
         if isinstance(event, Deal):
             self._deal(event)
             return
-        # After `end`, only a new play can mean a new round: a draw may be the sweep itself.
-        if not self.rounds or not (self.running or isinstance(event, Answer | End | Draw | Reference)):
+        if self.needs_deal(event):
             self._deal(Deal())
         index = len(self.rounds) - 1
         if isinstance(event, Reference):

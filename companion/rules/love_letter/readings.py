@@ -53,8 +53,10 @@ class Readings:
         least = min(pool.values(), default=0)
         return [reading for reading, strain in pool.items() if strain <= least + slack]
 
-    def allows(self, event: Event) -> bool:
-        return bool(self._after(self._now, 0, event, None).readings)
+    @property
+    def draws(self) -> int:
+        """Seen since the last card."""
+        return self._now.draws
 
     def strain_after(self, event: Event) -> int | None:
         """How much harder the round is to believe with this event, or None if it is illegal."""

@@ -1,0 +1,1 @@
+"""Decks on disk: finding, checking, teaching and printing them."""

@@ -1,0 +1,89 @@
+"""What each game asks of a deck folder, and how it names cards laid out in reading order."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any, Protocol
+
+from companion.rules.happy_families.round import family_of
+from companion.rules.love_letter.editions import EDITIONS, ITALIAN
+from vision.deck import BACK
+from vision.errors import InputError
+
+MEMBERS = ("grandfather", "grandmother", "father", "mother", "son", "daughter")
+_ITALIAN_MEMBERS = dict(zip(("nonno", "nonna", "padre", "madre", "figlio", "figlia"), MEMBERS, strict=True))
+
+
+class DeckShape(Protocol):
+    aliases: Mapping[str, str]
+
+    def cards(self, found: Sequence[str], rule_set: str) -> list[str]:
+        """The game's cards among those found, in their natural order, or `InputError` if some are missing."""
+
+    def header_fields(self, cards: Sequence[str]) -> dict[str, Any]: ...
+
+    def names_in_order(self, rows: Sequence[int]) -> list[str | None]:
+        """A name for each card of rows this long, or None for one that has no place."""
+
+    def copies(self, card: str) -> int:
+        """How many to print."""
+
+
+class LetterDeck:
+    aliases: Mapping[str, str] = ITALIAN
+
+    def cards(self, found: Sequence[str], rule_set: str) -> list[str]:
+        if missing := [card for card in EDITIONS[rule_set].copies if card not in found]:
+            raise InputError(f"it has no picture of {', '.join(missing)}; add {missing[0]}.jpg, or teach the deck again")
+        return [card for card in EDITIONS["2019"].copies if card in found]
+
+    def header_fields(self, cards: Sequence[str]) -> dict[str, Any]:
+        return {}
+
+    def names_in_order(self, rows: Sequence[int]) -> list[str | None]:
+        count = sum(rows)
+        names = [*EDITIONS["2019" if count in (10, 11) else "standard"].copies, BACK]
+        return [*names, *[None] * count][:count]
+
+    def copies(self, card: str) -> int:
+        return EDITIONS["2019"].copies[card]
+
+
+class FamilyDeck:
+    aliases: Mapping[str, str] = {}
+
+    def cards(self, found: Sequence[str], rule_set: str) -> list[str]:
+        cards = [card for card in found if "/" in card]
+        sizes = Counter(map(family_of, cards))
+        if not 2 <= len(sizes) <= 20:
+            raise InputError("it needs 2 to 20 families; put each family's pictures in a folder of its own")
+        [(usual, _)] = Counter(sorted(sizes.values(), reverse=True)).most_common(1)
+        for family, size in sizes.items():
+            if size != usual or not 2 <= size <= 10:
+                want = f"the others have {usual}" if size != usual else "a family has 2 to 10"
+                raise InputError(f"the family {family!r} has {size} cards and {want}; add or remove pictures")
+
+        def place(card: str) -> tuple[str, int, str]:
+            family, _, member = card.partition("/")
+            member = _ITALIAN_MEMBERS.get(member, member)
+            return family, MEMBERS.index(member) if member in MEMBERS else len(MEMBERS), member
+
+        return sorted(cards, key=place)
+
+    def header_fields(self, cards: Sequence[str]) -> dict[str, Any]:
+        families = len(set(map(family_of, cards)))
+        return {"families": families, "members": len(cards) // families}
+
+    def names_in_order(self, rows: Sequence[int]) -> list[str | None]:
+        usual = Counter(length for length in rows if length > 1).most_common(1)
+        size = usual[0][0] if usual else len(MEMBERS)
+        members = MEMBERS if size == len(MEMBERS) else [str(member + 1) for member in range(size)]
+        names: list[str | None] = []
+        family = 0
+        for length in rows:
+            family += length > 1
+            row = [f"{family}/{member}" for member in members] if length > 1 else []
+            names += [*row, BACK, *[None] * length][:length]
+        return names
+
+    def copies(self, card: str) -> int:
+        return 1

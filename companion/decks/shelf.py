@@ -1,0 +1,117 @@
+"""The decks that tablecop knows by name: the bundled ones, and those taught to it."""
+
+import hashlib
+import re
+import shutil
+import tempfile
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from companion.games import GAMES, Game
+from companion.home import home
+from vision.assets import DATASETS
+from vision.deck import BACK, picture_files
+from vision.errors import InputError
+from vision.geometry import Picture
+from vision.photos import jpeg
+
+_NAME = re.compile(r"\w([\w '&()-]{0,38}[\w)])?")
+_RESERVED_ON_WINDOWS = re.compile(r"(?i)con|prn|aux|nul|com\d|lpt\d")
+
+
+def checked_name(name: str) -> str:
+    """A name that is a plain file name on every system."""
+    if not _NAME.fullmatch(name) or _RESERVED_ON_WINDOWS.fullmatch(name) or name.startswith("__"):
+        raise InputError(f"{name[:50]!r} cannot be a name; use up to 40 letters, digits, spaces and hyphens")
+    return name
+
+
+def shelf() -> dict[str, Path]:
+    folders = [*sorted((DATASETS / "decks").glob("*")), *sorted((home() / "decks").glob("*"))]
+    return {folder.name: folder for folder in folders if folder.is_dir() and not folder.name.startswith(".")}
+
+
+def locate(deck: str) -> Path:
+    """A deck's name, or its folder."""
+    named = {name.casefold(): folder for name, folder in shelf().items()}
+    if deck.casefold() in named:
+        return named[deck.casefold()]
+    if not Path(deck).expanduser().is_dir():
+        raise InputError(f"there is no deck or folder called {deck!r}; `tablecop deck list` shows the decks")
+    return Path(deck).expanduser().resolve()
+
+
+def _corrections(folder: Path) -> Path:
+    """Where pictures learned in play go: into a taught deck itself, and beside any deck that is not ours to change."""
+    if folder.parent == home() / "decks":
+        return folder
+    key = folder.name if folder.parent == DATASETS / "decks" else hashlib.sha256(bytes(folder)).hexdigest()[:16]
+    return home() / "learned" / key
+
+
+def deck_files(folder: Path, game: Game, rule_set: str = "standard") -> dict[str, list[Path]]:
+    """The pictures of a whole deck for this game, in the cards' natural order."""
+    files = picture_files(folder, game.deck_shape.aliases)
+    try:
+        cards = game.deck_shape.cards(list(files), rule_set)
+    except InputError as error:
+        raise InputError(f"the deck {folder} is not complete for {game.name}: {error}") from None
+    learned: dict[str, list[Path]] = {}
+    if _corrections(folder) != folder:
+        with suppress(InputError):
+            learned = picture_files(_corrections(folder))
+    return {card: files[card] + learned.get(card, []) for card in [*cards, BACK] if card in files}
+
+
+def playable(folder: Path) -> dict[str, list[str]]:
+    """The rule sets of each game that this deck is complete for."""
+    games: dict[str, list[str]] = {}
+    for game in GAMES.values():
+        for rule_set in game.rules.rule_sets:
+            with suppress(InputError):
+                deck_files(folder, game, rule_set)
+                games.setdefault(game.name, []).append(rule_set)
+    return games
+
+
+def _add_picture(folder: Path, card: str, picture: Picture) -> None:
+    names = (f"{card}.jpg" if copy == 1 else f"{card}.{copy}.jpg" for copy in range(1, 10_000))
+    path = next(folder / name for name in names if not (folder / name).exists())
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(jpeg(picture, quality=92))
+
+
+def learn(folder: Path, card: str, picture: Picture) -> None:
+    _add_picture(_corrections(folder), card, picture)
+
+
+def new_deck_folder(name: str, out: Path | None = None) -> Path:
+    folder = out or home() / "decks" / checked_name(name)
+    if out is None and name.casefold() in map(str.casefold, shelf()):
+        raise InputError(f"there is a deck called {name!r} already; choose another name")
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise InputError(f"{folder} is not empty; choose another folder")
+    return folder
+
+
+def save_deck(folder: Path, game: Game, cards: Sequence[tuple[str, Picture]]) -> None:
+    """Write a whole deck, or nothing."""
+    for card, _ in cards:
+        for part in card.split("/", 1):
+            checked_name(part)
+    try:
+        game.deck_shape.cards(list(dict(cards)), "standard")
+    except InputError as error:
+        raise InputError(f"the deck is not complete: {error}") from None
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    draft = Path(tempfile.mkdtemp(prefix=".", dir=folder.parent))
+    try:
+        (draft / "deck").mkdir()
+        for card, picture in cards:
+            _add_picture(draft / "deck", card, picture)
+        if folder.exists():
+            folder.rmdir()
+        (draft / "deck").rename(folder)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)

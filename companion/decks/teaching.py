@@ -1,0 +1,42 @@
+"""Teaching a deck from photos of its cards, with no training."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from companion.games import Game
+from companion.rules.verdict import Phrase
+from vision.advice import SMALLEST_CARD, has_glare, is_blurred
+from vision.deck import BACK, Deck
+from vision.geometry import Picture, Quad
+from vision.naming import Namer
+
+
+@dataclass(frozen=True)
+class Found:
+    photo: int
+    quad: Quad
+    card: str | None
+
+
+def name_in_order(game: Game, photos: Sequence[list[list[Quad]]]) -> list[Found]:
+    """Name the rows of cards found in each photo, as if the photos were one below the other."""
+    names = iter(game.deck_shape.names_in_order([len(row) for rows in photos for row in rows]))
+    return [Found(photo, quad, next(names)) for photo, rows in enumerate(photos) for row in rows for quad in row]
+
+
+def warnings(cards: Sequence[tuple[str, Picture]]) -> list[Phrase]:
+    notes = []
+    for card, picture in cards:
+        if max(picture.shape) < SMALLEST_CARD:
+            notes.append(Phrase("teach.small", {"card": card}))
+        elif card != BACK and is_blurred(picture):
+            notes.append(Phrase("teach.blur", {"card": card}))
+        if has_glare(picture):
+            notes.append(Phrase("teach.glare", {"card": card}))
+    if cards:
+        namer = Namer(Deck(Path(), {card: [p for name, p in cards if name == card] for card, _ in cards}))
+        notes += [Phrase("teach.alike", {"card": card, "twin": twin}) for card, twin in namer.lookalikes()]
+    if {"spy", "chancellor"} <= {card for card, _ in cards}:
+        notes.append(Phrase("teach.edition"))
+    return notes

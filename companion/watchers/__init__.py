@@ -1,0 +1,1 @@
+"""Each game's watcher turns changes on the table into that game's events."""

@@ -1,0 +1,187 @@
+"""Love Letter from the camera: cards on piles, draws, the three face-up cards and the sweep."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from companion.match import FIRST_LINE, Entries, Entry, Match, spliced
+from companion.rules.events import Aside, Card, Draw
+from companion.rules.love_letter.editions import edition_of
+from companion.rules.love_letter.readings import MISSED_DRAW
+from companion.rules.love_letter.round import LetterRound
+from companion.rules.verdict import Phrase, Round
+from companion.watchers.seats import Seats
+from companion.watchers.watcher import IN_THE_MIDDLE, Repair, Watcher
+from vision.geometry import Quad
+from vision.table import Lying, Novelty, spreads
+from vision.tracker import Change, Cleared, Drawn, Landed, Tracker
+
+_ASIDE = 0.38
+"""Before the first play of two players, a card this far towards the middle is one of the three."""
+
+
+@dataclass(frozen=True)
+class _Doubt:
+    """A card that may have been laid on its twin, and the entry that it would follow."""
+
+    card: Card
+    quad: Quad
+    after: str
+    likely: bool
+
+
+class LetterWatcher(Watcher):
+    def __init__(self, match: Match, seats: Seats, photograph: Callable[[Quad], str | None] = lambda quad: None) -> None:
+        super().__init__(match, seats, photograph)
+        self._owners: dict[Lying, int] = {}
+        self._entries: dict[str, Lying] = {}
+        """The card behind each of this round's entries."""
+        self._left_out: list[_Doubt] = []
+        self._let_in: list[str] = []
+        """Entries for cards that may only have been nudged."""
+
+    @property
+    def _round(self) -> LetterRound | None:
+        running = self.match.referee.running
+        return running if isinstance(running, LetterRound) else None
+
+    def _face_up(self) -> list[Card | Aside]:
+        return [event for _, event in self._round.played if isinstance(event, Card | Aside)] if self._round else []
+
+    def follow(self, tracker: Tracker, changes: Sequence[Change]) -> None:
+        for change in changes:
+            if isinstance(change, Landed):
+                self._landed(tracker, change.card, change.novelty)
+            elif isinstance(change, Drawn) and self._round and self._is_draw_pile(change.pile):
+                self.match.add(self.seen(Draw()))
+            elif isinstance(change, Cleared) and change.cards > 1:
+                self._swept()
+        if self._round and self._round.cards:
+            self._notice_taking_back(tracker, *self._round.cards[-1])
+
+    def _is_draw_pile(self, pile: Quad) -> bool:
+        """Not a card that rests at a seat, nor a reference card."""
+        return self.seat_of(pile)[1] > 0.55
+
+    def _notice_taking_back(self, tracker: Tracker, line: int, card: Card) -> None:
+        entry = self.match.at_line(line)
+        lying, offered = self._entries.get(entry.id), [r for r in self.repairs if r.add is None]
+        gone = lying is not None and lying not in tracker.table.face_up
+        alone = sum(other not in tracker.table.face_up for other in self._entries.values()) == 1
+        if gone and alone and not self._round_decided():
+            phrase = Phrase("repair.gone", {"player": card.player, "card": card.card})
+            self.repairs = [r for r in self.repairs if r.add] + [Repair(phrase, None, entry.id)]
+        elif offered:
+            self.repairs = [repair for repair in self.repairs if repair.add]
+
+    def _round_decided(self) -> bool:
+        return self._round is not None and self.match.referee.result(len(self.match.referee.rounds) - 1).winners is not None
+
+    def _swept(self) -> None:
+        if self._round and self._face_up():
+            if not self._round.could_be_over():
+                self._settle_doubts(None, lambda mended: mended.could_be_over())
+            self.end_round(abandoned=True if len(self._round.cards) < 2 and not self._round.could_be_over() else None)
+        self._owners, self._entries, self._left_out, self._let_in = {}, {}, [], []
+
+    def _landed(self, tracker: Tracker, lying: Lying, novelty: Novelty) -> None:
+        if lying.card not in edition_of(self.match.header).copies:
+            self.hint = Phrase("hint.other_edition")
+            return
+        alone = all(card.arrived == lying.arrived for card in tracker.table.face_up)
+        first = tracker.table.face_up[:1] == [lying]
+        if novelty is Novelty.NEW and alone and first and any(e.source == "camera" for e in self._face_up()):
+            self._swept()  # The sweep itself was not seen, or left a single card to go.
+        player, inwards = self.seat_of(lying.quad)
+        pile = next((pile for pile in spreads(tracker.table.face_up) if lying in pile), [])
+        owner = next((self._owners[card] for card in reversed(pile) if card in self._owners), None)
+        face_up = self._face_up()
+        two = len(self.match.referee.seated) == 2
+        if two and owner is None and inwards > _ASIDE and len(face_up) < 3 and all(isinstance(e, Aside) for e in face_up):
+            known = novelty is Novelty.PRESENT and face_up and any(e.t != round(self.t, 2) for e in face_up)
+            if novelty is not Novelty.MOVED and not known:
+                self.match.add(self.seen(Aside(card=lying.card), lying.quad))
+        elif owner is None and inwards > IN_THE_MIDDLE:
+            if novelty is Novelty.NEW and len(pile) > 1 and not self._round_decided():
+                self.hint = Phrase("hint.shared_pile")
+        else:
+            self._owners[lying] = player = player if owner is None else owner
+            self._at_seat(lying, Card(player=player, card=lying.card), novelty)
+
+    def _strain(self, card: Card) -> int | None:
+        return self._round.public.strain_after(card) if self._round else 0
+
+    def _at_seat(self, lying: Lying, card: Card, novelty: Novelty) -> None:
+        face_up = self._face_up()
+        on_record = any(isinstance(e, Card) and (e.player, e.card) == (card.player, card.card) for e in face_up)
+        if novelty is Novelty.PRESENT:
+            if face_up and not on_record:
+                self._offer(card, lying.quad, None)
+            return
+        if novelty is not Novelty.NEW:
+            strain = self._strain(card)
+            if not self._round or strain is None or self._round_decided():
+                return
+            # A card that was taken back and is now played again is known to the tracker, and new to the record.
+            replayed = not on_record and lying.arrived == self.t and self._taken_back(lying)
+            if not replayed and (novelty is Novelty.MOVED or strain > MISSED_DRAW):
+                likely = novelty is Novelty.DOUBTFUL or (strain == 0 and self._round.public.draws > 0)
+                self._left_out.append(_Doubt(card, lying.quad, self.match.entries[-1].id, likely))
+                return
+        elif self._entered_by_hand(card, lying):
+            return
+        readings = [card, *(Card(player=card.player, card=rival) for rival in lying.seen.rivals)]
+        copies = edition_of(self.match.header).copies
+        legal = next((one for one in readings if one.card in copies and self._strain(one) is not None), None)
+        if legal is None and self._round_decided():
+            return  # Somebody turns up the set-aside card, or the piles are being gathered.
+        if legal is None:
+            self._settle_doubts(card, lambda mended: True)
+        self.match.add(self.seen(legal or card, lying.quad))
+        self._entries[self.match.entries[-1].id] = lying
+        self._let_in += [self.match.entries[-1].id] if novelty is Novelty.DOUBTFUL else []
+        self._left_out = [doubt for doubt in self._left_out if doubt.card.player != card.player][-12:]
+        self.seats.follow(card.player, lying.quad)
+
+    def _taken_back(self, lying: Lying) -> bool:
+        calls = self._round.calls if self._round else []
+        return lying in self._entries.values() and any(call.ruling == "take-back" for call in calls)
+
+    def _entered_by_hand(self, card: Card, lying: Lying) -> bool:
+        """Whether somebody was quicker than the camera."""
+        if not self._round or not self._round.cards:
+            return False
+        line, last = self._round.cards[-1]
+        entry = self.match.at_line(line)
+        if last.source == "camera" or entry.id in self._entries or (last.player, last.card) != (card.player, card.card):
+            return False
+        self._entries[entry.id] = lying
+        return True
+
+    def _offer(self, card: Card, quad: Quad, after: str | None) -> None:
+        phrase = Phrase("repair.missed", {"player": card.player, "card": card.card})
+        if all(repair.phrase != phrase for repair in self.repairs):
+            self.repairs.append(Repair(phrase, self.seen(card, quad), after))
+
+    def _settle_doubts(self, card: Card | None, fits: Callable[[Round], bool]) -> None:
+        """The round makes no sense: see whether one doubtful card, put in or taken out, is the cause."""
+        entries, ids = self.match.entries, [entry.id for entry in self.match.entries]
+        calls = len(self._round.calls) if self._round else 0
+
+        def mends(mended: Entries) -> bool:
+            running = self.match.refereed([*mended, *([Entry(card)] if card else [])]).running
+            return running is not None and len(running.calls) <= calls and fits(running)
+
+        start = self.match.referee.starts[-1] - FIRST_LINE if self._round else len(ids)
+        for index in [ids.index(entry_id) for entry_id in reversed(self._let_in) if entry_id in ids]:
+            if mends(spliced(entries, index, index + 1)):
+                self.match.splice(index, index + 1)
+                return
+        for doubt in sorted(reversed(self._left_out), key=lambda doubt: not doubt.likely):
+            index = ids.index(doubt.after) + 1 if doubt.after in ids[start:] else None
+            if index is not None and mends(spliced(entries, index, index, [Entry(doubt.card)])):
+                self._left_out.remove(doubt)
+                if doubt.likely:
+                    self.match.splice(index, index, self.seen(doubt.card, doubt.quad))
+                elif card:
+                    self._offer(doubt.card, doubt.quad, doubt.after)
+                return

@@ -1,0 +1,55 @@
+"""Where each player's cards lie. Seats need no marks: they drift to where cards really land."""
+
+import math
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from vision.errors import InputError
+from vision.geometry import Array, Quad, centre, project
+
+Place = tuple[float, float]
+
+
+def evenly_spaced(count: int) -> list[Place]:
+    """Clockwise from the bottom of the picture."""
+    turns = [2 * math.pi * seat / count for seat in range(count)]
+    return [(round(0.5 - 0.32 * math.sin(turn), 3), round(0.5 + 0.33 * math.cos(turn), 3)) for turn in turns]
+
+
+def parse_seats(text: str) -> list[Place]:
+    try:
+        pairs = [pair.split(",") for pair in re.sub(r"\s*,\s*", ",", text).replace(";", " ").split()]
+        places = [(float(x), float(y)) for x, y in pairs]
+    except ValueError:
+        places = []
+    if not places or not all(0 <= share <= 1 for place in places for share in place):
+        raise InputError(f'--seats takes one x,y from 0 to 1 for each player, like "0.5,0.84 0.5,0.16", not {text!r}')
+    return places
+
+
+class Seats:
+    def __init__(self, places: Sequence[Place]) -> None:
+        self.places = list(places)
+        """One for each player of the match, as fractions of the picture."""
+        self.size: Array = np.array([1280.0, 720.0])
+
+    def nearest(self, quad: Quad, seated: Sequence[int]) -> tuple[int, float]:
+        """The nearest seat, and how far the card lies towards the middle of the table: 0 at the seat, 1 there."""
+        seats = np.array([self.places[player] for player in seated]) * self.size
+        distances = np.linalg.norm(seats - centre(quad), axis=1)
+        # With everybody along one side, the middle of the seats is itself a seat.
+        middle = seats.mean(axis=0)
+        if np.linalg.norm(seats - middle, axis=1).min() < 0.12 * self.size.min():
+            middle = self.size / 2
+        from_middle = np.linalg.norm(middle - centre(quad))
+        return seated[int(distances.argmin())], float(distances.min() / (distances.min() + from_middle + 1e-6))
+
+    def follow(self, player: int, quad: Quad, pull: float = 0.4) -> None:
+        x, y = np.clip(np.array(self.places[player]) * (1 - pull) + centre(quad) / self.size * pull, 0, 1)
+        self.places[player] = round(float(x), 3), round(float(y), 3)
+
+    def shift(self, matrix: Array) -> None:
+        moved = np.clip(project(matrix, np.array(self.places) * self.size) / self.size, 0, 1)
+        self.places = [(round(float(x), 3), round(float(y), 3)) for x, y in moved]

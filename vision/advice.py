@@ -1,0 +1,46 @@
+"""What is wrong with the camera's view, as keys that the caller puts into words."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from vision.geometry import Picture, Quad, length, sides, straighten
+
+SMALLEST_CARD = 60
+
+
+def is_blurred(card: Picture) -> bool:
+    """Whether a card's sharpest edges lose nothing by a further blur."""
+    grey = cv2.resize(cv2.cvtColor(card, cv2.COLOR_BGR2GRAY), (80, 112), interpolation=cv2.INTER_AREA).astype(np.float32)
+    sharp, soft = (np.percentile(np.hypot(*np.gradient(p)), 99) for p in (grey, cv2.GaussianBlur(grey, (0, 0), 1.5)))
+    return bool(sharp < 1.3 * soft)
+
+
+def has_glare(card: Picture) -> bool:
+    """Whether a patch is burnt out on a card that is not simply white."""
+    darkest = cv2.resize(card, (40, 56), interpolation=cv2.INTER_AREA).min(axis=2)[5:-5, 4:-4]
+    return bool(0.04 < (darkest > 248).mean() < 0.35 and np.median(darkest) < 200)
+
+
+def _slant(quad: Quad, aspect: float) -> float:
+    """How much the card is foreshortened: the cosine of the camera's angle from the vertical."""
+    across, down = quad[1] - quad[0] + quad[2] - quad[3], (quad[3] - quad[0] + quad[2] - quad[1]) / aspect
+    longer, shorter = np.linalg.svd(np.array([across, down]), compute_uv=False)
+    return float(shorter / longer)
+
+
+def advice(frame: Picture, cards: Sequence[Quad], aspect: float = 1.4) -> list[str]:
+    notes = ["dark"] if np.percentile(frame[::12, ::12].max(axis=2), 98) < 60 else []
+    if not cards:
+        return notes
+    faces = [straighten(frame, quad, 80, 112) for quad in cards[-4:]]
+    if np.median([length(quad) for quad in cards]) < SMALLEST_CARD:
+        notes.append("small")
+    elif all(map(is_blurred, faces)):
+        notes.append("blur")
+    if np.median([_slant(quad, aspect) for quad in cards]) < np.cos(np.radians(50)):
+        notes.append("flat")
+    if any(has_glare(face) for face, quad in zip(faces, cards[-4:], strict=True) if min(sides(quad)) > 20):
+        notes.append("glare")
+    return notes
