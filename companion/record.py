@@ -2,7 +2,7 @@
 
 import codecs
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -17,9 +17,9 @@ from vision.errors import InputError
 MOST_BYTES = 8_000_000
 
 
-def complaint(error: ValidationError) -> str:
+def complaint(errors: Sequence[Any]) -> str:
     """The first thing wrong with an event, in a few words."""
-    first = error.errors()[0]
+    first = errors[0]
     if first["type"] == "union_tag_invalid":
         return f"there is no event called {str(first['ctx']['tag'])[:40]!r}"
     if first["type"] == "union_tag_not_found":
@@ -71,7 +71,7 @@ def parse(content: bytes) -> tuple[Referee, list[Event]]:
             events.append(referee.checked(EVENT.validate_python(_fields(line))))
             referee.take(events[-1])
     except ValidationError as error:
-        raise InputError(f"line {number}: {complaint(error)}") from None
+        raise InputError(f"line {number}: {complaint(error.errors())}") from None
     except (IllegalEventError, InputError) as error:
         raise InputError(f"line {number}: {error}") from None
     return referee, events

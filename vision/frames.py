@@ -5,7 +5,9 @@ import re
 import sys
 import threading
 import time
+from collections import deque
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Protocol
 
@@ -66,6 +68,15 @@ def read_video(path: Path, start: float = 0) -> Iterator[Frame]:
             capture.release()
 
     return frames()
+
+
+def read_ahead(frames: Iterator[Frame], depth: int = 8) -> Iterator[Frame]:
+    """Decode on a second core while the first looks at the table."""
+    with ThreadPoolExecutor(1) as decoder:
+        coming = deque(decoder.submit(next, frames, None) for _ in range(depth))
+        while frame := coming.popleft().result():
+            coming.append(decoder.submit(next, frames, None))
+            yield frame
 
 
 class Recording:

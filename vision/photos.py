@@ -54,3 +54,10 @@ def read_photo(source: Path | bytes, longest: int = 2400) -> tuple[Picture, floa
 def jpeg(picture: Picture, longest: int = 4000, quality: int = 85) -> bytes:
     small = resized(picture, min(1, longest / max(picture.shape[:2])))
     return cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
+
+
+def write_picture(path: Path, picture: Picture) -> None:
+    if path.suffix.lower() not in (".jpg", ".jpeg", ".png", ".webp"):
+        raise InputError(f"cannot write {path}; end its name with .jpg, .png or .webp")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(cv2.imencode(path.suffix.lower(), picture)[1].tobytes())

@@ -175,9 +175,14 @@ class Table:
             covers = [*covers, card.quad]
         return gone
 
-    def card_length_near(self, at: Array) -> float | None:
+    def card_area_at(self, at: Array) -> float | None:
+        """How large a card looks there, going by the known ones. Under a slanted camera it grows down the picture."""
         known = [card.quad for card in self.face_up] + [back.quad for back in self.face_down if back.card]
-        return length(min(known, key=lambda quad: float(np.linalg.norm(centre(quad) - at)))) if known else None
+        if not known:
+            return None
+        heights, areas = np.array([centre(quad)[1] for quad in known]), np.log([area(quad) for quad in known])
+        slope = np.polyfit(heights, areas, 1)[0] if np.ptp(heights) > length(known[0]) else 0
+        return float(np.exp(areas.mean() + slope * (at[1] - heights.mean())))
 
 
 def _stirred(before: Picture, after: Picture, pile: list[Quad], covers: list[Quad]) -> bool | None:

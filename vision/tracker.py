@@ -59,7 +59,14 @@ class Tracker:
         self._held: list[tuple[Sighting, float]] = []
         self._peeked: Picture | None = None
         self._peeked_at = -np.inf
+        self._arm_holds_a_card = False
         self._most_cards = 0
+        self.looks = 0
+        """Goes up whenever `table` or `rest` may have changed."""
+
+    @property
+    def is_still(self) -> bool:
+        return self._motion is not None and not self._motion.changed.any()
 
     def see(self, frame: Picture, t: float) -> list[Change]:
         if self._motion is None or frame.shape != self.rest.shape:
@@ -96,6 +103,9 @@ class Tracker:
         self.table, self.card_length, self._peeked = Table(self.reader.namer), None, None
         seen = self._read(frame, (0, 0, frame.shape[1], frame.shape[0]))
         self.table.face_down = [one for one in seen if one.card in (None, BACK)]
+        if any(back.card for back in self.table.face_down):
+            seen = [one for one in seen if area(one.quad) < 1.4 * (self.table.card_area_at(centre(one.quad)) or 0)]
+        self.looks += 1
         return [Landed(card, Novelty.PRESENT) for card, _ in self.table.update(frame, frame, seen, [], t)]
 
     def _read(self, frame: Picture, box: Box) -> list[Sighting]:
@@ -166,6 +176,7 @@ class Tracker:
         motion.settle(mask)
         full = cv2.resize(cv2.dilate(mask, np.ones((3, 3), np.uint8)), frame.shape[1::-1], interpolation=cv2.INTER_NEAREST)
         cv2.copyTo(lit, full, self.rest)
+        self.looks += 1
         # A card still under a hand was played before this one.
         earlier = self._release(motion, frame, t, 1) if any(n is Novelty.NEW for _, n in landed) else []
         return [*earlier, *(Landed(card, novelty) for card, novelty in landed)]
@@ -184,7 +195,7 @@ class Tracker:
 
     def _peek(self, motion: Motion, frame: Picture, patch: Patch, arm: Array, t: float) -> list[Change]:
         """Look at a patch that reaches the edge of the picture: an arm, or cards that lie at the edge, or a shadow."""
-        if patch.still_for >= _FURNITURE and not self._held:
+        if patch.still_for >= _FURNITURE and not self._arm_holds_a_card:
             return self._look(motion, frame, [patch.mask], t, ([], 0))
         if patch.still_for < _ARM_AT_REST or t - self._peeked_at < _ARM_AT_REST:
             return []
@@ -199,14 +210,23 @@ class Tracker:
         outside = arm & ~motion.outline([*(one.quad for one in seen if one.card), *self.table.quads], 1.2)
         if outside.sum() < 0.06 * arm.sum() or not (outside[[0, -1]].any() or outside[:, [0, -1]].any()) and unread < 0.5:
             return self._look(motion, frame, [patch.mask], t, (seen, unread))
-        for one in seen:
-            if one.card not in (None, BACK) and not any(overlap(one.quad, c.quad) > 0.85 and c.card == one.card for c in self.table.face_up):
-                size = self.table.card_length_near(centre(one.quad))
-                # A card in somebody's hand is nearer the lens, or tilted, and must stay their secret.
-                flat = size and abs(area(one.quad) * self.reader.namer.aspect / size**2 - 1) < 0.12
-                if flat and not any(overlap(one.quad, other.quad) > 0.9 for other, _ in self._held):
-                    self._held.append((one, t))
+        unknown = self._unknown(seen)
+        self._arm_holds_a_card = bool(unknown)
+        for one in filter(self._lies_flat, unknown):
+            if all(overlap(one.quad, other.quad) < 0.9 for other, _ in self._held):
+                self._held.append((one, t))
         return []
+
+    def _unknown(self, seen: list[Sighting]) -> list[Sighting]:
+        """The face-up cards that are not about where their like is known to lie."""
+        known = self.table.face_up
+        faces = [one for one in seen if one.card not in (None, BACK)]
+        return [s for s in faces if not any(c.card == s.card and overlap(c.quad, s.quad) > 0.8 for c in known)]
+
+    def _lies_flat(self, seen: Sighting) -> bool:
+        """A card in somebody's hand is nearer the lens, or tilted, and must stay their secret."""
+        usual = self.table.card_area_at(centre(seen.quad))
+        return usual is not None and abs(area(seen.quad) / usual - 1) < 0.14
 
     def _release(self, motion: Motion, frame: Picture, t: float, after: float) -> list[Change]:
         """Count the cards that have lain under a resting hand for `after` seconds without the least tremble."""
@@ -244,8 +264,9 @@ class Tracker:
         seen = self._read(frame, (0, 0, frame.shape[1], frame.shape[0]))
         self.table.face_down = [one for one in seen if one.card in (None, BACK)]
         # The old picture is no guide to a rim now, so a card where its twin lay is taken for that twin.
-        seen = [s for s in seen if not any(c.card == s.card and overlap(c.quad, s.quad) > 0.8 for c in self.table.face_up)]
+        seen = [one for one in self._unknown(seen) if self._lies_flat(one)]
         changes += [Landed(*one) for one in self.table.update(self.rest, frame, seen, self.table.face_up, t)]
         motion.settle_all()
         self.rest, self._held = frame.copy(), []
+        self.looks += 1
         return changes

@@ -16,6 +16,7 @@ from vision.errors import InputError
 from vision.geometry import Picture
 from vision.photos import jpeg
 
+ALIASES = {alias: card for game in GAMES.values() for alias, card in game.deck_shape.aliases.items()}
 _NAME = re.compile(r"\w([\w '&()-]{0,38}[\w)])?")
 _RESERVED_ON_WINDOWS = re.compile(r"(?i)con|prn|aux|nul|com\d|lpt\d")
 
@@ -62,6 +63,12 @@ def deck_files(folder: Path, game: Game, rule_set: str = "standard") -> dict[str
         with suppress(InputError):
             learned = picture_files(_corrections(folder))
     return {card: files[card] + learned.get(card, []) for card in [*cards, BACK] if card in files}
+
+
+def any_deck_files(folder: Path) -> dict[str, list[Path]]:
+    """The pictures of a game's deck if this is one, else every picture in the folder."""
+    games = playable(folder)
+    return deck_files(folder, GAMES[next(iter(games))]) if games else picture_files(folder, ALIASES)
 
 
 def playable(folder: Path) -> dict[str, list[str]]:

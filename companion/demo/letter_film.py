@@ -58,7 +58,8 @@ class LetterFilm:
         pile.append(self._card(card.card, at, angle))
         return pile[-1]
 
-    def round(self, game: LetterGame) -> Frames:
+    def round(self, game: LetterGame, dispute: int | None = None) -> Frames:
+        """Play stops for a while after the event numbered `dispute`."""
         stage, size, dealer = self._stage, self._stage.setting.card, self._seats[game.first]
         self._piles = [[] for _ in self._seats]
         middle = [self._card(BACK, stage.middle + np.array([x * size, 0]), 0) for x in (-0.55, -1.5)]
@@ -66,6 +67,7 @@ class LetterFilm:
         for back in middle:
             yield from stage.visit(dealer, back.at, [back])
         events, asides = game.seen("draws"), count()
+        disputed = None if dispute is None else events[dispute]
         while events:
             yield from stage.wait(0.6)
             event = events.pop(0)
@@ -83,7 +85,7 @@ class LetterFilm:
                 stay = stage.rng.uniform(1.5, 6) if self._does(self._habits.linger) else 0.3
                 grip = cards[-1].at + (self._seats[event.player] - stage.middle) * 0.06
                 yield from stage.visit(self._seats[event.player], grip, cards, stay=stay)
-                yield from self._fidget()
+                yield from stage.wait(12) if event is disputed else self._fidget()
         yield from stage.wait(2.5)
         for things in [*filter(None, self._piles), *([thing] for thing in middle)]:
             yield from stage.visit(dealer, things[-1].at, take=things, stay=0.1)
@@ -115,19 +117,18 @@ class LetterFilm:
             yield from stage.wait(1)
 
 
-def _calls(game: LetterGame) -> tuple[list[str], list[int] | None]:
-    header = Header(game="love-letter", players=tuple(map(str, range(game.players))))
-    referee = Referee(LoveLetter(), header, game.seen("draws"))
-    return [call.rule for call in referee.rounds[0].calls], referee.result(0).winners
+def _refereed(game: LetterGame) -> Referee:
+    return Referee(LoveLetter(), Header(game="love-letter", players=tuple(map(str, range(game.players)))), game.seen("draws"))
 
 
 def demo_rounds(players: int) -> list[LetterGame]:
-    """A whole match. Its second round has a kept Countess of the kind that cards alone can prove."""
+    """A whole match. Its first round has a kept Countess, of the kind that cards alone can prove."""
     rng, rounds, hearts = Random(4), list[LetterGame](), [0] * players
     while max(hearts) < 7 - players:
-        cheat = "countess" if len(rounds) == 1 else None
-        game = LetterGame("standard", players, rng, cheat, rounds[-1].winners[0] if rounds else 0).play()
-        if game.winners and _calls(game) == ([cheat] if cheat else [], game.winners) and bool(cheat) == (game.culprit is not None):
+        game = LetterGame("standard", players, rng, None if rounds else "countess", rounds[-1].winners[0] if rounds else 0)
+        referee = _refereed(game.play())
+        calls = [(call.rule, call.players) for call in referee.rounds[0].calls]
+        if game.winners == referee.result(0).winners != [] and calls == ([] if rounds else [("countess", [game.culprit])]):
             rounds.append(game)
             hearts[game.winners[0]] += 1
     return rounds
@@ -139,4 +140,5 @@ def demo(deck: Deck, places: Sequence[Place]) -> Frames:
     yield from stage.wait(1)
     film = LetterFilm(stage, deck, places, Habits(nudge=0.08))
     for game in demo_rounds(len(places)):
-        yield from film.round(game)
+        calls = _refereed(game).rounds[0].calls
+        yield from film.round(game, dispute=calls[0].line - 2 if calls else None)

@@ -35,6 +35,7 @@ class LetterWatcher(Watcher):
         self._owners: dict[Lying, int] = {}
         self._entries: dict[str, Lying] = {}
         """The card behind each of this round's entries."""
+        self._noticed: str | None = None
         self._left_out: list[_Doubt] = []
         self._let_in: list[str] = []
         """Entries for cards that may only have been nudged."""
@@ -58,20 +59,25 @@ class LetterWatcher(Watcher):
         if self._round and self._round.cards:
             self._notice_taking_back(tracker, *self._round.cards[-1])
 
+    def missed(self, changes: Sequence[Change]) -> None:
+        for change in changes:
+            if isinstance(change, Landed) and change.novelty is Novelty.NEW and change.card in self._owners:
+                self._offer(Card(player=self._owners[change.card], card=change.card.card), None, None)
+
     def _is_draw_pile(self, pile: Quad) -> bool:
         """Not a card that rests at a seat, nor a reference card."""
         return self.seat_of(pile)[1] > 0.55
 
     def _notice_taking_back(self, tracker: Tracker, line: int, card: Card) -> None:
         entry = self.match.at_line(line)
-        lying, offered = self._entries.get(entry.id), [r for r in self.repairs if r.add is None]
+        lying = self._entries.get(entry.id)
         gone = lying is not None and lying not in tracker.table.face_up
         alone = sum(other not in tracker.table.face_up for other in self._entries.values()) == 1
-        if gone and alone and not self._round_decided():
-            phrase = Phrase("repair.gone", {"player": card.player, "card": card.card})
-            self.repairs = [r for r in self.repairs if r.add] + [Repair(phrase, None, entry.id)]
-        elif offered:
+        if not gone or not alone or self._round_decided():
             self.repairs = [repair for repair in self.repairs if repair.add]
+        elif self._noticed != entry.id:
+            self._noticed = entry.id
+            self.repairs.append(Repair(Phrase("repair.gone", {"player": card.player, "card": card.card}), None, entry.id))
 
     def _round_decided(self) -> bool:
         return self._round is not None and self.match.referee.result(len(self.match.referee.rounds) - 1).winners is not None
@@ -157,7 +163,7 @@ class LetterWatcher(Watcher):
         self._entries[entry.id] = lying
         return True
 
-    def _offer(self, card: Card, quad: Quad, after: str | None) -> None:
+    def _offer(self, card: Card, quad: Quad | None, after: str | None) -> None:
         phrase = Phrase("repair.missed", {"player": card.player, "card": card.card})
         if all(repair.phrase != phrase for repair in self.repairs):
             self.repairs.append(Repair(phrase, self.seen(card, quad), after))

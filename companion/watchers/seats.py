@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from vision.errors import InputError
-from vision.geometry import Array, Quad, centre, project
+from vision.geometry import Array, Picture, Quad, centre, project
 
 Place = tuple[float, float]
 
@@ -34,6 +34,9 @@ class Seats:
         self.places = list(places)
         """One for each player of the match, as fractions of the picture."""
         self.size: Array = np.array([1280.0, 720.0])
+
+    def fit(self, picture: Picture) -> None:
+        self.size = np.array(picture.shape[1::-1], float)
 
     def nearest(self, quad: Quad, seated: Sequence[int]) -> tuple[int, float]:
         """The nearest seat, and how far the card lies towards the middle of the table: 0 at the seat, 1 there."""

@@ -1,10 +1,9 @@
 """What the watchers of all games have in common."""
 
+import secrets
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-
-import numpy as np
+from dataclasses import dataclass, field
 
 from companion.match import Entry, Match
 from companion.rules.events import End, Event
@@ -25,6 +24,7 @@ class Repair:
     add: Entry | None = None
     at: str | None = None
     """The id of the entry that `add` goes after, or that goes if there is nothing to add."""
+    id: str = field(default_factory=lambda: secrets.token_hex(4), compare=False)
 
     def make(self, match: Match) -> None:
         if self.at is not None:
@@ -45,7 +45,8 @@ class Watcher(ABC):
 
     def see(self, tracker: Tracker, changes: Sequence[Change], t: float) -> None:
         """Called for every frame, with or without changes."""
-        self.t, self.seats.size = t, np.array(tracker.rest.shape[1::-1], float)
+        self.t = t
+        self.seats.fit(tracker.rest)
         for change in changes:
             if isinstance(change, Bumped):
                 self.seats.shift(change.matrix)
@@ -66,6 +67,9 @@ class Watcher(ABC):
         """The recording has stopped."""
         if (running := self.match.referee.running) and running.could_be_over():
             self.end_round()
+
+    def missed(self, changes: Sequence[Change]) -> None:  # noqa: B027 (optional)
+        """These changes could not be stored."""
 
     def before_told(self, event: Event) -> list[Event]:
         """What must go on the record ahead of an event that somebody enters by hand."""

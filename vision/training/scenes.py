@@ -58,7 +58,7 @@ class SceneMaker:
         cards = []
         for at, angle in _spots(rng, width, height):
             quad = placed(at, width, height, angle)
-            face = deck[-1] if rng.random() < 0.1 else deck[rng.integers(max(1, len(deck) - 1))]
+            face = deck[-1] if rng.random() < 0.1 else deck[rng.integers(len(deck) - (not own))]
             put(cv2.multiply(face, (*[rng.uniform(0.9, 1)] * 3, 1)), quad, len(cards))  # type: ignore[call-overload]
             cards.append(project(view, quad))
         for _ in range(rng.choice([0, 0, 0, 1, 1, 2])):

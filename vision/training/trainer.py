@@ -1,9 +1,7 @@
 """Ultralytics' rotated-box trainer, fed with fresh scenes instead of a folder of pictures."""
 
 import os
-import tomllib
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -20,32 +18,15 @@ from ultralytics.utils import SETTINGS
 from ultralytics.utils.ops import xyxyxyxy2xywhr
 
 from vision.assets import DATASETS
-from vision.geometry import Picture
+from vision.deck import Deck
+from vision.drawing.paint import rounded
+from vision.geometry import resized
 from vision.training.material import gather
+from vision.training.recipe import Recipe
 from vision.training.scenes import CLASSES, SceneMaker
 
 _STEM = {"conv1": 0, "bn1": 1, "layer1": 4}
 _BACKBONE = {**_STEM, "layer2": 5, "layer3": 6}
-
-
-@dataclass(frozen=True)
-class Recipe:
-    backbone: str
-    art: list[str]
-    playing_cards: list[str]
-    photos: list[str]
-    pictures: int
-    variety: int
-    size: int
-    batch: int
-    scenes_per_epoch: int
-    epochs: int
-    learning_rate: float
-    seed: int
-
-    @staticmethod
-    def read(path: Path = DATASETS / "recipe.toml") -> "Recipe":
-        return Recipe(**tomllib.loads(path.read_text(encoding="utf-8-sig")))
 
 
 class _Scenes:
@@ -123,7 +104,7 @@ def train(
     recipe: Recipe,
     folder: Path,
     start: Path | None = None,
-    deck: list[Picture] | None = None,
+    deck: Deck | None = None,
     progress: Callable[[float], None] = lambda share: None,
 ) -> Path:
     """Train in `folder`, from the checkpoint `start` if given, and return the exported ONNX file."""
@@ -153,7 +134,9 @@ def train(
         "plots": False,
         "seed": recipe.seed,
     }
-    trainer = _SceneTrainer(recipe, SceneMaker(material, recipe.variety, recipe.seed, deck), overrides)
+    pictures = [picture for pictures in deck.pictures.values() for picture in pictures] if deck else []
+    faces = [rounded(resized(p if p.shape[0] > p.shape[1] else np.rot90(p).copy(), 168 / max(p.shape))) for p in pictures]
+    trainer = _SceneTrainer(recipe, SceneMaker(material, recipe.variety, recipe.seed, faces or None), overrides)
     torch.set_num_threads(os.cpu_count() or 1)  # Ultralytics leaves a core idle, which is half of a small machine.
     trainer.add_callback("on_fit_epoch_end", lambda run: progress((run.epoch + 1) / run.epochs))
     trainer.train()

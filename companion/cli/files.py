@@ -1,0 +1,122 @@
+"""The commands that work on files: `watch`, `scan` and `replay`."""
+
+import json
+import tempfile
+import zipfile
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from companion.cli import options
+from vision.errors import InputError
+
+if TYPE_CHECKING:
+    from companion.rules.referee import Referee
+
+
+def _print_match(referee: "Referee") -> None:
+    from companion.report import report
+
+    names, verdict = referee.header.players, report(referee)
+    for number, one in enumerate(verdict["rounds"], 1):
+        won = " and ".join(names[player] for player in one["winners"] or ()) or "nobody"
+        open_ending = "the table must say who won" if one["questions"] else "not finished"
+        print(f"Round {number}: {open_ending if one['winners'] is None else f'{won} won'}")
+        for call in one["calls"]:
+            print(f"  Line {call['line']}{'' if call['confirmed'] else ' (if the record is right)'}: {call['text']}")
+    print("Score: " + ", ".join(f"{name} {score}" for name, score in zip(names, verdict["scores"], strict=True)))
+    if verdict["winners"]:
+        print(f"The match goes to {' and '.join(names[player] for player in verdict['winners'])}.")
+
+
+def watch(
+    video: Path,
+    record: Annotated[Path | None, Option(help="Write the game record here.")] = None,
+    game: options.Game = None,
+    rules: options.Rules = None,
+    players: options.Players = None,
+    deck: options.Deck = None,
+    seats: options.Seats = None,
+    house: options.House = None,
+    model: options.Model = None,
+) -> None:
+    """Referee a video, or a misread report, as fast as possible."""
+    from companion.live.misread import open_report
+    from companion.live.setup import Setup
+    from companion.record import written
+    from companion.watchers.seats import Seats
+    from companion.watching import watch as watch_frames
+    from vision.finder import Finder
+    from vision.frames import read_ahead, read_video
+    from vision.reader import Reader
+
+    if record and (not record.parent.is_dir() or record.is_dir() or record.resolve() == video.resolve()):
+        raise InputError(f"cannot write the record to {record}; give a new file in a folder that exists")
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        base = Setup(players=["Player 1", "Player 2"])
+        if video.suffix.lower() == ".zip" and zipfile.is_zipfile(video):
+            video, base = open_report(video, Path(scratch))
+        frames, setup = read_video(video), options.chosen(base, game, rules, players, deck, seats, house)
+        header, places = setup.header(), setup.places()
+        match = watch_frames(read_ahead(frames), Reader(Finder(model), setup.load_deck()), header, Seats(places))
+    if record:
+        record.write_text(written(match.header, match.events), encoding="utf-8")
+    if len(match.entries) == 1:
+        print(f"No card of the deck {setup.folder.name!r} was seen; check --deck and --game.")
+    _print_match(match.referee)
+
+
+def scan(
+    photos: list[Path],
+    deck: options.Deck = None,
+    as_json: options.Json = False,
+    annotate: Annotated[Path | None, Option(help="Write the marked photo to this file, or all to this folder.")] = None,
+    model: options.Model = None,
+) -> None:
+    """Find the cards in photos, and name them if given a deck."""
+    from companion.decks.shelf import any_deck_files, locate
+    from vision.annotate import annotated
+    from vision.deck import load_deck
+    from vision.finder import Finder
+    from vision.naming import Sighting
+    from vision.photos import read_photo, write_picture
+    from vision.reader import Reader
+
+    finder = Finder(model)
+    reader = Reader(finder, load_deck(locate(deck), any_deck_files(locate(deck)))) if deck else None
+    one_file = annotate is not None and len(photos) == 1 and bool(annotate.suffix) and not annotate.is_dir()
+    if annotate and one_file and annotate.resolve() == photos[0].resolve():
+        raise InputError("--annotate would overwrite the photo; give another name")
+    for path in photos:
+        photo, scale = read_photo(path)
+        found = reader.read_photo(photo) if reader else [Sighting(None, f.quad, f.confidence) for f in finder.find_in_photo(photo)]
+        found.sort(key=lambda one: (round(float(one.quad[:, 1].mean() / photo.shape[0] * 6)), one.quad[:, 0].mean()))
+        cards = [
+            {"corners": (one.quad.astype(float) * scale).round(1).tolist(), "card": one.card, "confidence": round(one.likeness, 3)}
+            for one in found
+        ]
+        labels = [one.card or ("not from this deck" if reader else "card") for one in found]
+        if as_json:
+            print(json.dumps({"file": str(path), "cards": cards}))
+        else:
+            print(f"{path}: {len(cards)} card{'s' * (len(cards) != 1)}")
+            for one, label in zip(found, labels, strict=True):
+                x, y = one.quad.mean(axis=0) * scale
+                print(f"  {label} at {x:.0f}, {y:.0f} ({one.likeness:.0%})")
+        if annotate:
+            write_picture(annotate if one_file else annotate / f"{path.stem}-cards.jpg", annotated(photo, found, labels))
+
+
+def replay(records: list[Path], as_json: options.Json = False) -> None:
+    """Score and referee game records."""
+    from companion.record import read
+    from companion.report import report
+
+    for path in records:
+        referee = read(path)
+        if as_json:
+            print(json.dumps({"file": str(path), **report(referee)}))
+        else:
+            print(path)
+            _print_match(referee)

@@ -1,0 +1,65 @@
+"""Flags that several commands share."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+from vision.errors import InputError
+
+if TYPE_CHECKING:
+    from companion.live.setup import Setup
+
+DEFAULT_HOST, DEFAULT_PORT = "0.0.0.0", 8470
+Game = Annotated[str | None, Option("--game", help="love-letter or happy-families.")]
+Rules = Annotated[str | None, Option(help="standard, aeg or 2019; for Happy Families, standard or last-family.")]
+Players = Annotated[str | None, Option(help="Names, clockwise: Ada,Bo,Cy.")]
+Deck = Annotated[str | None, Option(help="A deck's name or folder.")]
+Seats = Annotated[str | None, Option(help='Where each player\'s cards lie in the picture: "0.5,0.84 0.5,0.16".')]
+House = Annotated[list[str] | None, Option("--option", help="A house option as NAME=VALUE, such as checks=full.")]
+Model = Annotated[Path | None, Option(help="A card finder made by `tablecop train`.")]
+Camera = Annotated[str | None, Option(help="A webcam's index or name, an RTSP or MJPEG address, a video, phone or none.")]
+Host = Annotated[str, Option(help="The address to listen on.")]
+Port = Annotated[int, Option(min=0, max=65535)]
+Browser = Annotated[bool, Option(help="Open this computer's browser.")]
+Json = Annotated[bool, Option("--json", help="One line of JSON for each file.")]
+_OPTIONS = ("checks", "gentle", "hearts", "naming_a_guard", "score", "ties")
+
+
+def _house_option(text: str) -> tuple[str, Any]:
+    name, _, value = text.partition("=")
+    if name not in _OPTIONS or not value:
+        raise InputError(f"--option takes NAME=VALUE, where NAME is one of {', '.join(_OPTIONS)}; not {text!r}")
+    return name, int(value) if value.isdecimal() else {"true": True, "false": False}.get(value, value)
+
+
+def chosen(
+    base: "Setup",
+    game: str | None,
+    rules: str | None,
+    players: str | None,
+    deck: str | None,
+    seats: str | None,
+    house: list[str] | None,
+) -> "Setup":
+    """`base`, with whatever the flags say instead."""
+    from companion.decks.shelf import locate, shelf
+    from companion.games import game_named
+    from companion.watchers.seats import parse_seats
+
+    setup = base.model_copy(deep=True)
+    if game and game_named(game).name != setup.game:
+        setup.game, setup.rules, setup.deck, setup.options = game_named(game).name, "standard", None, {}
+    if deck:
+        folder = locate(deck)
+        setup.deck = folder.name if shelf().get(folder.name) == folder else str(folder)
+    if players is not None:
+        setup.players = [name.strip() for name in players.split(",") if name.strip()]
+        setup.seats = setup.seats if len(setup.seats) == len(setup.players) else []
+    if seats is not None:
+        setup.seats = parse_seats(seats)
+        if players is None and len(setup.players) != len(setup.seats):
+            setup.players = [f"Player {seat + 1}" for seat in range(len(setup.seats))]
+    setup.rules = (rules or setup.rules).casefold()
+    setup.options |= dict(map(_house_option, house or ()))
+    return setup

@@ -1,0 +1,131 @@
+"""The commands for a live table: `play`, `demo` and `doctor`."""
+
+import tempfile
+import threading
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from companion.cli import options
+from companion.cli.options import DEFAULT_HOST, DEFAULT_PORT
+
+if TYPE_CHECKING:
+    from companion.live.session import Session
+    from companion.live.setup import Setup
+
+
+def _usual_camera(remembered: str | None) -> str:
+    from vision.frames import webcams
+
+    plugged_in = webcams()
+    return remembered if remembered and remembered in ("phone", "none", *plugged_in) else next(iter(plugged_in), "0")
+
+
+def _carries_on(session: "Session", wanted: "Setup", recording: str | None) -> bool:
+    """Resume the stored match, unless the flags ask for another."""
+    playing = session.store.setting("playing", {})
+    same = all(playing.get(key) == getattr(wanted, key) for key in ("game", "rules", "options"))
+    if not same or (recording and recording != session.store.setting("recording")) or not session.resume(wanted.deck):
+        return False
+    players = session.match.header.players
+    if wanted.players not in (list(players), [players[player] for player in session.match.referee.seated]):
+        return False
+    if len(wanted.seats) == len(players):
+        session.seats.places = list(wanted.seats)
+    return True
+
+
+def play(
+    camera: options.Camera = None,
+    game: options.Game = None,
+    rules: options.Rules = None,
+    players: options.Players = None,
+    deck: options.Deck = None,
+    seats: options.Seats = None,
+    house: options.House = None,
+    new: Annotated[bool, Option("--new", help="Start a new match instead of resuming the last.")] = False,
+    model: options.Model = None,
+    host: options.Host = DEFAULT_HOST,
+    port: options.Port = DEFAULT_PORT,
+    browser: options.Browser = True,
+) -> None:
+    """Referee a live table. What the flags leave out is set on the page."""
+    from companion.decks.shelf import shelf
+    from companion.home import home
+    from companion.live.eye import is_file, open_source
+    from companion.live.session import Session
+    from companion.store import Store
+    from companion.web.network import listen
+    from companion.web.server import Scoreboard
+    from vision.finder import Finder
+    from vision.frames import without_password
+
+    listening, store = listen(host, port), Store(home())
+    session, last = Session(store, Finder(model)), store.setting("setup", {}).get("deck")
+    if last and last not in shelf() and not Path(last).is_dir():
+        print(f"The deck {last} is gone, so the bundled one is used.")
+        session.setup.deck = None
+    setup = options.chosen(session.setup, game, rules, players, deck, seats, house)
+    setup.files()
+    if players is not None or seats:
+        setup.header()
+    setup.places()
+    camera = camera or _usual_camera(store.setting("camera"))
+    recording = str(Path(camera).resolve()) if is_file(camera) else None
+    # Opened before anything is stored, so that a mistyped camera cannot cost the match in progress.
+    source = open_source(camera)
+    if not new and _carries_on(session, setup, recording):
+        print("Carrying on with the last match; --new starts another.")
+        if recording:
+            source = open_source(camera, max((event.t or 0 for event in session.match.events), default=0))
+    elif players is not None or seats or (recording and len(setup.players) > 1):
+        session.start(setup)
+    else:
+        session.put_away()
+        session.prepare(setup)
+    store.remember(recording=recording)
+    session.eye.use_source(Path(camera).name if recording else without_password(camera), source)
+    Scoreboard(session, host, listening).serve_table(browser)
+
+
+def demo(
+    game: options.Game = None,
+    speed: Annotated[float, Option(min=0.1, max=50, help="How many times faster than life.")] = 1,
+    model: options.Model = None,
+    host: options.Host = DEFAULT_HOST,
+    port: options.Port = DEFAULT_PORT,
+    browser: options.Browser = True,
+) -> None:
+    """Watch the referee at a simulated table; no camera is needed."""
+    from companion.demo.show import run_show
+    from companion.games import game_named
+    from companion.live.session import Session
+    from companion.store import Store
+    from companion.web.network import listen
+    from companion.web.server import Scoreboard
+    from vision.finder import Finder
+
+    chosen, listening = game_named(game or "love-letter"), listen(host, port)
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch, closing(Store(Path(scratch))) as store:
+        session, stop = Session(store, Finder(model), demo=True), threading.Event()
+        show = run_show(session, chosen, speed, stop)
+        try:
+            Scoreboard(session, host, listening).serve_table(browser)
+        finally:
+            stop.set()
+            show.join()
+
+
+def doctor(
+    camera: options.Camera = None,
+    model: options.Model = None,
+    host: options.Host = DEFAULT_HOST,
+    port: options.Port = DEFAULT_PORT,
+) -> None:
+    """Check the camera, light, card size, model and network, and say what to change."""
+    from companion.doctor import examine
+
+    for fine, text in examine(camera or _usual_camera(None), model, host, port):
+        print(f"{'ok    ' if fine else 'CHANGE'} {text}")

@@ -1,0 +1,248 @@
+"""One evening at one table: the current match, its camera, and who sits where. Every change is made under one lock."""
+
+import secrets
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from companion.decks.shelf import learn
+from companion.games import game_named
+from companion.live.eye import Eye
+from companion.live.setup import Setup
+from companion.match import Entry, Match, StaleError
+from companion.rules.events import Deal, Draw, Event, Header, IllegalEventError
+from companion.store import Store, StoreError
+from companion.watchers.seats import Seats, evenly_spaced
+from companion.watchers.watcher import Watcher
+from vision.discreet import table_picture
+from vision.errors import InputError
+from vision.finder import Finder
+from vision.geometry import Quad
+from vision.layout import cut_out
+from vision.photos import jpeg, read_photo
+from vision.table import Novelty
+from vision.tracker import Change, Landed, Tracker
+
+POLICEMAN = "policeman"
+
+
+class Session:
+    def __init__(self, store: Store, finder: Finder, demo: bool = False) -> None:
+        self.store, self.demo, self.lock = store, demo, threading.RLock()
+        self.eye = Eye(finder, self)
+        self.setup = Setup.model_validate(store.setting("setup", {}))
+        self.cards: list[str] = []
+        self.seats = Seats([])
+        self.watcher: Watcher | None = None
+        self.match_id: int | None = None
+        self.paused = False
+        self.trial: int | None = None
+        """During set-up, whose trial card the camera waits for."""
+        self.claims: dict[str, str] = store.setting("claims", {})
+        """The phone that holds each seat, by its number, and that of the `POLICEMAN`."""
+        self.problem: str | None = None
+        self.revision, self.edits = 0, secrets.token_hex(4)
+        """The first counts every change; the second is renewed by those that people make."""
+        self.summaries: dict[int, dict[str, Any]] = {}
+        """How past matches ended, which takes refereeing each of them to find out."""
+        self.listeners: set[Callable[[], None]] = set()
+        self._tracker: Tracker | None = None
+        self._deck_folder: Path | None = None
+        self._began = time.monotonic()
+
+    @property
+    def match(self) -> Match:
+        if self.watcher is None:
+            raise InputError("no match is being played; set one up first")
+        return self.watcher.match
+
+    @property
+    def deck_name(self) -> str | None:
+        """Never the whole path: phones have no business with this computer's folders."""
+        return self._deck_folder.name if self._deck_folder else None
+
+    @property
+    def in_play(self) -> bool:
+        """Whether people may be holding secret cards."""
+        return self.watcher is not None and not self.match.referee.standing()[1]
+
+    def changed(self) -> None:
+        with self.lock:
+            self.revision += 1
+            for listener in list(self.listeners):
+                listener()
+
+    @contextmanager
+    def changing(self, seen: str | None = None) -> Iterator[None]:
+        """A change that somebody asks for. With `seen`, only if nobody has made another since."""
+        with self.lock:
+            if seen is not None and seen != self.edits:
+                raise StaleError
+            yield
+            self.edits, self.problem = secrets.token_hex(4), None
+            self.changed()
+
+    def prepare(self, setup: Setup) -> None:
+        """Take these choices, and look for this deck."""
+        cards = setup.cards()
+        if self.eye.reader is None or (setup.folder, cards) != (self._deck_folder, self.cards):
+            self.eye.use_deck(setup.load_deck())
+        self.setup, self.cards, self.seats = setup, cards, Seats(setup.places())
+        self._deck_folder = setup.folder
+
+    def start(self, setup: Setup) -> None:
+        header = setup.header()
+        self.prepare(setup)
+        entries = (Entry(Deal()),)
+        match_id = self.store.add_match(header, setup.deck, entries)
+        if self.watcher is None or header.players != self.match.header.players:
+            self.claims = {}
+        self.store.remember(setup=setup.model_dump(), current=match_id, playing=setup.model_dump(), claims=self.claims)
+        self._seat(match_id, header, entries)
+
+    def resume(self, deck: str | None) -> bool:
+        """Carry on with the match that was being played, if there is one."""
+        match_id, playing = self.store.setting("current"), self.store.setting("playing")
+        if match_id is None:
+            return False
+        stored = self.store.match(match_id)
+        self.prepare(Setup.model_validate(playing | {"deck": deck}))
+        self._seat(match_id, stored.header, stored.entries)
+        return True
+
+    def _seat(self, match_id: int, header: Header, entries: Sequence[Entry]) -> None:
+        game = game_named(header.game)
+        match = Match(game.rules, header, entries, partial(self.store.keep, match_id))
+        self.match_id, self.watcher = match_id, game.watcher(match, self.seats, self._photograph)
+        self.paused, self.trial = False, None
+        self._began = time.monotonic() - max((entry.event.t or 0 for entry in entries), default=0)
+        self.eye.rolling.set()
+
+    def _as_seated(self) -> Setup:
+        seated = self.match.referee.seated
+        players, places = [self.match.header.players[p] for p in seated], [self.seats.places[p] for p in seated]
+        return self.setup.model_copy(update={"players": players, "seats": places})
+
+    def rematch(self) -> None:
+        seated, claims = self.match.referee.seated, self.claims
+        self.start(self._as_seated())
+        renumbered = {str(player): str(seat) for seat, player in enumerate(seated)} | {POLICEMAN: POLICEMAN}
+        self.claims = {renumbered[role]: phone for role, phone in claims.items() if role in renumbered}
+        self.store.remember(claims=self.claims)
+
+    def put_away(self) -> None:
+        """Leave the match in the history, and go back to set-up."""
+        self.store.remember(current=None)
+        if self.watcher:
+            self.prepare(self._as_seated())
+        self.watcher = self.match_id = None
+
+    def reseat(self, names: Sequence[str]) -> None:
+        """Play on with these players, clockwise. Whoever comes back has the score that they left with."""
+        running = self.match.referee.running
+        if running and any(not isinstance(event, Draw) for _, event in running.played):
+            raise InputError("players can join or leave between rounds; finish or redeal this one first")
+        wanted = self.setup.model_copy(update={"players": list(names)}).header().players
+        players = [*self.match.header.players, *(name for name in wanted if name not in self.match.header.players)]
+        header = Header.model_validate(self.match.header.written() | {"players": players})
+        self.match.reseat(header, [players.index(name) for name in wanted])
+        spaced = evenly_spaced(len(wanted))
+        self.seats.places += [spaced[wanted.index(name)] for name in players[len(self.seats.places) :]]
+        self.setup = self.setup.model_copy(update={"players": players})
+        self.keep_seats()
+
+    def keep_seats(self) -> None:
+        self.setup = self.setup.model_copy(update={"seats": list(self.seats.places)})
+        self.store.remember(setup=self.setup.model_dump(), playing=self.setup.model_dump())
+
+    def claim(self, phone: str, role: str | None) -> None:
+        """Give a phone one seat or the policeman's part, or none."""
+        if role is not None and self.claims.get(role, phone) != phone:
+            raise InputError("another phone has that place; free it first")
+        claims = {held: holder for held, holder in self.claims.items() if holder != phone}
+        self.store.remember(claims=(claims := claims | ({role: phone} if role else {})))
+        self.claims = claims
+
+    def free(self, role: str) -> None:
+        self.store.remember(claims=(claims := {held: phone for held, phone in self.claims.items() if held != role}))
+        self.claims = claims
+
+    def now(self) -> float:
+        """Seconds into the match; for a recording, into the recording."""
+        recorded = self.eye.source is not None and not self.eye.source.live
+        return round(self.watcher.t if recorded and self.watcher else time.monotonic() - self._began, 2)
+
+    def tell(self, event: Event, phone: str | None = None) -> None:
+        """Add an event that somebody entered."""
+        match, ahead = self.match, list[Event]()
+        match.referee.checked(event)
+        if self.watcher:
+            self.watcher.t = self.now()
+            ahead = self.watcher.before_told(event)
+        stamp = {"t": self.now(), "source": "phone"}
+        match.add(*(Entry(one.model_copy(update=stamp), phone=phone) for one in (*ahead, event)))
+
+    def learn_from(self, entry: Entry, card: str) -> None:
+        """Add the camera's picture of a corrected play to the deck."""
+        packed = self.store.picture(f"{entry.picture}.card")
+        if packed and card in self.cards and self.eye.reader:
+            picture = read_photo(packed)[0]
+            learn(self.setup.folder, card, picture)
+            self.eye.reader.namer.learn([(card, picture)])
+
+    def _photograph(self, quad: Quad) -> str | None:
+        if self._tracker is None or any(card.under_hand and card.quad is quad for card in self._tracker.table.face_up):
+            return None
+        name = secrets.token_hex(8)
+        pictures = {name: table_picture(self._tracker, quad), f"{name}.card": cut_out(self._tracker.rest, quad)}
+        self.store.add_pictures({key: jpeg(picture, 480) for key, picture in pictures.items()})
+        return name
+
+    def saw(self, tracker: Tracker, changes: Sequence[Change], t: float) -> None:
+        with self.lock:
+            self._tracker = tracker
+            landed = [c.card for c in changes if isinstance(c, Landed) and c.novelty in (Novelty.NEW, Novelty.DOUBTFUL)]
+            if self.watcher is None:
+                self._try_seats(tracker, [card.quad for card in landed])
+            elif not self.paused:
+                self._referee(tracker, changes, t, bool(landed))
+
+    def _try_seats(self, tracker: Tracker, cards: list[Quad]) -> None:
+        if cards and self.trial is not None and self.trial < len(self.seats.places):
+            self.seats.fit(tracker.rest)
+            self.seats.follow(self.trial, cards[-1], pull=1)
+            self.setup = self.setup.model_copy(update={"seats": list(self.seats.places)})
+            self.trial += 1
+            self.changed()
+
+    def _referee(self, tracker: Tracker, changes: Sequence[Change], t: float, landed: bool) -> None:
+        def shown() -> tuple[object, ...]:
+            return (self.match.entries, list(watcher.repairs), watcher.hint, self.problem) if (watcher := self.watcher) else ()
+
+        before = shown()
+        try:
+            referee = self.match.referee
+            if landed and referee.goal and not referee.running and referee.standing()[1]:
+                self.rematch()  # The table has simply dealt again.
+            live = self.eye.source is None or self.eye.source.live
+            if self.watcher:
+                self.watcher.see(tracker, changes, self.now() if live else t)
+            if changes and self.seats.places != self.setup.seats:
+                self.keep_seats()
+        except (StoreError, IllegalEventError) as error:
+            self.problem = str(error)
+            if self.watcher:
+                self.watcher.missed(changes)
+        if changes or shown() != before:
+            self.changed()
+
+    def recording_ended(self) -> None:
+        with self.lock, suppress(StoreError):
+            if self.watcher:
+                self.watcher.finish()
+            self.store.remember(recording=None)
+            self.changed()

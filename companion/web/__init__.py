@@ -1,0 +1,1 @@
+"""The scoreboard's server and pages."""

@@ -1,0 +1,100 @@
+"""The FastAPI application."""
+
+import errno
+import mimetypes
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated, Any
+
+import segno
+from fastapi import APIRouter, Body, Depends, FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse, JSONResponse
+from fastapi.staticfiles import StaticFiles
+from pydantic import ValidationError
+from starlette.exceptions import HTTPException
+
+from companion.language import words
+from companion.live.session import Session
+from companion.match import StaleError
+from companion.record import complaint
+from companion.rules.events import IllegalEventError
+from companion.store import StoreError
+from companion.web import camera_routes, deck_routes, hand_routes, history_routes, match_routes, state_routes
+from companion.web.door import Door, Guard
+from companion.web.needs import Language, admitted
+from vision.errors import InputError
+
+_STATIC = Path(__file__).parent / "static"
+_A_YEAR = 365 * 24 * 3600
+# Windows takes this from its registry, where it is sometimes wrong, and browsers then refuse the modules.
+mimetypes.add_type("text/javascript", ".js")
+outside, inside = APIRouter(), APIRouter()
+
+
+def _let_in(request: Request, response: Response, secret: str) -> None:
+    door: Door = request.app.state.door
+    if door.phone(request.cookies.get(door.cookie)) is None:
+        token = door.admit(secret, request.client.host if request.client else "")
+        response.set_cookie(door.cookie, token, _A_YEAR, httponly=True, samesite="lax")
+
+
+@outside.get("/")
+@outside.get("/camera")
+def page(request: Request, key: str | None = None) -> Response:
+    response = FileResponse(_STATIC / "index.html")
+    if key is not None:
+        with suppress(HTTPException):  # The page then asks for the short code.
+            _let_in(request, response, key)
+    return response
+
+
+@outside.post("/api/join")
+def join(request: Request, response: Response, code: Annotated[str, Body(embed=True)]) -> None:
+    _let_in(request, response, code)
+
+
+@outside.get("/api/words")
+def vocabulary(language: Language) -> dict[str, Any]:
+    return {"language": language, "words": words(language)}
+
+
+@inside.get("/invitation")
+def invitation(request: Request, camera: bool = False) -> dict[str, str]:
+    """How another phone joins, or becomes the camera."""
+    state = request.app.state
+    address = f"{state.secure_address()}/camera" if camera else f"{state.address}/"
+    link = f"{address}?key={state.door.key}"
+    return {"address": address, "link": link, "code": state.door.code, "qr": segno.make(link).svg_data_uri(light="#fff")}
+
+
+def _refusal(request: Request, error: Exception) -> Response:
+    status, detail = 400, str(error)
+    if isinstance(error, StaleError):
+        status, detail = 409, "error.stale"
+    elif isinstance(error, ValidationError | RequestValidationError):
+        detail = complaint(error.errors())
+    elif isinstance(error, OSError):
+        full = error.errno == errno.ENOSPC
+        status, detail = 507, "the disk is full; free some space and try again" if full else f"cannot save: {error.strerror}"
+    elif isinstance(error, StoreError):
+        status = 507
+    return JSONResponse({"detail": detail}, status)
+
+
+def create_app(session: Session, address: str, secure_address: Callable[[], str], host: str = "") -> FastAPI:
+    """`secure_address` starts the HTTPS server if need be, and says where it is."""
+    app = FastAPI(title="tablecop", openapi_url=None)
+    app.state.session, app.state.door, app.state.closing = session, Door(session.store), False
+    app.state.address, app.state.secure_address = address, secure_address
+    app.state.photographed, app.state.teaching, app.state.camera_phone = {}, {}, ("", -1e9)
+    app.include_router(outside)
+    parts = state_routes, match_routes, hand_routes, camera_routes, deck_routes, history_routes
+    for router in (inside, *(part.router for part in parts)):
+        app.include_router(router, prefix="/api", dependencies=[Depends(admitted)])
+    app.mount("/static", StaticFiles(directory=_STATIC))
+    for kind in (InputError, IllegalEventError, StaleError, ValidationError, RequestValidationError, OSError):
+        app.add_exception_handler(kind, _refusal)
+    app.add_middleware(Guard, host=host)
+    return app

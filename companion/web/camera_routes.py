@@ -1,0 +1,86 @@
+"""Choosing the camera, seeing through it, and a phone that is the camera."""
+
+import time
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Body, HTTPException, Request, Response
+
+from companion.home import home
+from companion.live.eye import NO_CAMERA, PHONE, open_source
+from companion.live.misread import save_report
+from companion.live.setup import Places
+from companion.web.history_routes import exported
+from companion.web.needs import Phone, Table, Upload, picture_response
+from vision.errors import InputError
+from vision.frames import Feed, snapshot, webcams
+from vision.photos import jpeg, read_photo
+
+router = APIRouter()
+_PHONE_KEEPS_ITS_PART = 5
+
+
+@router.get("/camera.jpg")
+def camera_view(session: Table) -> Response:
+    with session.lock:
+        picture = session.eye.table if session.in_play and not session.demo else session.eye.frame
+    return picture_response(None if picture is None else jpeg(picture, 960, 78))
+
+
+@router.get("/pictures/{name}")
+def picture(session: Table, name: str) -> Response:
+    return picture_response(session.store.picture(name) if name.isalnum() else None, keep=True)
+
+
+@router.get("/cameras")
+def cameras() -> list[str]:
+    return list(webcams())
+
+
+@router.get("/cameras/{number}.jpg")
+def thumbnail(session: Table, number: int) -> Response:
+    name = dict(enumerate(webcams())).get(number)
+    frame = None
+    if name and not session.in_play:
+        frame = session.eye.frame if name == session.eye.name else snapshot(name)
+    return picture_response(None if frame is None else jpeg(frame, 320))
+
+
+@router.put("/camera")
+def choose_camera(session: Table, name: Annotated[str, Body(embed=True)]) -> None:
+    # Only what is plugged in: a phone must not be able to make this computer open a file or an address.
+    if name not in (NO_CAMERA, PHONE, *webcams()):
+        raise InputError("that camera is not plugged in")
+    if name != session.eye.name:
+        session.eye.use_source(name, open_source(name))
+        session.changed()
+    session.store.remember(camera=name)
+
+
+@router.post("/camera/frame")
+def phone_frame(request: Request, session: Table, phone: Phone, frame: Upload) -> None:
+    feed, (holder, seen_at) = session.eye.source, request.app.state.camera_phone
+    if session.eye.name != PHONE or not isinstance(feed, Feed):
+        raise HTTPException(409, "error.not_the_camera")
+    if holder != phone and time.monotonic() - seen_at < _PHONE_KEEPS_ITS_PART:
+        raise HTTPException(409, "error.other_camera")
+    request.app.state.camera_phone = phone, time.monotonic()
+    feed.push(read_photo(frame, 1920)[0])
+
+
+@router.put("/seats")
+def move_seats(session: Table, seats: Annotated[Places, Body(embed=True)]) -> None:
+    with session.lock:
+        if len(seats) != len(session.seats.places):
+            raise InputError("give one place for each player")
+        session.seats.places = list(seats)
+        session.keep_seats()
+        session.changed()
+
+
+@router.post("/misread")
+def misread(session: Table) -> dict[str, Any]:
+    """The video shows people's hands, so it stays on this computer."""
+    with session.lock:
+        frames, setup = session.eye.last_seconds.frames(), session.setup
+        record = exported(session.match.referee, session.match.entries, playing=True)
+    return {"file": save_report(home() / "misreads", frames, setup, record).name}

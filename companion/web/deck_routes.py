@@ -1,0 +1,120 @@
+"""The decks and their pictures, and teaching a new one."""
+
+import secrets
+from functools import lru_cache
+from pathlib import Path
+from typing import Annotated, Any
+
+import numpy as np
+from fastapi import APIRouter, Body, HTTPException, Request, Response
+from pydantic import BaseModel, Field
+
+from companion.decks.shelf import ALIASES, new_deck_folder, playable, save_deck, shelf
+from companion.decks.teaching import name_in_order, warnings
+from companion.games import GAMES, game_named
+from companion.language import Speaker
+from companion.live.session import Session
+from companion.rules.events import CardId
+from companion.web.needs import Language, Table, Upload, picture_response
+from vision.deck import picture_files
+from vision.errors import InputError
+from vision.geometry import Picture, Quad, area
+from vision.layout import cut_out, rows_of_cards
+from vision.photos import jpeg, read_photo
+
+router = APIRouter()
+_MOST_PHOTOS = 24
+Coordinate = Annotated[float, Field(ge=-2400, le=4800)]
+Corner = tuple[Coordinate, Coordinate]
+
+
+class Outlined(BaseModel):
+    photo: str
+    corners: tuple[Corner, Corner, Corner, Corner]
+    card: CardId | None = None
+
+
+class Lesson(BaseModel):
+    game: str
+    name: str = ""
+    cards: list[Outlined] = Field(max_length=240)
+
+
+def _folders(session: Session) -> dict[str, Path]:
+    return shelf() | ({session.deck_name: session.setup.folder} if session.deck_name else {})
+
+
+@router.get("/decks")
+def decks(session: Table) -> dict[str, Any]:
+    games = {
+        game.name: {"deck": game.bundled_deck, "rules": {name: game.rules.most_players(name) for name in game.rules.rule_sets}}
+        for game in GAMES.values()
+    }
+    return {"games": games, "decks": {name: playable(folder) for name, folder in _folders(session).items()}}
+
+
+@lru_cache(maxsize=256)
+def _small(path: Path, modified: float) -> bytes:
+    return jpeg(read_photo(path, 340)[0])
+
+
+@router.get("/decks/{name}/{card:path}")
+def card_picture(session: Table, name: str, card: str) -> Response:
+    folder = _folders(session).get(name)
+    files = picture_files(folder, ALIASES).get(card) if folder else None
+    return picture_response(_small(files[0], files[0].stat().st_mtime) if files else None, keep=True)
+
+
+def _photo(request: Request, name: str) -> tuple[bytes, list[list[Quad]]]:
+    photos: dict[str, tuple[bytes, list[list[Quad]]]] = request.app.state.teaching
+    if name not in photos:
+        raise HTTPException(404, "error.photo_gone")
+    return photos[name]
+
+
+@router.post("/teaching/photos")
+def add_photo(request: Request, session: Table, upload: Upload) -> dict[str, Any]:
+    """Find the cards in a photo, or with an empty body in what the camera sees."""
+    photo = read_photo(upload)[0] if upload else None if session.in_play else session.eye.frame
+    if photo is None:
+        raise HTTPException(409, "error.no_view")
+    name, photos = secrets.token_hex(8), request.app.state.teaching
+    photos[name] = jpeg(photo, quality=95), rows_of_cards(session.eye.finder, photo)
+    for oldest in list(photos)[:-_MOST_PHOTOS]:
+        del photos[oldest]
+    return {"photo": name, "width": photo.shape[1], "height": photo.shape[0]}
+
+
+@router.get("/teaching/photos/{name}")
+def photo(request: Request, name: str) -> Response:
+    return picture_response(_photo(request, name)[0], keep=True)
+
+
+@router.post("/teaching/order")
+def order(request: Request, game: Annotated[str, Body()], photos: Annotated[list[str], Body()]) -> list[dict[str, Any]]:
+    found = name_in_order(game_named(game), [_photo(request, name)[1] for name in photos])
+    return [{"photo": photos[one.photo], "corners": one.quad.tolist(), "card": one.card} for one in found]
+
+
+def _cut(request: Request, lesson: Lesson) -> list[tuple[str, Picture]]:
+    cards = []
+    for name in dict.fromkeys(card.photo for card in lesson.cards):
+        picture = read_photo(_photo(request, name)[0])[0]
+        for card in lesson.cards:
+            if card.photo == name and card.card:
+                if area(quad := np.array(card.corners, np.float32)) < 100:
+                    raise InputError(f"the outline of {card.card} has no room inside; drag its corners apart")
+                cards.append((card.card, cut_out(picture, quad)))
+    return cards
+
+
+@router.post("/teaching/warnings")
+def check(request: Request, language: Language, lesson: Lesson) -> list[str]:
+    return [Speaker(language).say(note) for note in warnings(_cut(request, lesson))]
+
+
+@router.post("/decks")
+def save(request: Request, lesson: Lesson) -> dict[str, str]:
+    folder = new_deck_folder(lesson.name.strip())
+    save_deck(folder, game_named(lesson.game), _cut(request, lesson))
+    return {"name": folder.name}

@@ -1,0 +1,139 @@
+"""Setting up a match, and entering and correcting its events."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Body
+from pydantic import BaseModel
+
+from companion.decks.shelf import shelf
+from companion.live.session import Session
+from companion.live.setup import Setup
+from companion.match import FIRST_LINE, Entry, StaleError
+from companion.rules.events import EVENT, Event, Hand
+from companion.web.needs import Table
+from vision.errors import InputError
+
+router = APIRouter()
+Embedded = Body(embed=True)
+
+
+class Told(BaseModel):
+    event: dict[str, Any]
+    after: str | None = None
+    """The id of the entry to insert it after; without one it goes at the end."""
+    about: str | None = None
+    """The id of the entry whose line a ruling, confirmation or challenge means."""
+    edits: str | None = None
+    """The state's `edits` when the user began, so that two people do not enter one thing twice."""
+    learn: bool = False
+
+
+def _event(session: Session, told: Told) -> Event:
+    about = {} if told.about is None else {"line": session.match.index(told.about) + FIRST_LINE}
+    event = EVENT.validate_python(told.event | about | {"source": "phone"})
+    if isinstance(event, Hand):
+        raise InputError("a hand is shown in private, from the player's own phone")
+    return event
+
+
+def _on_the_shelf(session: Session, setup: Setup) -> Setup:
+    """A phone chooses decks by name, and never by a path on this computer."""
+    if setup.deck is not None and setup.deck == session.deck_name:
+        return setup.model_copy(update={"deck": session.setup.deck})
+    if setup.deck is not None and setup.deck not in shelf():
+        raise InputError(f"there is no deck called {setup.deck[:50]!r}")
+    return setup
+
+
+@router.put("/setup")
+def prepare(session: Table, setup: Setup) -> None:
+    """Take the choices so far, and wait for a trial card at each seat."""
+    with session.changing():
+        if session.watcher:
+            raise StaleError
+        setup = _on_the_shelf(session, setup)
+        setup.header()
+        session.prepare(setup)
+        session.trial = 0
+
+
+@router.post("/match")
+def start(session: Table, setup: Setup) -> None:
+    with session.changing():
+        if session.watcher:
+            raise StaleError
+        session.start(_on_the_shelf(session, setup))
+
+
+@router.delete("/match")
+def put_away(session: Table) -> None:
+    with session.changing():
+        session.put_away()
+
+
+@router.post("/rematch")
+def rematch(session: Table, match: Annotated[int, Embedded]) -> None:
+    with session.changing():
+        if match != session.match_id:
+            raise StaleError
+        session.rematch()
+
+
+@router.put("/paused")
+def pause(session: Table, paused: Annotated[bool, Embedded]) -> None:
+    with session.changing():
+        session.paused = paused
+
+
+@router.put("/players")
+def reseat(session: Table, players: Annotated[list[str], Embedded]) -> None:
+    with session.changing():
+        session.reseat(players)
+
+
+@router.post("/undo")
+def undo(session: Table, version: Annotated[str, Embedded]) -> None:
+    with session.changing():
+        if version != session.match.version:
+            raise StaleError
+        session.match.undo()
+
+
+@router.post("/events")
+def add_event(session: Table, told: Told) -> None:
+    with session.changing(told.edits):
+        if told.after is None:
+            session.tell(_event(session, told))
+        else:
+            index = session.match.index(told.after) + 1
+            session.match.splice(index, index, Entry(_event(session, told)))
+
+
+@router.put("/events/{entry_id}")
+def change_event(session: Table, entry_id: str, told: Told) -> None:
+    with session.changing():
+        index = session.match.index(entry_id)
+        old, event = session.match.entries[index], _event(session, told)
+        session.match.splice(index, index + 1, Entry(event.model_copy(update={"t": old.event.t}), old.picture))
+        card = getattr(session.match.entries[index].event, "card", None)
+        if told.learn and card and card != getattr(old.event, "card", card):
+            session.learn_from(old, card)
+
+
+@router.delete("/events/{entry_id}")
+def remove_event(session: Table, entry_id: str) -> None:
+    with session.changing():
+        index = session.match.index(entry_id)
+        session.match.splice(index, index + 1)
+
+
+@router.post("/repairs/{repair_id}")
+def repair(session: Table, repair_id: str, accept: Annotated[bool, Embedded]) -> None:
+    with session.changing():
+        offers = session.watcher.repairs if session.watcher else []
+        offer = next((offer for offer in offers if offer.id == repair_id), None)
+        if offer is None:
+            raise StaleError
+        if accept:
+            offer.make(session.match)
+        offers.remove(offer)

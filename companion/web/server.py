@@ -1,0 +1,101 @@
+"""Runs the scoreboard, and tells the room how to reach it."""
+
+import io
+import logging
+import os
+import socket
+import sys
+import threading
+import webbrowser
+from contextlib import suppress
+from types import FrameType
+
+import segno
+import uvicorn
+
+from companion.language import words
+from companion.live.eye import PHONE
+from companion.live.session import Session
+from companion.web.app import create_app
+from companion.web.network import certificate, listen, local_addresses, public_name
+from vision.errors import InputError
+
+_WAIT_FOR_A_PHONE = 45
+
+
+def _print_code(link: str) -> None:
+    drawn = io.StringIO()
+    segno.make(link).terminal(drawn, compact=True, border=2)
+    print(link, flush=True)
+    with suppress(UnicodeEncodeError):
+        print(drawn.getvalue(), flush=True)
+
+
+class Scoreboard(uvicorn.Server):
+    def __init__(self, session: Session, host: str, listening: socket.socket) -> None:
+        self._session, self._host, self._socket, self._name = session, host, listening, public_name(host)
+        self._port, self._secure, self._starting = listening.getsockname()[1], "", threading.Lock()
+        self.app = create_app(session, f"http://{self._name}:{self._port}", self._secure_address, host)
+        self.link = f"{self.app.state.address}/?key={self.app.state.door.key}"
+        self._stopped = threading.Event()
+        super().__init__(self._config())
+
+    def _config(self, certificate_file: str | None = None) -> uvicorn.Config:
+        return uvicorn.Config(
+            self.app, log_level="error", ws="none", lifespan="off", proxy_headers=False, timeout_graceful_shutdown=1,
+            ssl_certfile=certificate_file,
+        )  # fmt: skip
+
+    def _secure_address(self) -> str:
+        """Browsers give their camera only to HTTPS pages, so the same pages are served a second time."""
+        with self._starting:
+            if not self._secure:
+                try:
+                    secure = listen(self._host, min(self._port + 1, 65535))
+                except InputError:
+                    secure = listen(self._host, 0)
+                server = uvicorn.Server(self._config(str(certificate(self._session.store.path.parent, self._name))))
+                threading.Thread(target=server.run, args=([secure],), daemon=True).start()
+                self._secure = f"https://{self._name}:{secure.getsockname()[1]}"
+        return self._secure
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        self.app.state.closing = True
+        for wake in list(self._session.listeners):
+            wake()
+        super().handle_exit(sig, frame)
+
+    def _keep_awake(self) -> None:
+        from wakepy import keep
+
+        logging.getLogger("wakepy").setLevel(logging.CRITICAL)
+        while not self._stopped.wait(5):
+            if self._session.watcher:
+                with keep.running(on_fail="pass"):
+                    while self._session.watcher and not self._stopped.wait(5):
+                        continue
+
+    def _miss_the_phones(self) -> None:
+        if not self._stopped.wait(_WAIT_FOR_A_PHONE) and self.app.state.door.visitors <= {"127.0.0.1", "::1", *local_addresses()}:
+            print(f"No phone has joined yet. {words('en')['invite.causes']}", flush=True)
+
+    def serve_table(self, browser: bool) -> None:
+        print("Scoreboard: scan the code with a phone on the same Wi-Fi, or open")
+        _print_code(self.link)
+        print(f"Short code: {self.app.state.door.code}. Stop with Ctrl+C.", flush=True)
+        if self._session.eye.name == PHONE:
+            print(f"\nOn the phone that is to be the camera: {words('en')['camera.warning']}")
+            _print_code(f"{self._secure_address()}/camera?key={self.app.state.door.key}")
+        if not self._session.demo:
+            threading.Thread(target=self._keep_awake, daemon=True).start()
+            threading.Thread(target=self._miss_the_phones, daemon=True).start()
+        # With no screen, Python would start a text browser in this terminal.
+        if browser and (sys.platform != "linux" or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+            page = self.link + ("" if self._session.demo else "#invite")
+            threading.Thread(target=webbrowser.open, args=(page,), daemon=True).start()
+        try:
+            with suppress(KeyboardInterrupt):
+                self.run([self._socket])
+        finally:
+            self._stopped.set()
+            self._session.eye.close()
