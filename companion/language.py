@@ -36,18 +36,18 @@ class Speaker:
         if f"the.{card}" in self._words:
             return self._words[f"the.{card}"]
         family, _, member = card.partition("/")
+        if not member:
+            return card
         member = self._words.get(f"member.{member}", member)
         return self._words["the.member"].format(family=self._family(family), member=member)
 
     def _family(self, family: str) -> str:
-        return self._words.get(f"family.{family}", family.title())
+        return self._words.get(f"surname.{family}", family.title())
 
     def _blank(self, name: str, value: Any) -> str:
         if name in ("player", "other"):
             return self._players[value]
-        if name == "players":
-            return self._words["and"].join(self._players[player] for player in value)
-        return self._card(value) if name == "card" else self._family(value) if name == "family" else str(value)
+        return self._card(value) if name in ("card", "twin") else self._family(value) if name == "family" else str(value)
 
     def say(self, phrase: Phrase) -> str:
         blanks = {name: self._blank(name, value) for name, value in phrase.blanks.items()}

@@ -1,5 +1,7 @@
 """Finds cards laid out for teaching, and puts them in reading order."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from vision.edges import snap
@@ -11,7 +13,7 @@ _TAUGHT_LENGTH = 420
 
 def _upright(quad: Quad) -> Quad:
     """Starting at the corner that is top left in the picture."""
-    return max((turned(quad, turn) for turn in range(4)), key=lambda q: float((q[1] - q[0])[0] / sides(q)[0]))
+    return max((turned(quad, turn) for turn in range(4)), key=lambda q: float((q[1] - q[0])[0] / (sides(q)[0] + 1e-6)))
 
 
 def rows_of_cards(finder: Finder, photo: Picture) -> list[list[Quad]]:
@@ -20,19 +22,25 @@ def rows_of_cards(finder: Finder, photo: Picture) -> list[list[Quad]]:
         return []
     usual = np.median([area(find.quad) for find in finds])
     quads = [_upright(snap(photo, find.quad)) for find in finds if 0.45 < area(find.quad) / usual < 2.2]
+    return [[quads[index] for index in row] for row in reading_order(quads)]
+
+
+def reading_order(quads: Sequence[Quad]) -> list[list[int]]:
+    """The places in `quads` of the cards of each row."""
     if not quads:
         return []
+    quads = [_upright(quad) for quad in quads]
     # The photo may be taken askew, so rows are followed along the cards' own top edges, one neighbour at a time.
-    across = np.median([(quad[1] - quad[0]) / sides(quad)[0] for quad in quads], axis=0)
+    across = np.median([(quad[1] - quad[0]) / (sides(quad)[0] + 1e-6) for quad in quads], axis=0)
     down = np.array([-across[1], across[0]])
-    rows: list[list[Quad]] = []
-    for quad in sorted(quads, key=lambda quad: float(centre(quad) @ across)):
-        offsets = [abs((centre(quad) - centre(row[-1])) @ down) for row in rows]
-        if offsets and min(offsets) < 0.5 * sides(quad)[1]:
-            rows[int(np.argmin(offsets))].append(quad)
+    middles, rows = np.array([centre(quad) for quad in quads]), list[list[int]]()
+    for index in np.argsort(middles @ across).tolist():
+        offsets = [abs((middles[index] - middles[row[-1]]) @ down) for row in rows]
+        if offsets and min(offsets) < 0.5 * sides(quads[index])[1]:
+            rows[int(np.argmin(offsets))].append(index)
         else:
-            rows.append([quad])
-    return sorted(rows, key=lambda row: float(centre(row[0]) @ down))
+            rows.append([index])
+    return sorted(rows, key=lambda row: float(middles[row[0]] @ down))
 
 
 def cut_out(photo: Picture, quad: Quad) -> Picture:

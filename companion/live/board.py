@@ -7,12 +7,12 @@ from companion.language import Speaker
 from companion.live.session import POLICEMAN, Session
 from companion.match import FIRST_LINE, Entry
 from companion.report import call_report
-from companion.rules.events import Draw, Hand
+from companion.rules.events import Challenge, Draw, Hand
 from companion.rules.referee import Referee
 from companion.rules.verdict import Call, Phrase
 
 Json = dict[str, Any]
-_RECENT = 30
+_RECENT = 300
 
 
 def shown(entry: Entry, line: int) -> Json:
@@ -24,11 +24,17 @@ def timeline(entries: Sequence[Entry], first: int = 0) -> list[Json]:
     return [shown(entry, line) for line, entry in enumerate(entries[first:], first + FIRST_LINE)]
 
 
-def _call(call: Call, entries: Sequence[Entry], speaker: Speaker) -> Json:
-    evidence = [shown(entries[line - FIRST_LINE], line) for line in call.evidence]
-    common = {"about": entries[call.line - FIRST_LINE].id, "doubt": call.doubt, "evidence": evidence}
+def _call(call: Call, entries: Sequence[Entry], latest: int, speaker: Speaker) -> Json:
+    common = {
+        "about": entries[call.line - FIRST_LINE].id,
+        "before": entries[call.line - FIRST_LINE - 1].id,
+        "doubt": call.doubt,
+        "recent": call.line >= latest,
+        "evidence": [shown(entries[line - FIRST_LINE], line) for line in call.evidence],
+        "undone": [shown(entries[line - FIRST_LINE], line) for line in call.undone if latest < line],
+    }
     # Until the table has confirmed the record, nobody is named.
-    return common if call.doubt else call_report(call, speaker) | common | {"rewind": call.rewind}
+    return common if call.doubt else call_report(call, speaker) | common
 
 
 def scoreboard(referee: Referee, entries: Sequence[Entry], language: str) -> Json:
@@ -42,15 +48,16 @@ def scoreboard(referee: Referee, entries: Sequence[Entry], language: str) -> Jso
     if referee.rounds:
         last, result = referee.rounds[-1], referee.result(len(referee.rounds) - 1)
         latest = max((line for line, event in last.played if not isinstance(event, Draw | Hand)), default=0)
+        challenged = max((line for line, event in last.played if isinstance(event, Challenge)), default=0)
         board["round"] = last.view() | {
             "number": len(referee.rounds),
             "over": last.end is not None,
             "abandoned": bool(last.end and last.end.abandoned),
             "started": latest > 0,
             "winners": result.winners,
-            "calls": [_call(call, entries, speaker) for call in last.calls if not (call.doubt and last.end)],
+            "calls": [_call(call, entries, latest, speaker) for call in last.calls if not (call.doubt and last.end)],
             "reminders": [speaker.say(phrase) for line, phrase in last.reminders if line >= latest and not last.end],
-            "check": last.check and not last.end and vars(last.check) | {"recent": last.check.line >= latest - 1},
+            "check": last.check and not last.end and vars(last.check) | {"recent": challenged >= latest},
         }
     return board
 
@@ -73,12 +80,13 @@ def board(session: Session, language: str) -> Json:
     }
     if watcher:
         match, speaker = watcher.match, Speaker(language, watcher.match.header.players)
+        first = max(0, len(match.entries) - _RECENT, *(start - FIRST_LINE for start in match.referee.starts[-1:]))
         state["match"] = scoreboard(match.referee, match.entries, language) | {
             "id": session.match_id,
             "version": match.version,
             "paused": session.paused,
             "events": len(match.entries),
-            "recent": timeline(match.entries, max(0, len(match.entries) - _RECENT)),
+            "recent": [one for one in timeline(match.entries, first) if one["event"]["event"] not in ("draw", "hand")],
             "repairs": [{"id": repair.id, "text": speaker.say(repair.phrase)} for repair in watcher.repairs],
             "hint": watcher.hint and speaker.say(watcher.hint),
         }

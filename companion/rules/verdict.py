@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
-from companion.rules.events import Answer, Challenge, Confirm, End, Event, Hand, Header, Ruling
+from companion.rules.events import Answer, Challenge, Confirm, Draw, End, Event, Hand, Header, Ruling
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,8 @@ class Call:
     doubt: str | None = None
     """What the table has yet to confirm: `camera` (its readings) or `asks` (that none is missing)."""
     ruling: str | None = None
+    undone: list[int] = field(default_factory=list)
+    """The lines that taking it back did undo."""
 
 
 @dataclass(frozen=True)
@@ -94,6 +96,7 @@ class Round(ABC):
             return
         if event.choice == "take-back":
             rewind = min(call.rewind for call in calls)
+            calls[0].undone = [at for at, kept in self.played if at >= rewind and not isinstance(kept, Draw | Hand)]
             self.played = [(at, kept) for at, kept in self.played if at < rewind]
             self.check = None
             for call in self.calls:

@@ -19,7 +19,7 @@ from companion.web.needs import Language, Table, Upload, picture_response
 from vision.deck import picture_files
 from vision.errors import InputError
 from vision.geometry import Picture, Quad, area
-from vision.layout import cut_out, rows_of_cards
+from vision.layout import cut_out, reading_order, rows_of_cards
 from vision.photos import jpeg, read_photo
 
 router = APIRouter()
@@ -94,6 +94,19 @@ def photo(request: Request, name: str) -> Response:
 def order(request: Request, game: Annotated[str, Body()], photos: Annotated[list[str], Body()]) -> list[dict[str, Any]]:
     found = name_in_order(game_named(game), [_photo(request, name)[1] for name in photos])
     return [{"photo": photos[one.photo], "corners": one.quad.tolist(), "card": one.card} for one in found]
+
+
+@router.post("/teaching/names")
+def names(lesson: Lesson) -> list[str | None]:
+    """A name for each of these cards, going by where it lies."""
+    rows = []
+    for name in dict.fromkeys(card.photo for card in lesson.cards):
+        own = [index for index, card in enumerate(lesson.cards) if card.photo == name]
+        quads = [np.array(lesson.cards[index].corners, np.float32) for index in own]
+        rows += [[own[place] for place in row] for row in reading_order(quads)]
+    in_order = game_named(lesson.game).deck_shape.names_in_order([len(row) for row in rows])
+    named = dict(zip((index for row in rows for index in row), in_order, strict=True))
+    return [named[index] for index in range(len(lesson.cards))]
 
 
 def _cut(request: Request, lesson: Lesson) -> list[tuple[str, Picture]]:

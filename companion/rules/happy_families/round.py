@@ -232,7 +232,7 @@ class FamilyRound(Round):
             "may_be_lucky": self._turns.unsure,
             "out": sorted(self._turns.out),
             "down": {
-                family: {"player": laid.player, "checked": len(laid.cards or ()) == self.members, "line": line}
+                family: {"player": laid.player, "checked": len(laid.cards or ()) == self.members, "seen": laid.source == "camera", "line": line}
                 for family, (line, laid) in self.down.items()
             },
             "pile_empty": self.pile_is_empty,

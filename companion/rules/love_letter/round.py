@@ -158,7 +158,7 @@ class LetterRound(Round):
             "maybe_out": sorted(set.union(*out) - set.intersection(*out)),
             "protected": sorted(frozenset.intersection(*(reading.protected for reading in readings))),
             "showdown": not self.end and all(r.play_is_over and not r.finished for r in readings),
-            "piles": [[c.card for _, c in self.cards if c.player == p] for p in range(len(self.header.players))],
+            "piles": [[{"card": c.card, "line": at} for at, c in self.cards if c.player == p] for p in range(len(self.header.players))],
             "aside": [event.card for _, event in self.played if isinstance(event, Aside)],
             "unseen": {card: max(0, copies - face_up[card]) for card, copies in self.edition.copies.items()},
             "challengeable": [line for line, card in self.cards[-3:] if card.card in _CHALLENGEABLE][-1:],

@@ -1,0 +1,65 @@
+// The camera's view with its seats, and choosing the camera.
+import { api, app } from "./api.js";
+import { chips, draggable, fill, h, sheet, toast } from "./dom.js";
+import { t } from "./words.js";
+
+export const advice = () => app.state.camera.advice.map((note) => h("p.panel.notice", {}, t(`advice.${note}`)));
+
+// It keeps itself up to date for as long as it is on the page.
+export function cameraView() {
+  const picture = h("img", { alt: t("camera.view") });
+  const markers = h("");
+  const notes = h(".stack");
+  const view = h(".view", {}, picture, markers);
+  const whole = h(".stack", {}, view, notes);
+  let loaded, seated, dragging = false;
+  const marker = (player, name) =>
+    draggable(h("button.seat", { type: "button" }, name), () => view, app.state.seats[player], () => (dragging = true), async (place) => {
+      const seats = app.state.seats.map((old, seat) => (seat === player ? place : old));
+      seated = JSON.stringify([seats, names()]);
+      await api("PUT", "seats", { seats }).finally(() => (dragging = false));
+    });
+  const names = () => app.state.match?.seated.map((p) => [p, app.state.match.players[p]]) ?? [...app.state.setup.players.entries()];
+  const refresh = () => {
+    const { camera, seats, demo } = app.state;
+    const wanted = camera.discreet ? `table-${camera.pictures}` : Date.now();
+    view.hidden = !camera.ready;
+    if (camera.ready && picture.complete && wanted !== loaded && !document.hidden) picture.src = `/api/camera.jpg?${(loaded = wanted)}`;
+    if (!demo && !dragging && seated !== (seated = JSON.stringify([seats, names()])))
+      markers.replaceChildren(...names().filter(([player]) => seats[player]).map((one) => marker(...one)));
+    const note = demo ? "camera.demo" : !camera.ready ? `camera.${camera.status}` : camera.discreet ? "camera.discreet" : "camera.drag";
+    fill(notes, h("p.soft", {}, t(note)), !demo && advice());
+  };
+  const timer = setInterval(() => (whole.isConnected ? refresh() : clearInterval(timer)), app.state.demo ? 90 : 250);
+  refresh();
+  return whole;
+}
+
+export async function cameraChoice() {
+  const [webcams, current] = [await api("GET", "cameras"), app.state.camera.name];
+  const invitation = h(".stack");
+  const invite = async (name) => {
+    const link = name === "phone" && (await api("GET", "invitation?camera=true"));
+    fill(invitation, link && [
+      h("p", {}, t("camera.scan")),
+      h("img.qr", { src: link.qr, alt: t("invite.qr") }),
+      h("a", { href: link.link }, t("camera.this_phone")),
+      h("p.soft", {}, t("camera.warning")),
+    ]);
+  };
+  const thumbnail = (number) => h("img", { alt: "", src: `/api/cameras/${number}.jpg`, onerror: ({ target }) => target.remove() });
+  const choices = [...webcams.map((name, number) => [name, thumbnail(number), name]), ["phone", t("camera.choose.phone")], ["none", t("camera.choose.none")]];
+  if (!choices.some(([name]) => name === current)) choices.unshift([current, current]);
+  await invite(current);
+  return [chips(t("camera.choose"), choices, current, (name) => api("PUT", "camera", { name }).then(() => invite(name))), invitation];
+}
+
+export const mounts = () =>
+  h(".mounts", {}, ["lamp", "shelf", "books", "piles"].map((way) =>
+    h("figure", {}, h("img", { alt: "", src: `/static/drawings/${way}.svg` }), h("figcaption.soft", {}, t(`mount.${way}`)))));
+
+export async function saveMisread() {
+  toast(t("misread.saved", await api("POST", "misread")));
+}
+
+export const cameraSheet = () => sheet(t("camera"), async () => [cameraView(), !app.state.demo && (await cameraChoice())]);

@@ -1,0 +1,100 @@
+// Happy Families on the page: pictures first, for players who cannot read yet.
+import { button, chips, h, tick } from "../dom.js";
+import { cardGrid, cardPicture, editable, playerChips, token } from "../pieces.js";
+import { cardName, familyName, t } from "../words.js";
+
+const MEMBERS = ["grandfather", "grandmother", "father", "mother", "son", "daughter"];
+const familyOf = (card) => card.split("/")[0];
+const families = (scene) => [...new Set(scene.cards.map(familyOf))];
+const portrait = (scene, family, alt = familyName(family)) =>
+  cardPicture(scene, scene.cards.find((card) => familyOf(card) === family) ?? `${family}/${MEMBERS[0]}`, alt);
+
+export const mostInHand = 200;
+export function teachable(used) {
+  const parts = used.filter((card) => card?.includes("/")).map((card) => card.split("/"));
+  const names = new Set(parts.map(([family]) => family));
+  const members = parts.length ? new Set(parts.map(([, member]) => member)) : MEMBERS;
+  return [...names.add(String(names.size + 1))].flatMap((family) => [...members].map((member) => `${family}/${member}`));
+}
+export const inPlay = (scene) => scene.cards;
+export const kinds = ["ask", "family", "pile-empty", "gap"];
+export const preferences = [];
+export const levels = ["table", "spot"];
+
+export function blank(scene, kind = "ask") {
+  const player = scene.match.round?.turn ?? scene.match.seated[0];
+  return ["ask", "family"].includes(kind) ? { event: kind, player } : { event: kind };
+}
+
+export const score = (points) => (points > 7 ? `★ ${points}` : "★".repeat(points) || "☆");
+
+export function seat(scene, player, edit) {
+  const laid = Object.entries(scene.match.round?.down ?? {}).filter(([, one]) => one.player === player);
+  return laid.map(([family, { line }]) => editable(scene, line, portrait(scene, family), edit));
+}
+
+export function table(scene) {
+  const { round, players } = scene.match;
+  const down = new Map(Object.entries(round?.down ?? {}));
+  const tile = (family) => {
+    const laid = down.get(family);
+    const owner = laid && [token(laid.player), h("span.unseen-text", {}, `: ${players[laid.player]}`)];
+    return h(laid ? ".family.down" : ".family", {}, portrait(scene, family, ""), familyName(family), owner);
+  };
+  const unchecked = [...down].filter(([, laid]) => !laid.checked && laid.seen && !round.over);
+  return [
+    unchecked.map(([family, laid]) =>
+      h(".panel.notice.row.tight", {}, portrait(scene, family), h("p.grow", {}, "⇔ ", t("family.unchecked", { player: players[laid.player] })))),
+    round?.provisional && h("p.panel", {}, t(round.winners ? "family.provisional" : "family.pile_empty")),
+    h(".panel.cards.families", {}, families(scene).map(tile)),
+  ];
+}
+
+export function describe(event, name) {
+  if (event.event === "family") return t("event.family", { player: name(event.player), family: familyName(event.family) });
+  if (event.event !== "ask") return undefined;
+  return t(event.given ? "event.given" : "event.denied", { player: name(event.player), other: name(event.target), card: cardName(event.card) });
+}
+
+function askForm(scene, event, save) {
+  const box = h(".stack");
+  const answer = (target, given) =>
+    button(given ? "✓" : "✗", () => save({ ...event, target, given, lucky: given ? null : event.lucky }), given ? "yes" : "no", {
+      "aria-label": t(given ? "family.gave" : "family.denied", { player: scene.match.players[target] }),
+    });
+  const draw = () => {
+    const down = new Set(Object.keys(scene.match.round?.over ? {} : (scene.match.round?.down ?? {})));
+    const others = scene.match.seated.filter((player) => player !== event.player);
+    const pick = (card) => () => ((event.card = card), draw());
+    box.replaceChildren(
+      playerChips(scene, t("family.asker"), event.player, (player) => ((event.player = player), draw())),
+      event.card
+        ? h(".stack", {},
+            button([cardPicture(scene, event.card, ""), cardName(event.card)], pick(null)),
+            others.map((p) => h(".row.tight", {}, token(p), h("b.grow", {}, scene.match.players[p]), answer(p, true), answer(p, false))))
+        : cardGrid(scene, scene.cards.filter((card) => !down.has(familyOf(card))), () => false, (card) => pick(card)()),
+    );
+  };
+  draw();
+  return box;
+}
+
+export function form(scene, event, save) {
+  if (event.event === "ask") return askForm(scene, event, save);
+  if (event.event !== "family") return button(t("save"), () => save(event), "primary");
+  const choose = (family) =>
+    button([portrait(scene, family, ""), familyName(family)], () => save({ ...event, family, cards: null }), "plain", { "aria-pressed": String(family === event.family) });
+  return [playerChips(scene, t("who"), event.player, (player) => (event.player = player)), h(".cards", {}, families(scene).map(choose))];
+}
+
+export const challengeForm = (scene, ask, send) =>
+  [ask.target, ask.player].map((target) => button([token(target), t("challenge.player", { player: scene.match.players[target] })], () => send({ target })));
+
+export const options = (setup, set) => [
+  chips(t("option.score"), ["families", "rounds"].map((v) => [v, t(`option.score.${v}`)]), setup.options.score ?? "families", (v) => set("score", v)),
+  tick(t("option.gentle"), Boolean(setup.options.gentle), (on) => set("gentle", on || undefined)),
+];
+
+export const setupNote = (setup) =>
+  setup.rules === "standard" && setup.players.length > 2 && t(setup.players.length > 5 ? "family.no_pile" : "family.ends_early");
+export const rulesCard = () => [];

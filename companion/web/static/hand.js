@@ -1,0 +1,71 @@
+// Claiming a seat, showing a hand to the referee alone, and challenging a play.
+import { api, app, tell } from "./api.js";
+import { button, filePicker, h, sheet } from "./dom.js";
+import { cardGrid, cardPicture, describe, playerChips, token } from "./pieces.js";
+import { cardName, t } from "./words.js";
+
+export function claimSeat(scene, then = () => {}) {
+  sheet(t("seat.title"), (self) => {
+    const { claimed, me } = app.state;
+    const take = async (role, free) => {
+      if (free) await api("DELETE", `role/${role}`);
+      await api("PUT", "role", { role });
+      app.state.me.role = role;
+      self.close();
+      then();
+    };
+    const place = (role, ...label) => {
+      const taken = claimed.includes(role) && me.role !== role;
+      const sure = () => (!taken || confirm(t("seat.sure"))) && take(role, taken);
+      return button([label, taken && h("span.soft", {}, t("seat.taken"))], sure, me.role === role ? "primary" : "");
+    };
+    return [
+      scene.match.seated.map((player) => place(String(player), token(player), scene.match.players[player])),
+      place("policeman", t("seat.policeman")),
+      me.role && button(t("seat.leave"), () => take(null)),
+    ];
+  });
+}
+
+export function showHand(scene, player) {
+  const role = app.state.me.role;
+  if (!role) return claimSeat(scene, () => app.state.me.role && showHand(scene, player));
+  player = role === "policeman" ? (player ?? scene.match.round?.turn ?? scene.match.seated[0]) : Number(role);
+  sheet(t("hand.title"), (self) => {
+    let cards = [];
+    const send = async () => {
+      await api("POST", "hand", { player, cards });
+      self.close();
+    };
+    const read = async (photo) => {
+      cards = (await api("POST", "hand/photo", photo)).cards;
+      draw();
+      if (!cards.length) throw new Error("hand.nothing");
+    };
+    const tap = (card) => {
+      const unique = scene.match.members && cards.includes(card);
+      cards = unique ? cards.filter((held) => held !== card) : [...cards, card].slice(-scene.game.mostInHand);
+      draw();
+    };
+    const drop = (card, index) =>
+      button(cardPicture(scene, card, ""), () => (cards.splice(index, 1), draw()), "plain", { "aria-label": `${t("remove")}: ${cardName(card)}` });
+    const draw = () =>
+      self.show(
+        h("p.soft", {}, t("hand.help")),
+        role === "policeman" && playerChips(scene, t("who"), player, (chosen) => (player = chosen)),
+        filePicker(t("hand.photo"), { accept: "image/*", capture: "environment" }, read),
+        cardGrid(scene, scene.game.inPlay(scene), (card) => cards.includes(card), tap),
+        h(".row.held", {}, cards.map(drop)),
+        button(t("hand.send"), send, "primary", { disabled: !cards.length }),
+      );
+    draw();
+  });
+}
+
+export function challenge(scene, entry) {
+  sheet(`${t("challenge")}: ${describe(scene, entry.event)}`, (self) =>
+    scene.game.challengeForm(scene, entry.event, async (said) => {
+      await tell({ event: "challenge", ...said }, { about: entry.id });
+      self.close();
+    }));
+}
