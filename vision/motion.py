@@ -46,6 +46,8 @@ class Motion:
     def _shrunk(self, frame: Picture) -> Picture:
         height, width = frame.shape[0] // self.shrink, frame.shape[1] // self.shrink
         whole = frame[: height * self.shrink, : width * self.shrink]
+        while whole.shape[1] % (2 * width) == 0:  # OpenCV halves many times faster than it quarters.
+            whole = cv2.resize(whole, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
         return cv2.GaussianBlur(cv2.resize(whole, (width, height), interpolation=cv2.INTER_AREA), (3, 3), 0.7)
 
     def _differs(self, a: Picture, b: Picture) -> Array:
@@ -76,7 +78,11 @@ class Motion:
         self._moved_at[moving > 0] = t
         on_cards = self.outline(cards, 1.15)
         # A card laid exactly on its twin changes nothing, so wherever a hand has been over a card is looked at too.
-        self._touched |= self.changed & on_cards
+        # All of its pile is, so that no corner of it is judged while the hand is still on another.
+        count, piles = cv2.connectedComponents(self.outline(cards))
+        reached = np.bincount(piles[self.changed > 0], minlength=count) > 0
+        reached[0] = False
+        self._touched |= reached[piles]
         self.arms = self._reaching_in(on_cards)
         count, labels = cv2.connectedComponents(cv2.dilate(self.changed | self._touched, _NEAR))
         patches = []

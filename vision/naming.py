@@ -22,7 +22,7 @@ _SEARCH = 3
 _CHANNELS = np.array([[0.2, 0.5, 0.3], [0, -1.1, 1.1], [0.8, -0.4, -0.4]], np.float32)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Sighting:
     card: str | None
     """None for a card that is not from this deck."""
@@ -33,6 +33,10 @@ class Sighting:
     showing: float = 1
     rivals: tuple[str, ...] = ()
     """Other cards that it resembles almost as much."""
+
+    @property
+    def whole(self) -> bool:
+        return self.showing > 0.95
 
 
 def _tones(picture: Picture, blur: float = 0.9) -> Array:
@@ -98,21 +102,23 @@ class Namer:
         tiny = [cv2.resize(picture, (WIDTH // 2, HEIGHT // 2), interpolation=cv2.INTER_AREA) for picture in small]
         self._rough = _unit(_detail(np.array([_tones(p) for p in tiny]), _inside(WIDTH // 2, HEIGHT // 2, 1)))
 
-    def name(self, picture: Picture, box: Quad, covers: Sequence[Quad] = ()) -> Sighting:
+    def name(self, picture: Picture, box: Quad, persist: bool = True) -> Sighting:
         """Name the card that lies roughly in `box`, and find its exact corners."""
-        best = self._best_fit(picture, box, covers)
-        if best.likeness < _SURE:
-            # On a sparse face, a strip of table inside a loose box outweighs the print.
-            best = max(best, self._best_fit(picture, grown(snap(picture, box), 0.94), covers), key=lambda s: s.likeness)
+        best = self._best_fit(picture, box)
+        # A box can be a tenth too large or small, and on a sparse face a strip of table outweighs the print.
+        for snapped, factor in ((True, 0.96), (False, 1.12), (False, 0.89)) if persist else ():
+            if best.likeness < _SURE:
+                other = self._best_fit(picture, grown(snap(picture, box) if snapped else box, factor))
+                best = max(best, other, key=lambda one: one.likeness)
         if best.likeness > NAMED - 0.25:
             # From the fitted corners, a look-alike that was ranked low on the rough box gets its chance.
             guesses = self._guesses(picture, best.quad)
             close = [g for g in guesses if g.template != best.template and g.likeness > guesses[0].likeness - 0.08]
-            best = max([best, *(self.fit(picture, guess, covers) for guess in close)], key=lambda one: one.likeness)
-            best = self.choose(picture, best, covers)
+            best = max([best, *(self.fit(picture, guess) for guess in close)], key=lambda one: one.likeness)
+            best = self.choose(picture, best)
         return best if best.likeness >= NAMED else Sighting(None, box, best.likeness)
 
-    def _best_fit(self, picture: Picture, box: Quad, covers: Sequence[Quad]) -> Sighting:
+    def _best_fit(self, picture: Picture, box: Quad) -> Sighting:
         width, height = sides(box)
         # Seen at a slant, a card's long side can be the shorter one in the picture.
         ways = [turned(box, turn) for turn in ((0, 2) if height > 1.25 * width else (0, 1, 2, 3))]
@@ -121,7 +127,7 @@ class Namer:
         for attempt, guess in enumerate(guesses[:4]):
             if attempt and (guess.likeness < guesses[0].likeness - (0.04 if best.likeness > _SURE else 0.12)):
                 break
-            fitted = self.fit(picture, guess, covers)
+            fitted = self.fit(picture, guess)
             best = fitted if not attempt or fitted.likeness > best.likeness else best
         return best
 
@@ -160,7 +166,7 @@ class Namer:
             seen, known = _detail(pair, shows)[:, 0]
             # A strip holds too little to fix a stretch, and only a whole card enough for perspective.
             motion = cv2.MOTION_EUCLIDEAN if best.showing < 0.6 else cv2.MOTION_AFFINE
-            motion = cv2.MOTION_HOMOGRAPHY if exact and best.showing > 0.95 else motion
+            motion = cv2.MOTION_HOMOGRAPHY if exact and best.whole else motion
             warp: Array = np.eye(3, dtype=np.float32)[: 3 if motion == cv2.MOTION_HOMOGRAPHY else 2]
             stop = cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 20, 1e-4 if exact else 1e-3
             try:

@@ -1,6 +1,6 @@
 """Reads the cards in a picture: finds them, names them, and peels a spread from its top card down."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import cv2
@@ -47,14 +47,14 @@ class Reader:
         strangers = [find for find in finds if find.confidence >= 0.5 and not _explained(find.quad, named)]
         return named + [Sighting(None, find.quad, find.confidence) for find in strangers]
 
-    def read(self, picture: Picture, box: Box, card_length: float | None) -> list[Sighting]:
-        """The whole cards in one part of a frame, top cards first."""
+    def read(self, picture: Picture, box: Box, card_length: float | None, wanted: Callable[[Quad], bool]) -> list[Sighting]:
+        """The cards that the finder sees in one part of a frame, top cards first."""
         shortest = min(picture.shape[:2])
         for guess in [card_length] if card_length else [0.15 * shortest, 0.3 * shortest]:
             finds = self.finder.find(picture, CARD_SIZE / guess, box, least=0.2)
             if card_length:
                 finds = [find for find in finds if 0.3 < area(find.quad) * self.namer.aspect / guess**2 < 2.5]
-            if seen := self._name_all(picture, finds):
+            if seen := self._name_all(picture, [find for find in finds if wanted(find.quad)]):
                 return seen
         return []
 
@@ -63,7 +63,7 @@ class Reader:
         for find in sorted(finds, key=lambda find: find.covered):
             sure = [one for _, one in tried if one.likeness > 0.8]
             if not any(shared_area(find.quad, one.quad) > 0.7 * area(find.quad) for one in sure):
-                tried.append((find, self.namer.name(picture, find.quad)))
+                tried.append((find, self.namer.name(picture, find.quad, persist=not find.covered)))
         seen: list[Sighting] = []
         # Of overlapping cards the top one matches best, and the others are judged by what it leaves.
         for _, one in sorted(tried, key=lambda pair: -pair[1].likeness):
@@ -90,8 +90,9 @@ class Reader:
         for _ in range(_MOST_STEPS):
             # A weak match may be a covered card whose cover is yet to be found, so it waits its turn.
             best = max(seen, key=lambda one: one.likeness, default=None)
-            weak += [one for one in seen if best and one.likeness < best.likeness - _SLACK]
-            seen = [one for one in seen if best and one.likeness >= best.likeness - _SLACK]
+            if best and any(one.likeness < best.likeness - _SLACK for one in seen):
+                firm = [one for one in seen if one.whole and one.likeness >= best.likeness - _SLACK]
+                weak, seen = weak + [one for one in seen if one not in firm], firm
             like = best.quad if best else like
             rest = without(mask, box, [one.quad for one in seen])
             if like is None or np.count_nonzero(rest) < LEAST_SHOWING * area(like):
@@ -105,7 +106,7 @@ class Reader:
                 # With the cards above known, their features no longer outvote the rest.
                 proposals, searched_under = self.strips.propose(picture, box, rest, like), len(seen)
         for one in weak:
-            if all(overlap(one.quad, other.quad) < 0.04 for other in seen):
+            if one.whole and all(overlap(one.quad, other.quad) < 0.04 for other in seen):
                 seen.append(one)
         return seen
 

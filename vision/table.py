@@ -92,7 +92,7 @@ class Table:
         for card in reversed(among):
             near = card.card == seen.card and _apart(card.quad, seen.quad) < 0.09 * length(seen.quad)
             # Two fits of one card can differ by a pixel, but then the old fit still matches as well as the new.
-            exact = seen.showing > 0.95 and not card.under_hand
+            exact = seen.whole and not card.under_hand
             if near and (not exact or self._namer.likeness(frame, card.seen).likeness > seen.likeness - 0.012):
                 return card
         return None
@@ -113,7 +113,7 @@ class Table:
                     unsure.remove(same)
                     if same.under_hand:
                         same.seen, same.under_hand = one, False
-                    landed += [(same, Novelty.MOVED)] if one.showing > 0.95 and same in touched else []
+                    landed += [(same, Novelty.MOVED)] if one.whole and same in touched else []
         was = {card: card.quad for card in self.face_up}
         shifts: dict[int, Array] = {}
         for one in fresh:
@@ -122,9 +122,11 @@ class Table:
             for twin in twins:
                 pile = [was[other] for other in piles[twin]]
                 stirred = _stirred(before, after, pile, [other.quad for other in fresh])
+                if stirred is False and one.whole and one.likeness < twin.seen.likeness - 0.05:
+                    stirred = None  # Something is on it, perhaps the fingers that are about to move it.
                 if stirred is False or (stirred is None and not shared_area(one.quad, twin.quad)):
                     continue
-                on_top = twin is piles[twin][-1] or one.showing <= 0.95
+                on_top = twin is piles[twin][-1] or not one.whole
                 if stirred and (on_top or not any(shared_area(one.quad, quad) for quad in pile)):
                     card, novelty = twin, Novelty.MOVED
                     shifts.setdefault(id(piles[twin]), mapping(twin.quad, one.quad))

@@ -1,5 +1,6 @@
 """Turns frames into changes on the table. It looks only where the picture changed and has come to rest."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -108,10 +109,10 @@ class Tracker:
         self.looks += 1
         return [Landed(card, Novelty.PRESENT) for card, _ in self.table.update(frame, frame, seen, [], t)]
 
-    def _read(self, frame: Picture, box: Box) -> list[Sighting]:
-        seen = self.reader.read(frame, box, self.card_length)
+    def _read(self, frame: Picture, box: Box, wanted: Callable[[Quad], bool] = lambda quad: True) -> list[Sighting]:
+        seen = self.reader.read(frame, box, self.card_length, wanted)
         for one in seen:
-            if one.card and one.showing > 0.95:
+            if one.card and one.whole:
                 self.card_length = 0.8 * (self.card_length or length(one.quad)) + 0.2 * length(one.quad)
         return seen
 
@@ -127,7 +128,7 @@ class Tracker:
             tops = [pile[-1].seen for pile in spreads(self.table.face_up) if (motion.outline([pile[-1].quad]) & mask).any()]
             return tops, 0
         box = bounds(np.concatenate([rectangle(width, height) + np.array([x, y]), *touched]), frame.shape, 0.2 * size)
-        seen = [one for one in self._read(frame, box) if (motion.outline([one.quad]) & mask).any()]
+        seen = self._read(frame, box, lambda quad: bool((motion.outline([quad], 0.6) & mask).any()))
         spread = cv2.resize(cv2.erode(changed, np.ones((2, 2), np.uint8)), None, fx=motion.shrink, fy=motion.shrink)
         spread = cv2.copyMakeBorder(spread, 0, motion.shrink, 0, motion.shrink, cv2.BORDER_REPLICATE)
         spread = np.ascontiguousarray(spread[box[1] : box[3], box[0] : box[2]])
@@ -164,8 +165,6 @@ class Tracker:
             seen += [one for one in found if all(overlap(one.quad, other.quad) < 0.95 for other in seen)]
         mask = np.bitwise_or.reduce(masks)
         touched = [card for card in self.table.face_up if (motion.outline([card.quad], 0.8) & mask).any()]
-        # A card that left under somebody's arm may be there still.
-        touched = [c for c in touched if read or not (motion.outline([c.quad], 0.8) & motion.arms & ~mask).any()]
         self._held = [(one, since) for one, since in self._held if not (motion.outline([one.quad], 0.5) & mask).any()]
         lit = cv2.transform(frame, np.diag(motion.gain))
         landed = self.table.update(self.rest, lit, seen, touched, t)

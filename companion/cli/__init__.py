@@ -4,8 +4,9 @@ import io
 import os
 import sys
 
-# The matrices are tiny, and idle BLAS threads would spin on the core that the camera needs.
+# The matrices are tiny, and idle worker threads would spin on the core that the camera needs.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
 
 import typer
 

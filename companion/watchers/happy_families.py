@@ -116,7 +116,7 @@ class FamilyWatcher(Watcher):
         [(family, kin)] = Counter(family_of(name) for name in {card.card for card in group}).most_common(1)
         strangers, sorting = sum(family_of(card.card) != family for card in group), player in self._open_handed
         unread = max(card.unread for card in group)
-        strips = [card.seen.showing for card in group if card.seen.showing < 0.95]
+        strips = [card.seen.showing for card in group if not card.seen.whole]
         hidden = round(unread / float(np.median(strips))) if strips else 0
         whole = len(group) + hidden == self._members or len(group) == self._members
         if strangers and whole and kin > 1 and strangers <= (1 if sorting else max(1, self._members // 3)):

@@ -1,6 +1,6 @@
 """A drawn table under a drawn webcam, with arms that move things about. It knows no game."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import cv2
@@ -9,7 +9,7 @@ from numpy.random import Generator
 
 from vision.drawing import props
 from vision.drawing.paint import lay, noise, rounded
-from vision.drawing.surfaces import SURFACES
+from vision.drawing.surfaces import wood
 from vision.frames import Frame
 from vision.geometry import Array, Picture, placed, project, resized
 
@@ -19,7 +19,7 @@ FPS = 12
 
 @dataclass(frozen=True)
 class Setting:
-    surface: str = "wood"
+    surface: Callable[[Generator, int, int], Picture] = wood
     size: tuple[int, int] = (1280, 720)
     card: float = 120
     """A card's length in pixels, in the middle of the picture."""
@@ -46,14 +46,14 @@ class Stage:
         tilt, shift = np.radians(setting.tilt), np.array([[1, 0, width / 2], [0, 1, height / 2], [0, 0, 1]])
         lean = np.array([[1, 0, 0], [0, np.cos(tilt), 0], [0, -np.sin(tilt) / (1.6 * width), 1]])
         self._view = shift @ lean @ np.linalg.inv(shift)
-        self._top = SURFACES[setting.surface](rng, width, height)
+        self._top = setting.surface(rng, width, height)
         self._arms: dict[tuple[float, float], Picture] = {}
-        self._grain = [rng.normal(0, 2.2, (height, width, 3)).astype(np.int8) for _ in range(3)]
+        self._grain = [rng.integers(0, 8, (height, width, 3), np.uint8) for _ in range(3)]
         self._drawn: tuple[list[tuple[Thing, float, float]], Picture] | None = None
         if setting.glare:
             y, x = np.ogrid[:height, :width]
             spot = np.exp(-(((x - 0.52 * width) / (0.07 * width)) ** 2) - ((y - 0.8 * height) / (0.1 * height)) ** 2)
-            self._grain = [grain + (spot * 90).astype(np.int8)[..., None] for grain in self._grain]
+            self._grain = [grain + (spot * 90).astype(np.uint8)[..., None] for grain in self._grain]
         self.switch_lamp(1)
 
     def on_table(self, place: tuple[float, float]) -> Array:
@@ -94,7 +94,7 @@ class Stage:
         picture = self._paint(self._drawn[1].copy(), raised, 7) if raised else self._drawn[1]
         lit = cv2.multiply(picture, self._light, scale=(1 + 0.03 * np.sin(self.t / 3) - 0.03 * bool(raised)) / 128)
         self.t += 1 / FPS
-        return cv2.add(lit, self._grain[self.rng.integers(len(self._grain))], dtype=cv2.CV_8U), self.t
+        return cv2.add(lit, self._grain[self.rng.integers(len(self._grain))]), self.t
 
     def wait(self, seconds: float, raised: Sequence[Thing] = ()) -> Frames:
         for _ in range(round(seconds * FPS)):

@@ -109,7 +109,8 @@ class FamilyRound(Round):
         word = Blame("ask", ask.player, line)
         hands.asks_for(ask.player, card, word)
         if ask.given:
-            hands.hands_over(ask.target, ask.player, card)
+            self._judge(line)  # First, since a card that could not be handed over would hide what was wrong with the ask.
+            self._hands.hands_over(ask.target, ask.player, card)
         else:
             hands.holds(ask.target, card, False, Blame("denial", ask.target, line))
             place = 0 if pile_ran_out else hands.draw(ask.player)
@@ -137,6 +138,8 @@ class FamilyRound(Round):
                 self._hands.holds(laid.player, card, True, None if card in seen else word)
             if self._judge(line) != "family":
                 self._remind_if_late(line, laid)
+                if self._missed and family_of(self._missed[1].card) == laid.family:
+                    self._missed = None
                 self._hands.put_down(laid.player, first)
                 self._turns.laid(laid.player, self.members)
                 self.down[laid.family] = line, laid

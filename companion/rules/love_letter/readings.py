@@ -85,8 +85,12 @@ class Readings:
     def _explained(self, last_resort: bool) -> _Table:
         """The round again, with one breach for each earlier call and one more."""
         call_of = {breach: index for index, breaches in enumerate(self._called) for breach in breaches}
+        # By challenging a play, the table agrees that the turns up to it were taken in order.
+        agreed_to = max((line for line, event in self._since if isinstance(event, Challenge)), default=0)
 
         def excuses(reading: Reading, breach: Breach) -> bool:
+            if breach not in call_of and breach.rule == "turn" and breach.line < agreed_to:
+                return False
             if breach not in call_of and (breach.rule == "hand" and breach.detail != "claim") != last_resort:
                 return False
             return all(call_of.get(other) != call_of.get(breach) for other in reading.breaches)

@@ -25,6 +25,7 @@ export function fill(parent, ...children) {
   const focused = parent.contains(document.activeElement) && document.activeElement.textContent;
   fresh.forEach((child, index) => {
     const old = parent.children[index];
+    if (old?.querySelector("details[open]")) child.querySelector("details")?.setAttribute("open", "");
     if (!old) parent.append(child);
     else if (!old.isEqualNode(child)) old.replaceWith(child);
   });

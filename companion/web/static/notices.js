@@ -22,11 +22,11 @@ function doubt(scene, call) {
 function verdict(scene, call) {
   const rule = (choice, player) => () => tell({ event: "ruling", choice, player }, { about: call.about });
   const out = (player) => button(t("ruling.out.player", { player: scene.match.players[player] }), rule("out", player));
-  return notice("call", call.about,
-    h("h2", {}, t("call")),
-    h("p", {}, call.text),
-    evidence(scene, call),
-    !scene.match.round.over && h(".row", {}, button(t("ruling.take-back"), rule("take-back")), call.players.map(out), button(t("ruling.play-on"), rule("play-on"))));
+  const choices = [button(t("ruling.take-back"), rule("take-back")), call.players.map(out), button(t("ruling.play-on"), rule("play-on"))];
+  const rest = [evidence(scene, call), !scene.match.round.over && h(".row", {}, choices)];
+  // Once the table has simply played on, the call steps back and leaves the room to the score.
+  if (!call.recent) return notice("call.past", call.about, h("details", {}, h("summary", {}, call.text), h(".stack", {}, rest)));
+  return notice("call", call.about, h("h2", {}, t("call")), h("p", {}, call.text), rest);
 }
 
 function calls(scene) {
