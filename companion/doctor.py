@@ -54,14 +54,21 @@ def _camera(finder: Finder | None, camera: str) -> Iterator[Finding]:
     (frame, last), first = frames[-1], frames[0][1]
     rate = (len(frames) - 1) / max(1e-3, last - first)
     pace = f"The camera gives {frame.shape[1]} x {frame.shape[0]} pixels"
-    yield (True, f"{pace}.") if rate >= 6 else (False, f"{pace}, but only {rate:.0f} frames a second: add light, or use another port.")
+    yield (
+        (True, f"{pace}.")
+        if rate >= 6
+        else (False, f"{pace}, but only {rate:.0f} frames a second: add light, or use another port.")
+    )
     if finder:
         yield from _view(finder, frame)
 
 
 def _network(host: str, port: int) -> Iterator[Finding]:
     addresses = local_addresses()
-    yield bool(addresses), f"Phones can try {addresses[0]}." if addresses else "No network: join the Wi-Fi that the phones use."
+    yield (
+        bool(addresses),
+        f"Phones can try {addresses[0]}." if addresses else "No network: join the Wi-Fi that the phones use.",
+    )
     listen(host, port).close()
     yield True, f"Port {port} is free."
 

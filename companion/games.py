@@ -34,7 +34,9 @@ GAMES = {
     game.name: game
     for game in (
         Game("love-letter", LoveLetter(), LetterWatcher, LetterDeck(), "court", letter_film.demo),
-        Game("happy-families", HappyFamilies(), FamilyWatcher, FamilyDeck(), "animals", family_film.demo, "last-family"),
+        Game(
+            "happy-families", HappyFamilies(), FamilyWatcher, FamilyDeck(), "animals", family_film.demo, "last-family"
+        ),
     )
 }
 

@@ -46,8 +46,10 @@ class Speaker:
 
     def _blank(self, name: str, value: Any) -> str:
         if name in ("player", "other"):
-            return self._players[value]
-        return self._card(value) if name in ("card", "twin") else self._family(value) if name == "family" else str(value)
+            return self._players[int(value)]
+        return (
+            self._card(value) if name in ("card", "twin") else self._family(value) if name == "family" else str(value)
+        )
 
     def say(self, phrase: Phrase) -> str:
         blanks = {name: self._blank(name, value) for name, value in phrase.blanks.items()}

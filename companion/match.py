@@ -47,7 +47,11 @@ def spliced(entries: Sequence[Entry], start: int, stop: int, new: Sequence[Entry
 
 class Match:
     def __init__(
-        self, rules: Rules, header: Header, entries: Iterable[Entry] = (), keep: Callable[[Header, Entries], None] | None = None
+        self,
+        rules: Rules,
+        header: Header,
+        entries: Iterable[Entry] = (),
+        keep: Callable[[Header, Entries], None] | None = None,
     ) -> None:
         """`keep` stores the match. A change that it fails to store does not happen."""
         self._rules, self.header, self.entries, self._keep = rules, header, tuple(entries), keep

@@ -86,7 +86,9 @@ class Store:
     def add_match(self, header: Header, deck: str | None, entries: Entries = ()) -> int:
         started = datetime.now().astimezone().isoformat(timespec="seconds")
         with self._using() as db:
-            row = db.execute("INSERT INTO matches VALUES (NULL, ?, ?, ?)", (started, json.dumps(header.written()), deck))
+            row = db.execute(
+                "INSERT INTO matches VALUES (NULL, ?, ?, ?)", (started, json.dumps(header.written()), deck)
+            )
             match_id = int(row.lastrowid or 0)
             self._write(db, match_id, entries, 0)
         return match_id
@@ -118,7 +120,9 @@ class Store:
     def match(self, match_id: int) -> StoredMatch:
         with self._using() as db:
             row = db.execute("SELECT started, header, deck FROM matches WHERE id = ?", (match_id,)).fetchone()
-            rows = db.execute("SELECT event, picture, phone, id FROM entries WHERE match = ? ORDER BY place", (match_id,))
+            rows = db.execute(
+                "SELECT event, picture, phone, id FROM entries WHERE match = ? ORDER BY place", (match_id,)
+            )
             entries = tuple(Entry(EVENT.validate_json(event), *rest) for event, *rest in rows)
         if row is None:
             raise InputError(f"there is no match {match_id}")

@@ -57,7 +57,9 @@ def photo_of(deck, rows, size=(1280, 960), length=250, **setting):
     for row, cards in enumerate(rows):
         for column, name in enumerate(cards):
             offset = np.array([0.85 * (column - (len(rows[0]) - 1) / 2), 1.13 * (row - (len(rows) - 1) / 2)])
-            stage.things.append(stage.card(deck.pictures[name][0], stage.middle + length * offset, stage.rng.normal(0, 0.02)))
+            stage.things.append(
+                stage.card(deck.pictures[name][0], stage.middle + length * offset, stage.rng.normal(0, 0.02))
+            )
     return stage.shoot()[0], [thing.at for thing in stage.things]
 
 
@@ -71,7 +73,9 @@ def write_video(path, frames, fps=FPS):
 
 
 def run(*arguments):
-    return subprocess.run([*COMMAND, *map(str, arguments)], capture_output=True, text=True, encoding="utf-8", timeout=300)
+    return subprocess.run(
+        [*COMMAND, *map(str, arguments)], capture_output=True, text=True, encoding="utf-8", timeout=300
+    )
 
 
 @contextmanager
@@ -79,7 +83,9 @@ def serving(*arguments, port=0, command=COMMAND):
     """Run `play` or `demo` on this machine's loopback, and give its process with the printed address as `link`."""
     flags = ["--host", "127.0.0.1", "--port", str(port), "--no-browser"]
     environment = {**os.environ, "PYTHONIOENCODING": "utf-8"}
-    with subprocess.Popen([*command, *map(str, arguments), *flags], stdout=subprocess.PIPE, encoding="utf-8", env=environment) as process:
+    with subprocess.Popen(
+        [*command, *map(str, arguments), *flags], stdout=subprocess.PIPE, encoding="utf-8", env=environment
+    ) as process:
         try:
             process.link = next(line for line in process.stdout if line.startswith("http://")).strip()
             process.port = int(process.link.split(":")[2].split("/")[0])

@@ -12,7 +12,9 @@ SMALLEST_CARD = 60
 
 def is_blurred(card: Picture) -> bool:
     """Whether a card's sharpest edges lose nothing by a further blur."""
-    grey = cv2.resize(cv2.cvtColor(card, cv2.COLOR_BGR2GRAY), (80, 112), interpolation=cv2.INTER_AREA).astype(np.float32)
+    grey = cv2.resize(cv2.cvtColor(card, cv2.COLOR_BGR2GRAY), (80, 112), interpolation=cv2.INTER_AREA).astype(
+        np.float32
+    )
     sharp, soft = (np.percentile(np.hypot(*np.gradient(p)), 99) for p in (grey, cv2.GaussianBlur(grey, (0, 0), 1.5)))
     return bool(sharp < 1.3 * soft)
 

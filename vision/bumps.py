@@ -6,6 +6,16 @@ import numpy as np
 from vision.geometry import Array, Picture, resized
 
 
+def jolted(before: Picture, after: Picture) -> bool:
+    """Whether most of the picture slid between two small frames, and not just an arm."""
+    old, new = (cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY) for picture in (before, after))
+    corners = cv2.goodFeaturesToTrack(old, 80, 0.02, 9)
+    if corners is None or len(corners) < 8:
+        return False
+    moved, found, _ = cv2.calcOpticalFlowPyrLK(old, new, corners, corners.copy(), winSize=(13, 13))
+    return bool(np.mean((np.linalg.norm(moved - corners, axis=-1).ravel() > 0.3) & (found.ravel() > 0)) > 0.7)
+
+
 def camera_shift(before: Picture, after: Picture) -> Array | None:
     """The matrix that takes points of `before` to `after`, or None if the two share too little."""
     scale = min(1, 720 / max(after.shape))

@@ -10,7 +10,9 @@ from vision.tracker import Tracker
 def table_picture(tracker: Tracker, around: Quad | None = None) -> Picture:
     """The known cards on a flat ground of the table's colour, all of them or those near one."""
     rest = tracker.rest
-    left, top, right, bottom = (0, 0, *rest.shape[1::-1]) if around is None else bounds(around, rest.shape, 0.35 * min(sides(around)))
+    left, top, right, bottom = (
+        (0, 0, *rest.shape[1::-1]) if around is None else bounds(around, rest.shape, 0.35 * min(sides(around)))
+    )
     window = rest[top:bottom, left:right]
     # Rounded coarsely, so that not even its last bit follows from a card in somebody's hand.
     picture = np.full_like(window, np.median(rest[::24, ::24], axis=(0, 1)) // 32 * 32 + 16)

@@ -198,7 +198,11 @@ class Camera(Feed):
                 continue
             # An unplugged camera may repeat its last frame; a working one always has some noise.
             sample = frame[::8, ::8]
-            given, changed_at, last = now, changed_at if last is not None and np.array_equal(sample, last) else now, sample
+            given, changed_at, last = (
+                now,
+                changed_at if last is not None and np.array_equal(sample, last) else now,
+                sample,
+            )
             if now - changed_at > _FROZEN_AFTER:
                 break
             self.push(frame)

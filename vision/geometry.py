@@ -31,7 +31,7 @@ def mapping(source: Quad, target: Quad) -> Array:
 
 
 def project(matrix: Array, points: Array) -> Array:
-    return cv2.perspectiveTransform(np.asarray(points, np.float32).reshape(1, -1, 2), matrix)[0]
+    return cv2.perspectiveTransform(np.asarray(points, np.float32).reshape(1, -1, 2), matrix).reshape(-1, 2)
 
 
 def centre(quad: Quad) -> Array:

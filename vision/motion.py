@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from vision.bumps import jolted
 from vision.geometry import Array, Picture, Quad, grown
 
 _LONGEST = 320
@@ -36,11 +37,13 @@ class Motion:
         self._exposed = self.small = self._shrunk(frame)
         self._previous, self.rest = self.small, self.small.copy()
         """The table as it last lay with no arm over it."""
-        self.changed = np.zeros(self.small.shape[:2], np.uint8)
+        self.changed: Array = np.zeros(self.small.shape[:2], np.uint8)
         self.arms = self.changed.copy()
         self._touched = self.changed.copy()
         self._moved_at = np.full(self.changed.shape, t)
         self.gain = np.ones(3)
+        self.jolted_at: float | None = None
+        """When the camera last moved, until that has been followed."""
         self._step = 14.0
 
     def _shrunk(self, frame: Picture) -> Picture:
@@ -68,6 +71,9 @@ class Motion:
         self._step = float(np.clip(0.12 * samples.mean(), 7, 15))
         self.small = cv2.transform(self._exposed, np.diag(self.gain))
         moving = cv2.morphologyEx(self._differs(self.small, self._previous), cv2.MORPH_OPEN, _THREE[:2, :2])
+        _, _, across, down = cv2.boundingRect(moving)
+        if across * down > 0.3 * moving.size and jolted(self._previous, self.small):
+            self.jolted_at = t
         self._previous = self.small
         self.changed = cv2.morphologyEx(self._differs(self.small, self.rest), cv2.MORPH_CLOSE, _THREE)
         self.changed = cv2.morphologyEx(self.changed, cv2.MORPH_OPEN, _THREE)
@@ -82,7 +88,7 @@ class Motion:
         count, piles = cv2.connectedComponents(self.outline(cards))
         reached = np.bincount(piles[self.changed > 0], minlength=count) > 0
         reached[0] = False
-        self._touched |= reached[piles]
+        self._touched |= reached[np.asarray(piles, np.int32)]
         self.arms = self._reaching_in(on_cards)
         count, labels = cv2.connectedComponents(cv2.dilate(self.changed | self._touched, _NEAR))
         patches = []
@@ -98,7 +104,7 @@ class Motion:
         at_edge = np.zeros(count, np.uint8)
         at_edge[np.concatenate([rim[0], rim[-1], rim[:, 0], rim[:, -1]])] = 1
         at_edge[0] = 0
-        return np.asarray(at_edge[labels])
+        return at_edge[np.asarray(labels, np.int32)]
 
     def still_since(self, quad: Quad) -> float:
         return float(self._moved_at[self.outline([quad], 0.6) > 0].max(initial=-np.inf))
@@ -117,6 +123,11 @@ class Motion:
         """Take this part of the picture as it now lies."""
         cv2.copyTo(self.small, mask, self.rest)
         self._touched[mask > 0] = 0
+
+    def move_to(self, rest: Picture) -> None:
+        """Take the full-size table at rest anew, after the camera has moved."""
+        self.rest = self._shrunk(rest)
+        self._touched[:] = 0
 
     def settle_all(self) -> None:
         self.small = self._previous = self._exposed

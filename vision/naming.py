@@ -9,12 +9,26 @@ import numpy as np
 
 from vision.deck import Deck
 from vision.edges import snap
-from vision.geometry import Array, Picture, Quad, grown, mapping, project, rectangle, sides, straighten, turned
+from vision.geometry import (
+    Array,
+    Picture,
+    Quad,
+    area,
+    centre,
+    grown,
+    mapping,
+    placed,
+    project,
+    rectangle,
+    sides,
+    straighten,
+    turned,
+)
 
 WIDTH, HEIGHT = 56, 80
 NAMED = 0.62
 """The least likeness at which a card counts as the deck's."""
-_SURE = 0.9
+_SURE, _FAIRLY_SURE = 0.9, 0.72
 LEAST_SHOWING = 0.12
 _FRAME = rectangle(WIDTH, HEIGHT)
 _SEARCH = 3
@@ -47,7 +61,7 @@ def _tones(picture: Picture, blur: float = 0.9) -> Array:
 
 @cache
 def _smoother(size: int, spread: float) -> Array:
-    return np.exp(-0.5 * ((np.arange(size)[:, None] - np.arange(size)) / spread) ** 2).astype(np.float32)
+    return np.asarray(np.exp(-0.5 * ((np.arange(size)[:, None] - np.arange(size)) / spread) ** 2), np.float32)
 
 
 def _detail(tones: Array, shows: Array) -> Array:
@@ -67,7 +81,7 @@ def _unit(detail: Array) -> Array:
 
 
 def _inside(width: int, height: int, edge: int) -> Array:
-    return np.pad(np.ones((height - 2 * edge, width - 2 * edge), np.float32), edge)
+    return np.asarray(np.pad(np.ones((height - 2 * edge, width - 2 * edge), np.float32), edge))
 
 
 _WHOLE = _inside(WIDTH, HEIGHT, 2)
@@ -100,28 +114,39 @@ class Namer:
         self._tones = np.array([_tones(picture) for picture in small])
         self._whole = _unit(_detail(self._tones, _WHOLE))
         tiny = [cv2.resize(picture, (WIDTH // 2, HEIGHT // 2), interpolation=cv2.INTER_AREA) for picture in small]
-        self._rough = _unit(_detail(np.array([_tones(p) for p in tiny]), _inside(WIDTH // 2, HEIGHT // 2, 1)))
+        self._tiny = np.array([_tones(picture) for picture in tiny])
+        self._rough = _unit(_detail(self._tiny, _inside(WIDTH // 2, HEIGHT // 2, 1)))
 
     def name(self, picture: Picture, box: Quad, persist: bool = True) -> Sighting:
         """Name the card that lies roughly in `box`, and find its exact corners."""
-        best = self._best_fit(picture, box)
-        # A box can be a tenth too large or small, and on a sparse face a strip of table outweighs the print.
-        for snapped, factor in ((True, 0.96), (False, 1.12), (False, 0.89)) if persist else ():
-            if best.likeness < _SURE:
-                other = self._best_fit(picture, grown(snap(picture, box) if snapped else box, factor))
-                best = max(best, other, key=lambda one: one.likeness)
+        best = self._best_fit(picture, [box])
+        for others, enough in ((self._resized, _SURE), (self._swung, _FAIRLY_SURE)) if persist else ():
+            if best.likeness < enough:
+                best = max(best, self._best_fit(picture, others(picture, box)), key=lambda one: one.likeness)
         if best.likeness > NAMED - 0.25:
             # From the fitted corners, a look-alike that was ranked low on the rough box gets its chance.
             guesses = self._guesses(picture, best.quad)
             close = [g for g in guesses if g.template != best.template and g.likeness > guesses[0].likeness - 0.08]
             best = max([best, *(self.fit(picture, guess) for guess in close)], key=lambda one: one.likeness)
             best = self.choose(picture, best)
-        return best if best.likeness >= NAMED else Sighting(None, box, best.likeness)
+        return best if best.likeness >= NAMED else Sighting(None, box, best.likeness, best.template)
 
-    def _best_fit(self, picture: Picture, box: Quad) -> Sighting:
-        width, height = sides(box)
-        # Seen at a slant, a card's long side can be the shorter one in the picture.
-        ways = [turned(box, turn) for turn in ((0, 2) if height > 1.25 * width else (0, 1, 2, 3))]
+    @staticmethod
+    def _resized(picture: Picture, box: Quad) -> list[Quad]:
+        """A box can be a tenth too large or small, and on a sparse face a strip of table outweighs the print."""
+        return [grown(snap(picture, box), 0.96), grown(box, 1.12), grown(box, 0.89)]
+
+    def _swung(self, picture: Picture, box: Quad) -> list[Quad]:
+        """The finder is far surer of a card's place than of its angle."""
+        width = 1.05 * np.sqrt(area(box) / self.aspect)
+        return [placed(centre(box), width, width * self.aspect, angle) for angle in np.radians(range(0, 180, 10))]
+
+    def _best_fit(self, picture: Picture, boxes: list[Quad]) -> Sighting:
+        ways = []
+        for box in boxes:
+            width, height = sides(box)
+            # Seen at a slant, a card's long side can be the shorter one in the picture.
+            ways += [turned(box, turn) for turn in ((0, 2) if height > 1.25 * width else (0, 1, 2, 3))]
         guesses = sorted((guess for way in ways for guess in self._guesses(picture, way)), key=lambda g: -g.likeness)
         best = guesses[0]
         for attempt, guess in enumerate(guesses[:4]):
@@ -131,19 +156,27 @@ class Namer:
             best = fitted if not attempt or fitted.likeness > best.likeness else best
         return best
 
-    def _guesses(self, picture: Picture, box: Quad) -> list[Sighting]:
+    def _guesses(self, picture: Picture, box: Quad, shows: Array | None = None) -> list[Sighting]:
         width, height = WIDTH // 2, HEIGHT // 2
         to_picture = mapping(rectangle(width, height), box)
         wider = rectangle(width + 2 * _SEARCH, height + 2 * _SEARCH) - _SEARCH
         tones = _tones(straighten(picture, project(to_picture, wider), width + 2 * _SEARCH, height + 2 * _SEARCH))
         shifted = np.lib.stride_tricks.sliding_window_view(tones, (3, height, width)).reshape(-1, 3, height, width)
-        scores = _unit(_detail(shifted, _inside(width, height, 1))) @ self._rough.T
+        known = self._rough if shows is None else _unit(_detail(self._tiny, shows))
+        scores = _unit(_detail(shifted, _inside(width, height, 1) if shows is None else shows)) @ known.T
         guesses = []
         for template in np.argsort(-scores.max(axis=0))[:3]:
             down, across = divmod(int(scores[:, template].argmax()), 2 * _SEARCH + 1)
             quad = project(to_picture, rectangle(width, height) + np.array([across, down]) - _SEARCH)
             guesses.append(Sighting(self.cards[template], quad, float(scores[:, template].max()), int(template)))
         return guesses
+
+    def align(self, picture: Picture, sighting: Sighting, covers: Sequence[Quad]) -> Sighting:
+        """The best template and small shift for a covered card, whose first guess is often a relative's picture."""
+        width, height = WIDTH // 2, HEIGHT // 2
+        shows = cv2.resize(showing(sighting.quad, covers, picture.shape), (width, height), interpolation=cv2.INTER_AREA)
+        guess = self._guesses(picture, sighting.quad, (shows > 0.9).astype(np.float32))[0]
+        return max(sighting, self.likeness(picture, guess, covers), key=lambda one: one.likeness)
 
     def likeness(self, picture: Picture, sighting: Sighting, covers: Sequence[Quad] = ()) -> Sighting:
         """The sighting scored where it is, against its own template."""
@@ -202,5 +235,12 @@ class Namer:
 
     def lookalikes(self) -> list[tuple[str, str]]:
         """Pairs of different cards whose pictures cannot be told apart."""
-        alike = np.argwhere(np.triu(self._whole @ self._whole.T, 1) > 0.96)
-        return list(dict.fromkeys((self.cards[a], self.cards[b]) for a, b in alike if self.cards[a] != self.cards[b]))
+        pairs, rough = [], np.triu(self._rough @ self._rough.T, 1)
+        for a, b in enumerate(rough.argmax(axis=1).tolist()):
+            if self.cards[a] != self.cards[b] and rough[a, b] > 0.5:
+                edge = self.pictures[a].shape[0] // 8
+                padded = cv2.copyMakeBorder(self.pictures[a], edge, edge, edge, edge, cv2.BORDER_REPLICATE)
+                guess = Sighting(self.cards[b], rectangle(*self.pictures[a].shape[1::-1]) + edge, 0, b)
+                if self.fit(padded, self.fit(padded, guess), exact=True).likeness > 0.97:
+                    pairs.append((self.cards[a], self.cards[b]))
+        return list(dict.fromkeys(pairs))

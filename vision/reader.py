@@ -8,7 +8,7 @@ import numpy as np
 
 from vision.deck import Deck
 from vision.finder import CARD_SIZE, Find, Finder
-from vision.geometry import Array, Box, Picture, Quad, area, bounds, centre, grown, length, overlap, shared_area
+from vision.geometry import Array, Box, Picture, Quad, area, bounds, grown, length, overlap, shared_area
 from vision.naming import LEAST_SHOWING, NAMED, Namer, Sighting
 from vision.strips import StripSearch
 
@@ -17,7 +17,7 @@ _MOST_STEPS = 60
 
 
 def _bar(seen: Sequence[Sighting]) -> float:
-    """The likeness that a strip needs. It has fewer pixels to disagree, so it must do nearly as well as its top card."""
+    """The likeness that a strip needs: with fewer pixels to disagree, it must do nearly as well as its top card."""
     return max(0.72, max((one.likeness for one in seen), default=0) - _SLACK)
 
 
@@ -47,7 +47,9 @@ class Reader:
         strangers = [find for find in finds if find.confidence >= 0.5 and not _explained(find.quad, named)]
         return named + [Sighting(None, find.quad, find.confidence) for find in strangers]
 
-    def read(self, picture: Picture, box: Box, card_length: float | None, wanted: Callable[[Quad], bool]) -> list[Sighting]:
+    def read(
+        self, picture: Picture, box: Box, card_length: float | None, wanted: Callable[[Quad], bool]
+    ) -> list[Sighting]:
         """The cards that the finder sees in one part of a frame, top cards first."""
         shortest = min(picture.shape[:2])
         for guess in [card_length] if card_length else [0.15 * shortest, 0.3 * shortest]:
@@ -106,7 +108,7 @@ class Reader:
                 # With the cards above known, their features no longer outvote the rest.
                 proposals, searched_under = self.strips.propose(picture, box, rest, like), len(seen)
         for one in weak:
-            if one.whole and all(overlap(one.quad, other.quad) < 0.04 for other in seen):
+            if one.whole and not any(_clashes(one.quad, other.quad) for other in seen):
                 seen.append(one)
         return seen
 
@@ -115,13 +117,16 @@ class Reader:
     ) -> Sighting | None:
         covers = [one.quad for one in seen]
         if len(seen) > 1 and shared_area(covers[-1], covers[-2]):
-            # Cards in a row are evenly spaced, so the next is often one more step on.
-            proposals = [*proposals, replace(seen[-1], quad=covers[-1] + centre(covers[-1]) - centre(covers[-2]))]
+            # Cards in a row or fan are evenly spaced, so the next is often one more step on.
+            step = cv2.estimateAffinePartial2D(covers[-2], covers[-1], method=cv2.LMEDS)[0]
+            proposals = [*proposals, replace(seen[-1], quad=cv2.transform(covers[-1][None], step)[0])]
         proposals = [one for one in proposals if _lies_in(one.quad, rest, box, LEAST_SHOWING * area(like) / 2)]
         scored = sorted((self.namer.likeness(picture, one, covers) for one in proposals), key=lambda s: -s.likeness)
         best = None
-        for one in [one for one in scored if one.likeness > 0.15][:5]:
-            one = self.namer.choose(picture, self.namer.fit(picture, one, covers), covers)
+        for one in [one for one in scored if one.likeness > 0.05][:6]:
+            one = self.namer.choose(
+                picture, self.namer.fit(picture, self.namer.align(picture, one, covers), covers), covers
+            )
             if abs(length(one.quad) / length(like) - 1) < 0.35 and (best is None or one.likeness > best.likeness):
                 best = one
             if best and best.likeness > max(0.88, _bar(seen) + 0.09):
@@ -129,8 +134,14 @@ class Reader:
         return best if best and best.likeness >= _bar(seen) else None
 
 
+def _clashes(quad: Quad, card: Quad) -> bool:
+    """Whether a whole card could not lie there, next to this one."""
+    beside = shared_area(grown(quad, 1.5), card) > 0
+    return overlap(quad, card) >= 0.04 or (beside and abs(area(quad) / area(card) - 1) > 0.25)
+
+
 def _lies_in(quad: Quad, mask: Array, box: Box, least: float) -> bool:
-    return np.count_nonzero(mask) - np.count_nonzero(without(mask, box, [quad], 1)) > least
+    return bool(np.count_nonzero(mask) - np.count_nonzero(without(mask, box, [quad], 1)) > least)
 
 
 def _explained(quad: Quad, seen: Sequence[Sighting]) -> bool:

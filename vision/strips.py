@@ -88,5 +88,7 @@ class StripSearch:
             a, b = seen[voters], source[voters]
             angle = np.angle(np.sum((a - a.mean()) * np.conj(b - b.mean())) + 40 * turn[voters].sum())
             at = a.mean() - b.mean() * np.exp(1j * angle)
-            poses.append((int(np.bincount(templates[match[voters]]).argmax()), np.array([at.real, at.imag]), float(angle)))
+            poses.append(
+                (int(np.bincount(templates[match[voters]]).argmax()), np.array([at.real, at.imag]), float(angle))
+            )
         return poses

@@ -13,6 +13,8 @@ from vision.motion import unlike
 from vision.naming import LEAST_SHOWING, Namer, Sighting
 
 _STILL_THERE = 0.55
+_CARRIED = 8
+"""Seconds for which a pile that has gone may turn up anywhere, and not only near its old place."""
 
 
 class Novelty(Enum):
@@ -65,7 +67,7 @@ class Table:
         """From the bottom up."""
         self.face_down: list[Sighting] = []
         """Backs, and cards that are not from this deck."""
-        self._gone: list[list[Lying]] = []
+        self._gone: list[tuple[list[Lying], float]] = []
 
     @property
     def quads(self) -> list[Quad]:
@@ -105,10 +107,10 @@ class Table:
         unsure = [card for card in self.face_up if any(other in touched for other in piles[card])]
         landed: list[tuple[Lying, Novelty]] = []
         fresh, raised = list[Sighting](), list[Lying]()
-        for one in seen:
+        for place, one in enumerate(seen):
             if one.card not in (None, BACK):
                 if (same := self._lying_as(after, one, self.face_up)) is None:
-                    fresh.append(one)
+                    fresh += [one] if before is after or self._is_news(before, one, seen[:place]) else []
                 elif same in unsure:
                     unsure.remove(same)
                     if same.under_hand:
@@ -134,24 +136,34 @@ class Table:
                     break
                 novelty = Novelty.DOUBTFUL if on_top or stirred else novelty
             if card is None and novelty is Novelty.NEW:
-                card, novelty = self._come_back(after, one)
+                card, novelty = self._come_back(after, one, t)
             card = card or Lying(one, t)
             card.seen, card.arrived = one, t
             raised.append(card)
             landed.append((card, novelty))
         new = [card.quad for card, novelty in landed if novelty is not Novelty.MOVED]
-        gone = self._missing(after, unsure, [one.quad for one in seen], new, {c: shifts.get(id(piles[c])) for c in unsure})
+        gone = self._missing(
+            after, unsure, [one.quad for one in seen], new, {c: shifts.get(id(piles[c])) for c in unsure}
+        )
         if gone:
-            self._gone = [*self._gone[-8:], *spreads(gone)]
+            self._gone = [*self._gone[-8:], *((pile, t) for pile in spreads(gone))]
         self.face_up = [card for card in self.face_up if card not in gone and card not in raised]
-        self.face_up += sorted(reversed(raised), key=lambda card: card.arrived == t)
+        self.face_up += raised[::-1]
         return landed[::-1]
 
-    def _come_back(self, frame: Picture, seen: Sighting) -> tuple[Lying | None, Novelty]:
+    def _is_news(self, before: Picture, seen: Sighting, above: list[Sighting]) -> bool:
+        """What the old picture showed as well is no news, unless it is plainly a card that was overlooked."""
+        twin = any(card.card == seen.card and shared_area(card.quad, seen.quad) > 0 for card in self.face_up)
+        if seen.likeness > 0.9 and (seen.whole or not twin):
+            return True
+        return self._namer.likeness(before, seen, [one.quad for one in above]).likeness < seen.likeness - 0.05
+
+    def _come_back(self, frame: Picture, seen: Sighting, t: float) -> tuple[Lying | None, Novelty]:
         """A pile that was lifted or hidden comes back with the cards beneath its top."""
-        for pile in self._gone:
-            if twin := next((card for card in reversed(pile) if card.card == seen.card), None):
-                self._gone.remove(pile)
+        for pile, since in self._gone:
+            twin = next((card for card in reversed(pile) if card.card == seen.card), None)
+            if twin and (t - since < _CARRIED or _apart(twin.quad, seen.quad) < 2 * length(seen.quad)):
+                self._gone.remove((pile, since))
                 unmoved, shift = self._lying_as(frame, seen, pile), mapping(twin.quad, seen.quad)
                 for card in pile:
                     if card is not twin:
@@ -161,7 +173,12 @@ class Table:
         return None, Novelty.NEW
 
     def _missing(
-        self, frame: Picture, unsure: list[Lying], covers: list[Quad], new: list[Quad], shifts: dict[Lying, Array | None]
+        self,
+        frame: Picture,
+        unsure: list[Lying],
+        covers: list[Quad],
+        new: list[Quad],
+        shifts: dict[Lying, Array | None],
     ) -> list[Lying]:
         gone: list[Lying] = []
         for card in reversed(self.face_up):

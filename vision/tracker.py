@@ -44,7 +44,16 @@ class Bumped:
     matrix: Array
 
 
-Change = Landed | Drawn | Cleared | Bumped
+@dataclass(frozen=True)
+class Unnamed:
+    """A card that could not be named has been laid `over` known ones."""
+
+    quad: Quad
+    guess: str
+    over: list[Lying]
+
+
+Change = Landed | Unnamed | Drawn | Cleared | Bumped
 Status = Literal["watching", "hand", "blocked"]
 
 
@@ -76,7 +85,10 @@ class Tracker:
         patches = motion.see(frame, t, self.table.quads)
         self.status = "hand" if motion.arms.any() else "watching"
         changes: list[Change] = []
-        if motion.changed.mean() > _MOST_OF_THE_PICTURE or not 0.55 < motion.gain.mean() < 1.8:
+        if motion.jolted_at is not None:
+            self.status = "blocked"
+            changes += self._follow_camera(motion, frame) if t - motion.jolted_at >= _AT_REST else []
+        elif motion.changed.mean() > _MOST_OF_THE_PICTURE or not 0.55 < motion.gain.mean() < 1.8:
             self.status = "blocked"
             changes += self._upset(motion, frame, t, min((patch.still_for for patch in patches), default=1))
         else:
@@ -121,11 +133,13 @@ class Tracker:
         x, y, width, height = (motion.shrink * side for side in cv2.boundingRect(mask))
         touched = [quad for quad in self.table.quads if (motion.outline([quad]) & mask).any()]
         size = self.card_length or 0.15 * min(frame.shape[:2])
-        changed = changed & mask
+        changed = np.asarray(changed & mask)
         if not touched and changed.sum() * motion.shrink**2 < 0.12 * size**2:
             return [], 0
         if not changed.any() and all(self._as_it_was(frame, quad) for quad in touched):
-            tops = [pile[-1].seen for pile in spreads(self.table.face_up) if (motion.outline([pile[-1].quad]) & mask).any()]
+            tops = [
+                pile[-1].seen for pile in spreads(self.table.face_up) if (motion.outline([pile[-1].quad]) & mask).any()
+            ]
             return tops, 0
         box = bounds(np.concatenate([rectangle(width, height) + np.array([x, y]), *touched]), frame.shape, 0.2 * size)
         seen = self._read(frame, box, lambda quad: bool((motion.outline([quad], 0.6) & mask).any()))
@@ -137,13 +151,15 @@ class Tracker:
         if not named and self._left_the_table(touched, spread, box):
             return seen, 0
         known = [card.quad for card in self.table.face_up] + [back.quad for back in self.table.face_down if back.card]
-        like = min(known, key=lambda quad: float(np.linalg.norm(centre(quad) - (x, y))), default=None)
+        like = min(known or [one.quad for one in seen], key=lambda quad: np.hypot(*centre(quad) - (x, y)), default=None)
         named = self.reader.peel(frame, box, spread, named, like)
         strangers = [s for s in seen if not s.card and all(overlap(s.quad, one.quad) < 0.2 for one in named)]
         window = np.s_[box[1] : box[3], box[0] : box[2]]
         # At full size, where the rim of a stack shows.
         arrived = unlike(self.rest[window], frame[window], motion.gain) & cv2.dilate(spread, np.ones((9, 9), np.uint8))
-        unread = cv2.morphologyEx(without(arrived, box, [one.quad for one in named], 1.03), cv2.MORPH_OPEN, np.ones((2, 2)))
+        unread = cv2.morphologyEx(
+            without(arrived, box, [one.quad for one in named], 1.03), cv2.MORPH_OPEN, np.ones((2, 2))
+        )
         return named + strangers, np.count_nonzero(unread) / (area(named[0].quad) if named else 0.7 * size**2)
 
     def _as_it_was(self, frame: Picture, quad: Quad) -> bool:
@@ -154,10 +170,15 @@ class Tracker:
 
     @staticmethod
     def _left_the_table(touched: list[Quad], spread: Array, box: Box) -> bool:
-        return bool(touched) and np.count_nonzero(without(spread, box, touched, 1.1)) < 0.1 * area(touched[0])
+        return bool(touched and np.count_nonzero(without(spread, box, touched, 1.1)) < 0.1 * area(touched[0]))
 
     def _look(
-        self, motion: Motion, frame: Picture, masks: list[Array], t: float, read: tuple[list[Sighting], float] | None = None
+        self,
+        motion: Motion,
+        frame: Picture,
+        masks: list[Array],
+        t: float,
+        read: tuple[list[Sighting], float] | None = None,
     ) -> list[Change]:
         looks = [read] if read else [self._read_patch(motion, frame, mask, motion.changed) for mask in masks]
         seen: list[Sighting] = []
@@ -171,14 +192,32 @@ class Tracker:
         for found, unread in looks:
             for card, _ in landed:
                 card.unread = unread if card.arrived == t and any(card.seen is one for one in found) else card.unread
+        unnamed = [] if landed else self._unnamed(frame, seen, touched)
         self._update_backs(motion, frame, seen, mask)
         motion.settle(mask)
-        full = cv2.resize(cv2.dilate(mask, np.ones((3, 3), np.uint8)), frame.shape[1::-1], interpolation=cv2.INTER_NEAREST)
+        full = cv2.resize(
+            cv2.dilate(mask, np.ones((3, 3), np.uint8)), frame.shape[1::-1], interpolation=cv2.INTER_NEAREST
+        )
         cv2.copyTo(lit, full, self.rest)
         self.looks += 1
         # A card still under a hand was played before this one.
         earlier = self._release(motion, frame, t, 1) if any(n is Novelty.NEW for _, n in landed) else []
-        return [*earlier, *(Landed(card, novelty) for card, novelty in landed)]
+        return [*earlier, *unnamed, *(Landed(card, novelty) for card, novelty in landed)]
+
+    def _unnamed(self, frame: Picture, seen: list[Sighting], touched: list[Lying]) -> list[Change]:
+        changes: list[Change] = []
+        for one in seen:
+            over = [card for card in touched if overlap(card.quad, one.quad) > 0.1]
+            known = any(overlap(back.quad, one.quad) > 0.7 for back in self.table.face_down)
+            if (
+                not one.card
+                and one.likeness > 0.35
+                and over
+                and not known
+                and not self.table.is_there(frame, over[-1].seen)
+            ):
+                changes.append(Unnamed(one.quad, self.reader.namer.cards[one.template], over))
+        return changes
 
     def _update_backs(self, motion: Motion, frame: Picture, seen: list[Sighting], mask: Array) -> None:
         backs = [one for one in seen if one.card in (None, BACK)]
@@ -196,18 +235,23 @@ class Tracker:
         """Look at a patch that reaches the edge of the picture: an arm, or cards that lie at the edge, or a shadow."""
         if patch.still_for >= _FURNITURE and not self._arm_holds_a_card:
             return self._look(motion, frame, [patch.mask], t, ([], 0))
-        if patch.still_for < _ARM_AT_REST or t - self._peeked_at < _ARM_AT_REST:
+        # What is much longer than a card is surely an arm, and will most likely leave by itself.
+        slight = max(cv2.boundingRect(arm)[2:]) * motion.shrink < 1.5 * (self.card_length or 0)
+        if min(patch.still_for, t - self._peeked_at) < (2 * _AT_REST if slight else _ARM_AT_REST):
             return []
-        if self._peeked is not None and (cv2.absdiff(motion.small, self._peeked).max(axis=2)[arm > 0] > 25).mean() < 0.03:
+        if (
+            self._peeked is not None
+            and (cv2.absdiff(motion.small, self._peeked).max(axis=2)[arm > 0] > 25).mean() < 0.03
+        ):
             return []
         self._peeked, self._peeked_at = motion.small, t
-        if arm.mean() > 0.08 and (moved := self._follow_camera(motion, frame, t, only_if_moved=True)) is not None:
-            return moved
         if not motion.is_solid(arm):
             return self._look(motion, frame, [patch.mask], t)
         seen, unread = self._read_patch(motion, frame, patch.mask, motion.changed)
         outside = arm & ~motion.outline([*(one.quad for one in seen if one.card), *self.table.quads], 1.2)
-        if outside.sum() < 0.06 * arm.sum() or not (outside[[0, -1]].any() or outside[:, [0, -1]].any()) and unread < 0.5:
+        if outside.sum() < 0.06 * arm.sum() or (
+            not (outside[[0, -1]].any() or outside[:, [0, -1]].any()) and unread < 0.5
+        ):
             return self._look(motion, frame, [patch.mask], t, (seen, unread))
         unknown = self._unknown(seen)
         self._arm_holds_a_card = bool(unknown)
@@ -233,39 +277,42 @@ class Tracker:
         for one, since in [entry for entry in self._held if t - entry[1] >= after]:
             self._held = [entry for entry in self._held if entry[0] is not one]
             now = self.reader.namer.fit(frame, one, exact=True)
-            if now.likeness > 0.6 and motion.still_since(grown(one.quad, 0.5)) <= since and overlap(now.quad, one.quad) > 0.97:
+            if (
+                now.likeness > 0.6
+                and motion.still_since(grown(one.quad, 0.5)) <= since
+                and overlap(now.quad, one.quad) > 0.97
+            ):
                 self.table.face_up.append(Lying(now, t, under_hand=True))
                 changes.append(Landed(self.table.face_up[-1], Novelty.NEW))
         return changes
 
-    def _upset(self, motion: Motion, frame: Picture, t: float, still_for: float) -> list[Change]:
-        """Most of the picture changed: a bump, a lamp, or somebody in front of the lens."""
-        if still_for < 3 * _AT_REST or t - self._peeked_at < _ARM_AT_REST or frame[::16, ::16].mean() < 12:
-            return []
-        self._peeked_at = t
-        changes = self._follow_camera(motion, frame, t)
-        if changes is None and (still_for >= _FURNITURE or not self.table.face_up):
-            return self._start(frame, t)
-        return changes or []
-
-    def _follow_camera(self, motion: Motion, frame: Picture, t: float, only_if_moved: bool = False) -> list[Change] | None:
+    def _follow_camera(self, motion: Motion, frame: Picture) -> list[Change]:
+        """Move all that is known to where a bump has put it. What changed meanwhile is still a change."""
+        motion.jolted_at = None
         matrix, corners = camera_shift(self.rest, frame), rectangle(frame.shape[1], frame.shape[0])
-        moved = matrix is not None and np.abs(project(matrix, corners) - corners).max() > 3
-        if only_if_moved and not moved:
-            return None
-        if matrix is None and not any(self.table.is_there(frame, card.seen) for card in self.table.face_up):
-            return None
-        changes: list[Change] = []
-        if matrix is not None and moved:
-            self.table.shift(frame, matrix)
-            self.rest = cv2.warpPerspective(self.rest, matrix, frame.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
-            changes.append(Bumped(matrix))
+        if matrix is None or np.abs(project(matrix, corners) - corners).max() < 1:
+            return []
+        lit = cv2.transform(frame, np.diag(motion.gain))
+        self.rest = cv2.warpPerspective(self.rest, matrix, frame.shape[1::-1], lit, borderMode=cv2.BORDER_TRANSPARENT)
+        self.table.shift(self.rest, matrix)
+        motion.move_to(self.rest)
+        self._held, self.looks = [], self.looks + 1
+        return [Bumped(matrix)]
+
+    def _upset(self, motion: Motion, frame: Picture, t: float, still_for: float) -> list[Change]:
+        """Most of the picture changed: a lamp, a large bump, or somebody in front of the lens."""
+        if still_for < 2 * _AT_REST or t - self._peeked_at < _ARM_AT_REST or frame[::16, ::16].mean() < 12:
+            return []
+        self._peeked_at, table = t, self.table
+        changes = self._follow_camera(motion, frame)
+        known = [pile[-1].seen for pile in spreads(table.face_up)] + [back for back in table.face_down if back.card]
+        if not changes and not any(table.is_there(frame, card) for card in known):
+            return self._start(frame, t) if still_for >= _FURNITURE or not table.face_up else []
         seen = self._read(frame, (0, 0, frame.shape[1], frame.shape[0]))
-        self.table.face_down = [one for one in seen if one.card in (None, BACK)]
+        table.face_down = [one for one in seen if one.card in (None, BACK)]
         # The old picture is no guide to a rim now, so a card where its twin lay is taken for that twin.
-        seen = [one for one in self._unknown(seen) if self._lies_flat(one)]
-        changes += [Landed(*one) for one in self.table.update(self.rest, frame, seen, self.table.face_up, t)]
+        seen = [one for one in self._unknown(seen) if one.whole and self._lies_flat(one)]
+        changes += [Landed(*one) for one in table.update(self.rest, frame, seen, table.face_up, t)]
         motion.settle_all()
-        self.rest, self._held = frame.copy(), []
-        self.looks += 1
+        self.rest, self._held, self.looks = frame.copy(), [], self.looks + 1
         return changes

@@ -18,7 +18,9 @@ _TUNING = {"epochs": 4, "scenes_per_epoch": 800, "learning_rate": 0.0002, "varie
 def teach(
     name: str,
     game: Annotated[str, Option(help="love-letter or happy-families.")],
-    photos: Annotated[list[Path] | None, Argument(help="Cards face up in reading order; without any, the camera.")] = None,
+    photos: Annotated[
+        list[Path] | None, Argument(help="Cards face up in reading order; without any, the camera.")
+    ] = None,
     out: Annotated[Path | None, Option(help="Write the deck to this folder.")] = None,
     names: Annotated[str | None, Option(help="Each card's name in reading order, with - to leave one out.")] = None,
     camera: options.Camera = None,
@@ -42,7 +44,10 @@ def teach(
     shape = " + ".join(str(len(row)) for photo in rows for row in photo) or "0"
     labels = [one.card for one in found]
     if names is not None:
-        labels = [None if (card := fold(part)) == "-" else chosen.deck_shape.aliases.get(card, card) for part in names.split(",")]
+        labels = [
+            None if (card := fold(part)) == "-" else chosen.deck_shape.aliases.get(card, card)
+            for part in names.split(",")
+        ]
     remedy = "lay them in rows with a finger's gap, give --names, or teach on the page, where you can fix each card"
     if len(labels) != len(found) or (names is None and None in labels):
         raise InputError(f"found {shape} cards, which does not fit the names; {remedy}")
@@ -87,7 +92,9 @@ def train(
     out: Annotated[Path | None, Option(help="The .onnx file to write.")] = None,
     recipe: Annotated[Path | None, Option(help="A recipe like datasets/recipe.toml.")] = None,
     epochs: Annotated[int | None, Option(min=1)] = None,
-    start: Annotated[Path | None, Option(help="Carry on from this checkpoint, such as a stopped run's last.pt.")] = None,
+    start: Annotated[
+        Path | None, Option(help="Carry on from this checkpoint, such as a stopped run's last.pt.")
+    ] = None,
 ) -> None:
     """Train the card finder, or tune it to one deck. Needs the train extra."""
     from companion.decks.shelf import any_deck_files, locate
@@ -110,6 +117,8 @@ def train(
         print(f"{folder} is missing, so plain shapes stand in for its pictures.")
     out.parent.mkdir(parents=True, exist_ok=True)
     run = out.with_name(f"{out.stem}-run")
-    exported = trainer.train(plan, run, start or (CHECKPOINT if own else None), own, lambda done: print(f"{done:.0%} done"))
+    exported = trainer.train(
+        plan, run, start or (CHECKPOINT if own else None), own, lambda done: print(f"{done:.0%} done")
+    )
     exported.replace(out)
     print(f"Wrote {out}. Play with it: tablecop play --model {out}")

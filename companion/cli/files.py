@@ -90,10 +90,18 @@ def scan(
         raise InputError("--annotate would overwrite the photo; give another name")
     for path in photos:
         photo, scale = read_photo(path)
-        found = reader.read_photo(photo) if reader else [Sighting(None, f.quad, f.confidence) for f in finder.find_in_photo(photo)]
+        found = (
+            reader.read_photo(photo)
+            if reader
+            else [Sighting(None, f.quad, f.confidence) for f in finder.find_in_photo(photo)]
+        )
         found.sort(key=lambda one: (round(float(one.quad[:, 1].mean() / photo.shape[0] * 6)), one.quad[:, 0].mean()))
         cards = [
-            {"corners": (one.quad.astype(float) * scale).round(1).tolist(), "card": one.card, "confidence": round(one.likeness, 3)}
+            {
+                "corners": (one.quad.astype(float) * scale).round(1).tolist(),
+                "card": one.card,
+                "confidence": round(one.likeness, 3),
+            }
             for one in found
         ]
         labels = [one.card or ("not from this deck" if reader else "card") for one in found]
@@ -105,7 +113,9 @@ def scan(
                 x, y = one.quad.mean(axis=0) * scale
                 print(f"  {label} at {x:.0f}, {y:.0f} ({one.likeness:.0%})")
         if annotate:
-            write_picture(annotate if one_file else annotate / f"{path.stem}-cards.jpg", annotated(photo, found, labels))
+            write_picture(
+                annotate if one_file else annotate / f"{path.stem}-cards.jpg", annotated(photo, found, labels)
+            )
 
 
 def replay(records: list[Path], as_json: options.Json = False) -> None:

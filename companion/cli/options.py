@@ -18,7 +18,9 @@ Deck = Annotated[str | None, Option(help="A deck's name or folder.")]
 Seats = Annotated[str | None, Option(help='Where each player\'s cards lie in the picture: "0.5,0.84 0.5,0.16".')]
 House = Annotated[list[str] | None, Option("--option", help="A house option as NAME=VALUE, such as checks=full.")]
 Model = Annotated[Path | None, Option(help="A card finder made by `tablecop train`.")]
-Camera = Annotated[str | None, Option(help="A webcam's index or name, an RTSP or MJPEG address, a video, phone or none.")]
+Camera = Annotated[
+    str | None, Option(help="A webcam's index or name, an RTSP or MJPEG address, a video, phone or none.")
+]
 Host = Annotated[str, Option(help="The address to listen on.")]
 Port = Annotated[int, Option(min=0, max=65535)]
 Browser = Annotated[bool, Option(help="Open this computer's browser.")]

@@ -33,7 +33,9 @@ class LetterDeck:
 
     def cards(self, found: Sequence[str], rule_set: str) -> list[str]:
         if missing := [card for card in EDITIONS[rule_set].copies if card not in found]:
-            raise InputError(f"it has no picture of {', '.join(missing)}; add {missing[0]}.jpg, or teach the deck again")
+            raise InputError(
+                f"it has no picture of {', '.join(missing)}; add {missing[0]}.jpg, or teach the deck again"
+            )
         return [card for card in EDITIONS["2019"].copies if card in found]
 
     def header_fields(self, cards: Sequence[str]) -> dict[str, Any]:

@@ -45,7 +45,9 @@ def demo(deck: Deck, places: Sequence[Place]) -> Frames:
     seats, pile = [stage.on_table(place) for place in places], stage.card(deck.pictures[BACK][0], stage.middle, 0.1)
     yield from stage.wait(1)
     yield from stage.visit(seats[0], pile.at, [pile])
-    events = [e for e in FamilyGame(deck.cards, len(places), Random(8)).play().events if isinstance(e, Family | PileEmpty)]
+    events = [
+        e for e in FamilyGame(deck.cards, len(places), Random(3)).play().events if isinstance(e, Family | PileEmpty)
+    ]
     families = [event for event in events if isinstance(event, Family)]
     for event in events:
         yield from stage.wait(1.5)
@@ -63,6 +65,8 @@ def demo(deck: Deck, places: Sequence[Place]) -> Frames:
         things = lay_out(stage, deck, cards, LAYOUTS[number % 2], seat, angle)
         yield from stage.visit(seat, seat, things)
         yield from stage.wait(3)
-        beside = seat + 1.75 * stage.setting.card * np.array([np.cos(angle), np.sin(angle)]) * (1 if seat[0] > stage.middle[0] - 1 else -1)
+        beside = seat + 1.75 * stage.setting.card * np.array([np.cos(angle), np.sin(angle)]) * (
+            1 if seat[0] > stage.middle[0] - 1 else -1
+        )
         yield from stage.slide(seat, things, spots(stage, "stack", len(things), beside, angle))
     yield from stage.wait(3)

@@ -72,7 +72,9 @@ class LetterFilm:
             yield from stage.wait(0.6)
             event = events.pop(0)
             if isinstance(event, Aside):
-                middle.append(self._card(event.card, stage.middle + np.array([(0.45 + 0.85 * next(asides)) * size, 0]), 0))
+                middle.append(
+                    self._card(event.card, stage.middle + np.array([(0.45 + 0.85 * next(asides)) * size, 0]), 0)
+                )
                 yield from stage.visit(dealer, middle[-1].at, middle[-1:])
             elif isinstance(event, Draw) and self._habits.pile_in_view:
                 drawer = next((e.player for e in events if isinstance(e, Card)), 0)
@@ -95,7 +97,11 @@ class LetterFilm:
         stage, habits, size = self._stage, self._habits, self._stage.setting.card
         player = int(stage.rng.integers(len(self._seats)))
         seat, pile = self._seats[player], self._piles[player]
-        beside = seat + (stage.middle - seat) * 0.15 - 1.3 * size * np.array([np.cos(stage.facing(seat)), np.sin(stage.facing(seat))])
+        beside = (
+            seat
+            + (stage.middle - seat) * 0.15
+            - 1.3 * size * np.array([np.cos(stage.facing(seat)), np.sin(stage.facing(seat))])
+        )
         if pile and self._does(habits.nudge):
             yield from stage.wait(0.5)
             push, turn = stage.rng.normal(0, 0.07 * size, 2), stage.rng.normal(0, 0.04)
@@ -118,17 +124,23 @@ class LetterFilm:
 
 
 def _refereed(game: LetterGame) -> Referee:
-    return Referee(LoveLetter(), Header(game="love-letter", players=tuple(map(str, range(game.players)))), game.seen("draws"))
+    return Referee(
+        LoveLetter(), Header(game="love-letter", players=tuple(map(str, range(game.players)))), game.seen("draws")
+    )
 
 
 def demo_rounds(players: int) -> list[LetterGame]:
     """A whole match. Its first round has a kept Countess, of the kind that cards alone can prove."""
     rng, rounds, hearts = Random(4), list[LetterGame](), [0] * players
     while max(hearts) < 7 - players:
-        game = LetterGame("standard", players, rng, None if rounds else "countess", rounds[-1].winners[0] if rounds else 0)
+        game = LetterGame(
+            "standard", players, rng, None if rounds else "countess", rounds[-1].winners[0] if rounds else 0
+        )
         referee = _refereed(game.play())
         calls = [(call.rule, call.players) for call in referee.rounds[0].calls]
-        if game.winners == referee.result(0).winners != [] and calls == ([] if rounds else [("countess", [game.culprit])]):
+        if game.winners == referee.result(0).winners != [] and calls == (
+            [] if rounds else [("countess", [game.culprit])]
+        ):
             rounds.append(game)
             hearts[game.winners[0]] += 1
     return rounds

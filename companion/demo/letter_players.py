@@ -131,7 +131,9 @@ class LetterGame:
         spies = [player for player in self._hands if "spy" in self._laid[player]]
         self.hearts = [(player in self.winners) + (spies == [player]) for player in range(self.players)]
         if len(self._hands) > 1:
-            self.events += [Card.model_validate({"player": p, "card": h[0], "as": "show"}) for p, h in self._hands.items()]
+            self.events += [
+                Card.model_validate({"player": p, "card": h[0], "as": "show"}) for p, h in self._hands.items()
+            ]
 
     def seen(self, view: str) -> list[Event]:
         """The events as one observer has them: `cards`, `draws`, `told` or `hands`."""

@@ -28,7 +28,10 @@ def run_show(session: Session, game: Game, speed: float, stop: threading.Event) 
             with session.lock:
                 running = session.match.referee.running if session.watcher else None
                 for line in [call.line for call in running.calls if call.doubt] if running else []:
-                    if time.monotonic() - asked_at.setdefault((session.match_id, line), time.monotonic()) > _THINKING / speed:
+                    if (
+                        time.monotonic() - asked_at.setdefault((session.match_id, line), time.monotonic())
+                        > _THINKING / speed
+                    ):
                         session.tell(Confirm(line=line))
                         session.changed()
             if session.eye.status == "ended" and not stop.wait(_INTERVAL):

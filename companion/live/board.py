@@ -29,6 +29,7 @@ def _call(call: Call, entries: Sequence[Entry], latest: int, speaker: Speaker) -
         "about": entries[call.line - FIRST_LINE].id,
         "before": entries[call.line - FIRST_LINE - 1].id,
         "doubt": call.doubt,
+        "skipped": next((r.blanks.get("other") for r in call.reasons if r.key == "call.turn.early"), None),
         "recent": call.line >= latest,
         "evidence": [shown(entries[line - FIRST_LINE], line) for line in call.evidence],
         "undone": [shown(entries[line - FIRST_LINE], line) for line in call.undone if latest < line],
@@ -39,7 +40,7 @@ def _call(call: Call, entries: Sequence[Entry], latest: int, speaker: Speaker) -
 
 def scoreboard(referee: Referee, entries: Sequence[Entry], language: str) -> Json:
     speaker, (scores, winners) = Speaker(language, referee.header.players), referee.standing()
-    board = referee.header.written() | {"scores": scores, "winners": winners, "goal": referee.goal}
+    board: Json = referee.header.written() | {"scores": scores, "winners": winners, "goal": referee.goal}
     board |= {"seated": referee.seated, "round": None, "questions": []}
     for index, one in enumerate(referee.rounds):
         if choices := referee.result(index).choices:
@@ -99,7 +100,11 @@ def private(session: Session, phone: str, language: str) -> Json:
     hands: dict[int, Json] = {}
     if session.watcher and (running := session.match.referee.running):
         for line, event in running.played:
-            if isinstance(event, Hand) and session.match.at_line(line).phone == phone and role in (POLICEMAN, str(event.player)):
+            if (
+                isinstance(event, Hand)
+                and session.match.at_line(line).phone == phone
+                and role in (POLICEMAN, str(event.player))
+            ):
                 warning: Phrase | None = running.warning(line, event)
                 hands[event.player] = {"cards": event.cards, "warning": warning and Speaker(language).say(warning)}
     return {"role": role, "hands": hands}

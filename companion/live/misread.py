@@ -79,4 +79,6 @@ def open_report(path: Path, scratch: Path) -> tuple[Path, Setup]:
             report.extractall(scratch)
     except (KeyError, zipfile.BadZipFile, ValidationError):
         raise InputError(f"{path} is not a misread report; give a video, or a file saved by that button") from None
-    return scratch / "video.mp4", Setup(**description.model_dump(exclude={"version", "deck"}), deck=str(scratch / "deck"))
+    return scratch / "video.mp4", Setup(
+        **description.model_dump(exclude={"version", "deck"}), deck=str(scratch / "deck")
+    )

@@ -67,8 +67,8 @@ class Session:
 
     @property
     def in_play(self) -> bool:
-        """Whether people may be holding secret cards."""
-        return self.watcher is not None and not self.match.referee.standing()[1]
+        """Whether people may be holding secret cards. They may even after a win, having dealt again."""
+        return self.watcher is not None
 
     def changed(self) -> None:
         with self.lock:
@@ -221,7 +221,11 @@ class Session:
 
     def _referee(self, tracker: Tracker, changes: Sequence[Change], t: float, landed: bool) -> None:
         def shown() -> tuple[object, ...]:
-            return (self.match.entries, list(watcher.repairs), watcher.hint, self.problem) if (watcher := self.watcher) else ()
+            return (
+                (self.match.entries, list(watcher.repairs), watcher.hint, self.problem)
+                if (watcher := self.watcher)
+                else ()
+            )
 
         before = shown()
         try:

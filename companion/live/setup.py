@@ -20,11 +20,11 @@ Places = Annotated[list[tuple[Share, Share]], Field(max_length=24)]
 class Setup(BaseModel):
     game: str = "love-letter"
     rules: str = "standard"
-    players: list[str] = Field([], max_length=24)
+    players: list[str] = Field(default=[], max_length=24)
     deck: str | None = None
     """A name or a folder; the game's bundled deck if none."""
     seats: Places = []
-    options: dict[str, str | int | bool] = Field({}, max_length=20)
+    options: dict[str, str | int | bool] = Field(default={}, max_length=20)
 
     @property
     def folder(self) -> Path:
@@ -33,7 +33,9 @@ class Setup(BaseModel):
     def files(self) -> dict[str, list[Path]]:
         game = game_named(self.game)
         if self.rules.casefold() not in game.rules.rule_sets:
-            raise InputError(f"{game.name} has no rules called {self.rules!r}; choose from {', '.join(game.rules.rule_sets)}")
+            raise InputError(
+                f"{game.name} has no rules called {self.rules!r}; choose from {', '.join(game.rules.rule_sets)}"
+            )
         return deck_files(self.folder, game, self.rules.casefold())
 
     def cards(self) -> list[str]:

@@ -40,7 +40,7 @@ class _Event(BaseModel):
 
     event: str
     t: float | None = None
-    source: str | None = Field(None, max_length=20)
+    source: str | None = Field(default=None, max_length=20)
     """`camera` or `phone` where the event may be a misreading or one of an incomplete series."""
 
     def written(self) -> dict[str, Any]:
@@ -49,13 +49,13 @@ class _Event(BaseModel):
 
 class Header(_Event):
     event: Literal["game"] = "game"
-    version: int = Field(RECORD_VERSION, ge=1)
+    version: int = Field(default=RECORD_VERSION, ge=1)
     game: CardId
     rules: Annotated[CardId, Field(coerce_numbers_to_str=True)] = "standard"
     players: Annotated[tuple[Name, ...], Field(max_length=24)]
     options: dict[str, Any] | None = None
-    families: int | None = Field(None, ge=2, le=20)
-    members: int | None = Field(None, ge=2, le=10)
+    families: int | None = Field(default=None, ge=2, le=20)
+    members: int | None = Field(default=None, ge=2, le=10)
 
     def option(self, name: str, default: Any = None) -> Any:
         return (self.options or {}).get(name, default)
@@ -124,7 +124,9 @@ class Card(_Event):
     event: Literal["card"] = "card"
     player: Player
     card: CardId
-    role: Literal["play", "discard", "show"] | None = Field(None, alias="as")
+    role: Literal["play", "discard", "show"] | None = Field(
+        default=None, validation_alias="as", serialization_alias="as"
+    )
     target: Player | None = None
     guess: CardId | None = None
 

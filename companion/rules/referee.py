@@ -61,8 +61,9 @@ class Referee:
         index = len(self.rounds) - 1
         if isinstance(event, Reference):
             index = max([0, *(i for i, start in enumerate(self.starts) if start <= event.line)])
-        elif isinstance(event, Answer) and self.running and index and self.result(index - 1).choices:
-            index -= 1
+        elif isinstance(event, Answer) and self.running and not self.result(index).choices:
+            # The next round may have begun before anybody answered.
+            index = max((earlier for earlier in range(index) if self.result(earlier).choices), default=index)
         self.rounds[index].take(self.line, event)
         self._results.pop(index, None)
 

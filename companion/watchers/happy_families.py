@@ -25,7 +25,9 @@ _PILE_GONE, _STILL_SORTING, _ASKS_STALE = 1.5, 3.0, 90.0
 
 
 class FamilyWatcher(Watcher):
-    def __init__(self, match: Match, seats: Seats, photograph: Callable[[Quad], str | None] = lambda quad: None) -> None:
+    def __init__(
+        self, match: Match, seats: Seats, photograph: Callable[[Quad], str | None] = lambda quad: None
+    ) -> None:
         super().__init__(match, seats, photograph)
         self._members = match.header.members or 6
         self._open_handed: set[int] = set()
@@ -51,7 +53,9 @@ class FamilyWatcher(Watcher):
             self._untold_draws += isinstance(change, Drawn) and self.seat_of(change.pile)[1] > 0.5
             self._cleared |= isinstance(change, Cleared) and bool(self._down)
         if landed:
-            self._look_for_families(tracker, [one.card for one in landed], all(c.novelty is Novelty.MOVED for c in landed))
+            self._look_for_families(
+                tracker, [one.card for one in landed], all(c.novelty is Novelty.MOVED for c in landed)
+            )
         elif self._suspect and self.t - self._suspect[1] > _STILL_SORTING:
             cards, self._suspect = self._suspect[0], None
             if all(card in tracker.table.face_up for card in cards):
@@ -64,9 +68,8 @@ class FamilyWatcher(Watcher):
         if there:
             if self._pile_left and self._cleared:
                 self._end()
-            elif self._pile_left and self.match.entries and isinstance(last := self.match.entries[-1].event, PileEmpty):
-                if last.source == "camera":  # It was only picked up to be squared.
-                    self.match.splice(len(self.match.entries) - 1, len(self.match.entries))
+            elif self._pile_left and isinstance(last := self.match.events[-1], PileEmpty) and last.source == "camera":
+                self.match.splice(len(self.match.entries) - 1, len(self.match.entries))  # It was only being squared.
             self._pile_seen_at, self._pile_left = self.t, False
         elif self._pile_seen_at is not None and self.t - self._pile_seen_at > _PILE_GONE:
             self._pile_seen_at, self._pile_left = None, True
@@ -111,7 +114,7 @@ class FamilyWatcher(Watcher):
                 self._weigh(group, all(card in landed for card in group), only_moved, others)
 
     def _weigh(self, group: list[Lying], at_once: bool, only_moved: bool, laid: list[Lying]) -> None:
-        """A group that is no whole family: an open hand, part of a family, a false one, or one that shows too little."""
+        """No whole family shows: this is an open hand, part of a family, a false one, or one too well hidden."""
         player = self.seat_of(_outline(group))[0]
         [(family, kin)] = Counter(family_of(name) for name in {card.card for card in group}).most_common(1)
         strangers, sorting = sum(family_of(card.card) != family for card in group), player in self._open_handed
@@ -146,7 +149,9 @@ class FamilyWatcher(Watcher):
             self.match.splice(index, index + 1, self.seen(event.model_copy(update={"player": laid[1].player}), outline))
         else:
             asks = [e for _, e in self._round.played if isinstance(e, Ask | Gap)] if self._round else []
-            untold = asks and isinstance(asks[-1], Ask) and (asks[-1].player != event.player or self._asks_went_untold())
+            untold = (
+                asks and isinstance(asks[-1], Ask) and (asks[-1].player != event.player or self._asks_went_untold())
+            )
             self.match.add(*([self.seen(Gap())] if untold else []), self.seen(event, outline))
             self.seats.follow(event.player, outline, 0.2)
         self.hint = None

@@ -1,6 +1,7 @@
 """Love Letter from the camera: cards on piles, draws, the three face-up cards and the sweep."""
 
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from companion.match import FIRST_LINE, Entries, Entry, Match, spliced
@@ -13,7 +14,7 @@ from companion.watchers.seats import Seats
 from companion.watchers.watcher import IN_THE_MIDDLE, Repair, Watcher
 from vision.geometry import Quad
 from vision.table import Lying, Novelty, spreads
-from vision.tracker import Change, Cleared, Drawn, Landed, Tracker
+from vision.tracker import Change, Cleared, Drawn, Landed, Tracker, Unnamed
 
 _ASIDE = 0.38
 """Before the first play of two players, a card this far towards the middle is one of the three."""
@@ -30,7 +31,9 @@ class _Doubt:
 
 
 class LetterWatcher(Watcher):
-    def __init__(self, match: Match, seats: Seats, photograph: Callable[[Quad], str | None] = lambda quad: None) -> None:
+    def __init__(
+        self, match: Match, seats: Seats, photograph: Callable[[Quad], str | None] = lambda quad: None
+    ) -> None:
         super().__init__(match, seats, photograph)
         self._owners: dict[Lying, int] = {}
         self._entries: dict[str, Lying] = {}
@@ -49,15 +52,39 @@ class LetterWatcher(Watcher):
         return [event for _, event in self._round.played if isinstance(event, Card | Aside)] if self._round else []
 
     def follow(self, tracker: Tracker, changes: Sequence[Change]) -> None:
-        for change in changes:
+        for change in self._in_order_of_play(changes):
             if isinstance(change, Landed):
                 self._landed(tracker, change.card, change.novelty)
+            elif isinstance(change, Unnamed) and change.guess in edition_of(self.match.header).copies:
+                owner = next((self._owners[card] for card in change.over if card in self._owners), None)
+                if owner is not None and self._round and not self._round_decided():
+                    self._offer(Card(player=owner, card=change.guess), change.quad, self.match.entries[-1].id)
             elif isinstance(change, Drawn) and self._round and self._is_draw_pile(change.pile):
                 self.match.add(self.seen(Draw()))
             elif isinstance(change, Cleared) and change.cards > 1:
                 self._swept()
         if self._round and self._round.cards:
             self._notice_taking_back(tracker, *self._round.cards[-1])
+
+    def _in_order_of_play(self, changes: Sequence[Change]) -> Iterator[Change]:
+        """Cards first seen together, as after a blocked view, go pile by pile in whichever order is legal."""
+        piles: dict[int, list[Landed]] = {}
+        for change in changes:
+            if isinstance(change, Landed) and change.novelty is Novelty.NEW:
+                piles.setdefault(self.seat_of(change.card.quad)[0], []).append(change)
+        copies = edition_of(self.match.header).copies
+
+        def strain(player: int) -> float:
+            card = piles[player][0].card.card
+            found = self._strain(Card(player=player, card=card)) if card in copies else None
+            return math.inf if found is None else found
+
+        for change in changes:
+            if isinstance(change, Landed) and change.novelty is Novelty.NEW:
+                waiting = [player for player in piles if piles[player]]
+                yield piles[min(waiting, key=strain) if len(waiting) > 1 else waiting[0]].pop(0)
+            else:
+                yield change
 
     def missed(self, changes: Sequence[Change]) -> None:
         for change in changes:
@@ -77,10 +104,15 @@ class LetterWatcher(Watcher):
             self.repairs = [repair for repair in self.repairs if repair.add]
         elif self._noticed != entry.id:
             self._noticed = entry.id
-            self.repairs.append(Repair(Phrase("repair.gone", {"player": card.player, "card": card.card}), None, entry.id))
+            self.repairs.append(
+                Repair(Phrase("repair.gone", {"player": card.player, "card": card.card}), None, entry.id)
+            )
 
     def _round_decided(self) -> bool:
-        return self._round is not None and self.match.referee.result(len(self.match.referee.rounds) - 1).winners is not None
+        return (
+            self._round is not None
+            and self.match.referee.result(len(self.match.referee.rounds) - 1).winners is not None
+        )
 
     def _swept(self) -> None:
         if self._round and self._face_up():
@@ -102,7 +134,13 @@ class LetterWatcher(Watcher):
         owner = next((self._owners[card] for card in reversed(pile) if card in self._owners), None)
         face_up = self._face_up()
         two = len(self.match.referee.seated) == 2
-        if two and owner is None and inwards > _ASIDE and len(face_up) < 3 and all(isinstance(e, Aside) for e in face_up):
+        if (
+            two
+            and owner is None
+            and inwards > _ASIDE
+            and len(face_up) < 3
+            and all(isinstance(e, Aside) for e in face_up)
+        ):
             known = novelty is Novelty.PRESENT and face_up and any(e.t != round(self.t, 2) for e in face_up)
             if novelty is not Novelty.MOVED and not known:
                 self.match.add(self.seen(Aside(card=lying.card), lying.quad))
@@ -138,10 +176,8 @@ class LetterWatcher(Watcher):
         readings = [card, *(Card(player=card.player, card=rival) for rival in lying.seen.rivals)]
         copies = edition_of(self.match.header).copies
         legal = next((one for one in readings if one.card in copies and self._strain(one) is not None), None)
-        if legal is None and self._round_decided():
+        if legal is None and not self._settle_doubts(card, lambda mended: True) and self._round_decided():
             return  # Somebody turns up the set-aside card, or the piles are being gathered.
-        if legal is None:
-            self._settle_doubts(card, lambda mended: True)
         self.match.add(self.seen(legal or card, lying.quad))
         self._entries[self.match.entries[-1].id] = lying
         self._let_in += [self.match.entries[-1].id] if novelty is Novelty.DOUBTFUL else []
@@ -168,7 +204,7 @@ class LetterWatcher(Watcher):
         if all(repair.phrase != phrase for repair in self.repairs):
             self.repairs.append(Repair(phrase, self.seen(card, quad), after))
 
-    def _settle_doubts(self, card: Card | None, fits: Callable[[Round], bool]) -> None:
+    def _settle_doubts(self, card: Card | None, fits: Callable[[Round], bool]) -> bool:
         """The round makes no sense: see whether one doubtful card, put in or taken out, is the cause."""
         entries, ids = self.match.entries, [entry.id for entry in self.match.entries]
         calls = len(self._round.calls) if self._round else 0
@@ -181,13 +217,14 @@ class LetterWatcher(Watcher):
         for index in [ids.index(entry_id) for entry_id in reversed(self._let_in) if entry_id in ids]:
             if mends(spliced(entries, index, index + 1)):
                 self.match.splice(index, index + 1)
-                return
-        for doubt in sorted(reversed(self._left_out), key=lambda doubt: not doubt.likely):
-            index = ids.index(doubt.after) + 1 if doubt.after in ids[start:] else None
-            if index is not None and mends(spliced(entries, index, index, [Entry(doubt.card)])):
+                return True
+        for doubt in sorted(self._left_out[::-1], key=lambda doubt: not doubt.likely):
+            index = ids.index(doubt.after) + 1 if doubt.after in ids[start:] else 0
+            if index and mends(spliced(entries, index, index, [Entry(doubt.card)])):
                 self._left_out.remove(doubt)
                 if doubt.likely:
                     self.match.splice(index, index, self.seen(doubt.card, doubt.quad))
-                elif card:
+                elif card and not self._round_decided():
                     self._offer(doubt.card, doubt.quad, doubt.after)
-                return
+                return doubt.likely
+        return False

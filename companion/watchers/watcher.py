@@ -35,7 +35,9 @@ class Repair:
 
 
 class Watcher(ABC):
-    def __init__(self, match: Match, seats: Seats, photograph: Callable[[Quad], str | None] = lambda quad: None) -> None:
+    def __init__(
+        self, match: Match, seats: Seats, photograph: Callable[[Quad], str | None] = lambda quad: None
+    ) -> None:
         """`photograph` stores a picture of the table around an outline, and returns its name."""
         self.match, self.seats, self._photograph = match, seats, photograph
         self.repairs: list[Repair] = []

@@ -66,7 +66,12 @@ def invitation(request: Request, camera: bool = False) -> dict[str, str]:
     state = request.app.state
     address = f"{state.secure_address()}/camera" if camera else f"{state.address}/"
     link = f"{address}?key={state.door.key}"
-    return {"address": address, "link": link, "code": state.door.code, "qr": segno.make(link).svg_data_uri(light="#fff")}
+    return {
+        "address": address,
+        "link": link,
+        "code": state.door.code,
+        "qr": segno.make(link).svg_data_uri(light="#fff"),
+    }
 
 
 def _refusal(request: Request, error: Exception) -> Response:
@@ -77,7 +82,10 @@ def _refusal(request: Request, error: Exception) -> Response:
         detail = complaint(error.errors())
     elif isinstance(error, OSError):
         full = error.errno == errno.ENOSPC
-        status, detail = 507, "the disk is full; free some space and try again" if full else f"cannot save: {error.strerror}"
+        status, detail = (
+            507,
+            "the disk is full; free some space and try again" if full else f"cannot save: {error.strerror}",
+        )
     elif isinstance(error, StoreError):
         status = 507
     return JSONResponse({"detail": detail}, status)

@@ -47,7 +47,10 @@ def _folders(session: Session) -> dict[str, Path]:
 @router.get("/decks")
 def decks(session: Table) -> dict[str, Any]:
     games = {
-        game.name: {"deck": game.bundled_deck, "rules": {name: game.rules.most_players(name) for name in game.rules.rule_sets}}
+        game.name: {
+            "deck": game.bundled_deck,
+            "rules": {name: game.rules.most_players(name) for name in game.rules.rule_sets},
+        }
         for game in GAMES.values()
     }
     return {"games": games, "decks": {name: playable(folder) for name, folder in _folders(session).items()}}

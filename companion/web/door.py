@@ -19,11 +19,16 @@ from companion.store import Store
 
 MOST_PHOTO_BYTES = 40_000_000
 _MOST_JSON_BYTES = 100_000
-_UPLOADS = {"/api/hand/photo": MOST_PHOTO_BYTES, "/api/teaching/photos": MOST_PHOTO_BYTES, "/api/matches": MOST_BYTES, "/api/camera/frame": 4_000_000}
+_UPLOADS = {
+    "/api/hand/photo": MOST_PHOTO_BYTES,
+    "/api/teaching/photos": MOST_PHOTO_BYTES,
+    "/api/matches": MOST_BYTES,
+    "/api/camera/frame": 4_000_000,
+}
 _MOST_PHONES = 500
 _TRIES_EACH, _TRIES_IN_ALL, _TRIES_SECONDS = 5, 20, 60
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; img-src 'self' blob: data:; frame-ancestors 'none'; base-uri 'none'",
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'; base-uri 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
@@ -71,7 +76,9 @@ def _is_ours(host: str, also: str) -> bool:
     try:
         name = urlsplit(f"//{host}").hostname or ""
         own = socket.gethostname().lower()
-        return name in ("localhost", also.lower(), own, f"{own.split('.')[0]}.local") or bool(ipaddress.ip_address(name))
+        return name in ("localhost", also.lower(), own, f"{own.split('.')[0]}.local") or bool(
+            ipaddress.ip_address(name)
+        )
     except ValueError:
         return False
 

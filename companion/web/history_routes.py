@@ -39,7 +39,13 @@ def _summary(session: Session, match_id: int) -> dict[str, Any]:
     stored = session.store.match(match_id)
     scores, winners = _refereed(stored).standing()
     about = stored.header.model_dump(include={"game", "rules", "players"})
-    return about | {"id": match_id, "started": stored.started, "scores": scores, "winners": winners, "events": len(stored.entries)}
+    return about | {
+        "id": match_id,
+        "started": stored.started,
+        "scores": scores,
+        "winners": winners,
+        "events": len(stored.entries),
+    }
 
 
 @router.get("/matches")
@@ -76,7 +82,9 @@ def export(session: Table, match_id: int) -> Response:
     stored = session.store.match(match_id)
     name = f"{game_named(stored.header.game).name}-{stored.started[:10]}-{match_id}.jsonl"
     text = exported(_refereed(stored), stored.entries, playing=match_id == session.match_id)
-    return Response(text, media_type="application/jsonl", headers={"Content-Disposition": f'attachment; filename="{name}"'})
+    return Response(
+        text, media_type="application/jsonl", headers={"Content-Disposition": f'attachment; filename="{name}"'}
+    )
 
 
 @router.post("/matches")

@@ -39,4 +39,6 @@ Upload = Annotated[bytes, Depends(_body)]
 def picture_response(content: bytes | None, keep: bool = False) -> Response:
     if content is None:
         raise HTTPException(404, "there is no such picture")
-    return Response(content, media_type="image/jpeg", headers={"Cache-Control": "private, max-age=600" if keep else "no-store"})
+    return Response(
+        content, media_type="image/jpeg", headers={"Cache-Control": "private, max-age=600" if keep else "no-store"}
+    )

@@ -45,6 +45,7 @@ def certificate(folder: Path, name: str) -> Path:
     from cryptography import x509
     from cryptography.hazmat.primitives import hashes, serialization
     from cryptography.hazmat.primitives.asymmetric import ec
+    from cryptography.x509.oid import ExtendedKeyUsageOID
 
     path, now = folder / f"certificate-{re.sub(r'[^0-9A-Za-z.]', '-', name)}.pem", datetime.now(UTC)
     if path.exists() and path.stat().st_size and now.timestamp() - path.stat().st_mtime < 360 * 24 * 3600:
@@ -59,7 +60,7 @@ def certificate(folder: Path, name: str) -> Path:
         .not_valid_before(now - timedelta(days=1))
         .not_valid_after(now + timedelta(days=390))
         .add_extension(x509.SubjectAlternativeName([alternative]), critical=False)
-        .add_extension(x509.ExtendedKeyUsage([x509.ExtendedKeyUsageOID.SERVER_AUTH]), critical=False)
+        .add_extension(x509.ExtendedKeyUsage([ExtendedKeyUsageOID.SERVER_AUTH]), critical=False)
         .sign(key, hashes.SHA256())
     )
     pem = serialization.Encoding.PEM

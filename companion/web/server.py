@@ -76,7 +76,11 @@ class Scoreboard(uvicorn.Server):
                         continue
 
     def _miss_the_phones(self) -> None:
-        if not self._stopped.wait(_WAIT_FOR_A_PHONE) and self.app.state.door.visitors <= {"127.0.0.1", "::1", *local_addresses()}:
+        if not self._stopped.wait(_WAIT_FOR_A_PHONE) and self.app.state.door.visitors <= {
+            "127.0.0.1",
+            "::1",
+            *local_addresses(),
+        }:
             print(f"No phone has joined yet. {words('en')['invite.causes']}", flush=True)
 
     def serve_table(self, browser: bool) -> None:

@@ -8,20 +8,37 @@ STEEL, RED = "#b9c3cc", "#c22f3e"
 # Value, background, clothes, skin, hair, rule.
 COURT = {
     "spy": ("0", "#9aa5b1", "#2c3340", "#d9a47c", INK, "Last in with the only Spy?\nTake an extra heart."),
-    "guard": ("1", "#f08a4b", STEEL, "#f3c9a2", "#6b4226", "Guess a player's card (not a\nGuard). Right? They are out."),
+    "guard": (
+        "1",
+        "#f08a4b",
+        STEEL,
+        "#f3c9a2",
+        "#6b4226",
+        "Guess a player's card (not a\nGuard). Right? They are out.",
+    ),
     "priest": ("2", "#7fc8e8", WHITE, "#a86f48", "#dddddd", "Peek at the card\nof one player."),
     "baron": ("3", "#7fb069", "#5b2a86", "#f3c9a2", INK, "Secret duel with a player:\nthe lower card is out."),
     "handmaid": ("4", "#f7d96b", "#2f7f86", "#7d4f33", INK, "Nobody can choose you\nuntil your next turn."),
     "prince": ("5", "#4f7fd1", RED, "#e7b48a", "#e8b23a", "Any player, even you, lays\ndown their card and draws."),
-    "chancellor": ("6", "#c9a27e", "#1f4d3a", "#c58c5f", "#eeeeee", "Draw two. Keep one card; the\nrest go under the pile."),
+    "chancellor": (
+        "6",
+        "#c9a27e",
+        "#1f4d3a",
+        "#c58c5f",
+        "#eeeeee",
+        "Draw two. Keep one card; the\nrest go under the pile.",
+    ),
     "king": ("6", "#b8333f", "#27408b", "#8d5a3a", "#f2f2f2", "Swap cards\nwith one player."),
     "countess": ("7", "#9b72c0", "#186a5e", "#f6d5b8", "#b5441f", "Holding the King or a Prince?\nYou must play her."),
     "princess": ("8", "#f6b3c8", "#d6336c", "#c98f63", "#3b2418", "If she leaves your hand\nface up, you are out."),
-}  # fmt: skip
+}
 
 
 def _crown(pen: Pen, half: float, height: float, points: int) -> None:
-    teeth = [(-half + i * half / (points - 1), -12 - (height if i % 2 == 0 else height * 0.45)) for i in range(2 * points - 1)]
+    teeth = [
+        (-half + i * half / (points - 1), -12 - (height if i % 2 == 0 else height * 0.45))
+        for i in range(2 * points - 1)
+    ]
     pen.shape([(-half + 1, -11), *teeth, (half - 1, -11)], GOLD)
     for x, y in teeth[::2]:
         pen.oval(x, y, 1.8, 1.8, WHITE, 0.6)

@@ -26,7 +26,10 @@ class Pen:
         self._origin, self._scale = before
 
     def _points(self, points: Sequence[Point]) -> list[Point]:
-        return [((self._origin[0] + x * self._scale) * _FINE, (self._origin[1] + y * self._scale) * _FINE) for x, y in points]
+        return [
+            ((self._origin[0] + x * self._scale) * _FINE, (self._origin[1] + y * self._scale) * _FINE)
+            for x, y in points
+        ]
 
     def _width(self, units: float) -> int:
         return round(units * self._scale * _FINE)

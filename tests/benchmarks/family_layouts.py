@@ -47,7 +47,13 @@ def trial(reader, deck, layout, kind, seed):
     if not played.down:
         return "ignored"
     right = played.tally() == [int(seat == player) for seat in range(3)] and (family in played.down or kind != "family")
-    return "muddled" if not right else "checked" if all(one["checked"] for one in played.view()["down"].values()) else "unchecked"
+    return (
+        "muddled"
+        if not right
+        else "checked"
+        if all(one["checked"] for one in played.view()["down"].values())
+        else "unchecked"
+    )
 
 
 def main():
@@ -60,7 +66,10 @@ def main():
     for layout in LAYOUTS:
         for kind in ("family",) if layout == "stack" else ("family", "stranger", "part", "open hand"):
             outcomes = Counter(trial(reader, deck, layout, kind, seed) for seed in range(arguments.trials))
-            print(f"| {layout} | {kind} | {', '.join(f'{count} {name}' for name, count in outcomes.most_common())} |", flush=True)
+            print(
+                f"| {layout} | {kind} | {', '.join(f'{count} {name}' for name, count in outcomes.most_common())} |",
+                flush=True,
+            )
 
 
 if __name__ == "__main__":

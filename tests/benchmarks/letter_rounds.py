@@ -49,7 +49,10 @@ def one_round(reader, deck, condition, seed):
     setting, habits = CONDITIONS[condition]
     rng, players = Random(f"{condition} {seed}"), 2 + seed % 3
     game = LetterGame("standard", players, rng, first=rng.randrange(players)).play()
-    stage = Stage(Setting(**{"surface": SURFACES[seed // 2 % 4], "card": 105, **setting}), np.random.default_rng(rng.randrange(10**9)))
+    stage = Stage(
+        Setting(**{"surface": SURFACES[seed // 2 % 4], "card": 105, **setting}),
+        np.random.default_rng(rng.randrange(10**9)),
+    )
     stage.clutter()
     # Players never sit quite where the set-up says.
     places = [(x + rng.uniform(-0.03, 0.03), y + rng.uniform(-0.02, 0.02)) for x, y in evenly_spaced(players)]
@@ -61,7 +64,9 @@ def one_round(reader, deck, condition, seed):
     results = [referee.result(index) for index in range(len(referee.rounds))]
     unsettled = any(result.winners is None for result in results)
     scores = referee.standing()[0]
-    wrong = any(got > due for got, due in zip(scores, game.hearts, strict=True)) or (not unsettled and scores != game.hearts)
+    wrong = any(got > due for got, due in zip(scores, game.hearts, strict=True)) or (
+        not unsettled and scores != game.hearts
+    )
     figures = [1, len(truth), sum(max(b - a, d - c) for _, a, b, c, d in edits), wrong]
     figures += [sum(len(one.calls) for one in referee.rounds), unsettled]
     return Counter(dict(zip(COLUMNS, map(int, figures), strict=True))), truth, match

@@ -12,12 +12,16 @@ from vision.drawing.paint import noise, to_bytes
 
 
 def marble(rng, width, height):
-    veins = np.abs(np.sin(np.arange(width) / 170 + 2 * noise(rng, width, height, 150, 150) + noise(rng, width, height, 25, 25) / 3))
+    veins = np.abs(
+        np.sin(np.arange(width) / 170 + 2 * noise(rng, width, height, 150, 150) + noise(rng, width, height, 25, 25) / 3)
+    )
     return to_bytes(np.array([236, 238, 240]) - 70 * np.exp(-9 * veins)[..., None])
 
 
 def tartan(rng, width, height):
-    threads = np.repeat([[50, 40, 150], [60, 80, 30], [190, 200, 210], [80, 40, 30], [50, 40, 150]], [40, 22, 4, 16, 9], 0)
+    threads = np.repeat(
+        [[50, 40, 150], [60, 80, 30], [190, 200, 210], [80, 40, 30], [50, 40, 150]], [40, 22, 4, 16, 9], 0
+    )
     across, down = threads[np.arange(width) % len(threads)], threads[np.arange(height) % len(threads)]
     return to_bytes((across[None] + down[:, None]) / 2 + 5 * noise(rng, width, height, 2, 2)[..., None])
 
@@ -40,5 +44,7 @@ def letter_decks():
     """The bundled deck, and one of look-alikes: two animal families standing in for the court."""
     animals = Setup(game="happy-families").load_deck()
     stand_ins = [card for card in animals.cards if card.startswith(("fox", "rabbit"))]
-    pictures = {card: animals.pictures[other] for card, other in zip(EDITIONS["standard"].copies, stand_ins, strict=False)}
+    pictures = {
+        card: animals.pictures[other] for card, other in zip(EDITIONS["standard"].copies, stand_ins, strict=False)
+    }
     return [Setup().load_deck(), Deck(Path("look-alikes"), pictures | {BACK: animals.pictures[BACK]})]

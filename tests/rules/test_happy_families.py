@@ -138,7 +138,9 @@ def test_proofs_agree_with_trying_every_shuffle_of_a_small_deck(monkeypatch):
         rng, worlds, events, asker = Random(seed), shuffles, [], 0
         while worlds and len(events) < 8 and all(worlds[0][0]):
             given = rng.random() < 0.35
-            told = ask(asker, 1 - asker, rng.choice(cards), given, not given and bool(worlds[0][1]) and rng.random() < 0.15)
+            told = ask(
+                asker, 1 - asker, rng.choice(cards), given, not given and bool(worlds[0][1]) and rng.random() < 0.15
+            )
             after = [world for hands, pile in worlds if (world := survives(hands, pile, told))]
             if not after and rng.random() < 0.6:
                 continue

@@ -6,7 +6,11 @@ from tests.helpers import DEAL, DRAW, END, NAMES, calls, card, hand, play, refer
 BREACHES = {
     "second princess": ([play(0, "princess"), card(0, "guard"), play(1, "princess")], "count", [1]),
     "out of turn": ([play(0, "priest", 1), play(2, "handmaid")], "turn", [2]),
-    "after going out": ([play(0, "guard", 2, "king"), card(2, "king"), play(1, "handmaid"), play(2, "priest", 0)], "turn", [2]),
+    "after going out": (
+        [play(0, "guard", 2, "king"), card(2, "king"), play(1, "handmaid"), play(2, "priest", 0)],
+        "turn",
+        [2],
+    ),
     "prince unanswered": ([play(0, "prince", 2), play(1, "handmaid")], "turn", [1]),
     "protected target": ([play(0, "handmaid"), play(1, "king", 0)], "target", [1]),
     "own target": ([play(0, "baron", 0)], "target", [0]),
@@ -29,7 +33,14 @@ def test_a_breach_is_called_at_the_event_that_proves_it(name):
 
 
 def test_a_countess_after_a_king_may_be_newly_drawn():
-    assert calls(refereed([play(0, "prince", 1), card(1, "guard"), play(1, "handmaid"), play(2, "guard"), play(0, "countess")])) == []
+    assert (
+        calls(
+            refereed(
+                [play(0, "prince", 1), card(1, "guard"), play(1, "handmaid"), play(2, "guard"), play(0, "countess")]
+            )
+        )
+        == []
+    )
 
 
 def test_either_of_two_players_may_be_at_fault():
@@ -98,13 +109,21 @@ def test_play_carries_on_after_each_ruling_with_no_more_calls(choice, then, out)
 
 
 def test_taking_back_a_kept_countess_undoes_the_prince():
-    referee = refereed([play(0, "prince", 1), card(1, "guard"), hand(0, "countess"), ruling(5, "take-back"), play(0, "countess")])
+    referee = refereed(
+        [play(0, "prince", 1), card(1, "guard"), hand(0, "countess"), ruling(5, "take-back"), play(0, "countess")]
+    )
     assert calls(referee) == [("countess", [0])]
     assert [[one["card"] for one in pile] for pile in referee.rounds[0].view()["piles"]] == [["countess"], [], []]
 
 
 def test_taking_back_a_lie_leaves_the_guard():
-    events = [hand(2, "baron"), play(0, "guard", 2, "baron"), play(1, "handmaid"), ruling(5, "take-back"), card(2, "baron")]
+    events = [
+        hand(2, "baron"),
+        play(0, "guard", 2, "baron"),
+        play(1, "handmaid"),
+        ruling(5, "take-back"),
+        card(2, "baron"),
+    ]
     assert (calls(refereed(events)), refereed(events).rounds[0].view()["out"]) == ([("guard", [2])], [2])
 
 

@@ -51,7 +51,9 @@ def test_from_the_table_alone_a_call_always_names_the_culprit(rules, most, cheat
 @pytest.mark.parametrize(("rules", "most"), EDITIONS)
 def test_what_the_table_is_shown_owes_nothing_to_private_checks(rules, most):
     for game in games(rules, most, 12):
-        events = [e if isinstance(e, Hand) else card(e.player, e.card) if e.event == "card" else e for e in game.seen("hands")]
+        events = [
+            e if isinstance(e, Hand) else card(e.player, e.card) if e.event == "card" else e for e in game.seen("hands")
+        ]
         checked = refereed([], game.players, rules=rules)
         for count, event in enumerate(refereed(events, game.players, rules=rules).rounds[0].played):
             checked.take(event[1])

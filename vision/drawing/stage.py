@@ -62,7 +62,9 @@ class Stage:
 
     def card(self, face: Picture, at: Array, angle: float) -> Thing:
         upright = face if face.shape[0] >= face.shape[1] else cv2.rotate(face, cv2.ROTATE_90_CLOCKWISE)
-        return Thing(rounded(resized(upright, 1.15 * self.setting.card / upright.shape[0])), at, angle, self.setting.card)
+        return Thing(
+            rounded(resized(upright, 1.15 * self.setting.card / upright.shape[0])), at, angle, self.setting.card
+        )
 
     def facing(self, seat: Array) -> float:
         """The angle at which a card is upright for the player at `seat`."""
@@ -72,11 +74,13 @@ class Stage:
     def switch_lamp(self, strength: float) -> None:
         width, height = self.setting.size
         uneven = 1 + 0.07 * noise(self.rng, width, height, width, height)
-        self._light = np.clip(uneven[..., None] * np.array(self.setting.light) * strength * 120, 0, 255).astype(np.uint8)
+        self._light = np.clip(uneven[..., None] * np.array(self.setting.light) * strength * 120, 0, 255).astype(
+            np.uint8
+        )
 
     def bump(self) -> None:
         nudge = cv2.getRotationMatrix2D(self.middle.tolist(), self.rng.uniform(-2.5, 2.5), self.rng.uniform(0.98, 1.02))
-        nudge[:, 2] += self.rng.uniform(-22, 22, 2)
+        nudge[:, 2] = nudge[:, 2] + self.rng.uniform(-22, 22, 2)
         self._view, self._drawn = np.vstack([nudge, [0, 0, 1]]) @ self._view, None
 
     def _paint(self, picture: Picture, things: Sequence[Thing], lift: float) -> Picture:
@@ -158,4 +162,6 @@ class Stage:
         self.things.append(Thing(props.phone(self.rng), self.on_table((0.06, 0.88)), 0.9, 1.6 * card))
         heart = props.token(self.rng)
         for _ in range(5):
-            self.things.append(Thing(heart, self.on_table((0.9, 0.1)) + self.rng.normal(0, 0.2 * card, 2), 0, 0.18 * card))
+            self.things.append(
+                Thing(heart, self.on_table((0.9, 0.1)) + self.rng.normal(0, 0.2 * card, 2), 0, 0.18 * card)
+            )

@@ -113,7 +113,7 @@ def _border(style: Generator, face: Picture) -> Picture:
 def _back(rng: Generator, material: Material) -> Picture:
     kind = rng.integers(3)
     if kind == 0:
-        face = np.full((HEIGHT, WIDTH, 3), colour(rng, (90, 255), (35, 190)), np.uint8)
+        face: Picture = np.full((HEIGHT, WIDTH, 3), colour(rng, (90, 255), (35, 190)), np.uint8)
     else:
         pattern = (printed if kind == 1 else checks)(rng, WIDTH * 3, HEIGHT * 3)
         face = cv2.resize(pattern, (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA)
@@ -143,7 +143,9 @@ def book(rng: Generator, material: Material) -> Picture:
     for _ in range(rng.integers(0, 4)):
         top = int(rng.integers(8, 200))
         box = int(rng.integers(8, 50)), top, width - 8, min(height, top + int(rng.integers(40, 150)))
-        write(rng, page, box, int(rng.choice([4, 5, 8, 16, 30])), colour(rng, value=(0, 120) if kind == 0 else (0, 255)))
+        write(
+            rng, page, box, int(rng.choice([4, 5, 8, 16, 30])), colour(rng, value=(0, 120) if kind == 0 else (0, 255))
+        )
     if rng.random() < 0.5:
         lay(page, material.figure(rng), placed((width / 2, rng.uniform(70, 190)), 100, 100, 0))
     return np.dstack([page, np.full((height, width), 255, np.uint8)])

@@ -55,11 +55,11 @@ class SceneMaker:
             put(*self._clutter(rng, height))
         own = self._own_deck is not None and rng.random() < 0.7
         deck = self._own_deck if self._own_deck and own else self._decks[rng.integers(len(self._decks))]
-        cards = []
+        cards: list[Quad] = []
         for at, angle in _spots(rng, width, height):
             quad = placed(at, width, height, angle)
             face = deck[-1] if rng.random() < 0.1 else deck[rng.integers(len(deck) - (not own))]
-            put(cv2.multiply(face, (*[rng.uniform(0.9, 1)] * 3, 1)), quad, len(cards))  # type: ignore[call-overload]
+            put(cv2.multiply(face, (*[rng.uniform(0.9, 1)] * 3, 1)), quad, len(cards))
             cards.append(project(view, quad))
         for _ in range(rng.choice([0, 0, 0, 1, 1, 2])):
             put(*self._clutter(rng, height, on_top=True))
@@ -192,12 +192,16 @@ def _photograph(rng: Generator, picture: Picture) -> Picture:
     if rng.random() < 0.25:
         edge = noise(rng, size, size, rng.uniform(40, 200), 200) * rng.uniform(2, 25)
         light *= 1 - rng.uniform(0.2, 0.65) * np.clip(edge, 0, 1)
-    cast = np.array([rng.uniform(0.55, 1), rng.uniform(0.82, 1), 1]) if rng.random() < 0.45 else rng.uniform(0.88, 1.08, 3)
-    lit = picture * (light[..., None] * cast.astype(np.float32))
+    cast = (
+        np.array([rng.uniform(0.55, 1), rng.uniform(0.82, 1), 1]) if rng.random() < 0.45 else rng.uniform(0.88, 1.08, 3)
+    )
+    lit: Array = picture * (light[..., None] * cast.astype(np.float32))
     if rng.random() < 0.2:
         y, x = np.ogrid[:size, :size]
         spot, reach = rng.uniform(0, size, 2), rng.uniform(0.05, 0.3, 2) * size
-        lit += (np.exp(-(((x - spot[0]) / reach[0]) ** 2) - ((y - spot[1]) / reach[1]) ** 2) * rng.uniform(50, 190))[..., None]
+        lit += (np.exp(-(((x - spot[0]) / reach[0]) ** 2) - ((y - spot[1]) / reach[1]) ** 2) * rng.uniform(50, 190))[
+            ..., None
+        ]
     if rng.random() < 0.45:
         lit = cv2.GaussianBlur(lit, (0, 0), rng.uniform(0.3, 1.1))
     lit = lit + rng.uniform(-15, 15) + rng.standard_normal((size, size, 1), dtype=np.float32) * rng.uniform(0, 5)

@@ -135,7 +135,9 @@ def train(
         "seed": recipe.seed,
     }
     pictures = [picture for pictures in deck.pictures.values() for picture in pictures] if deck else []
-    faces = [rounded(resized(p if p.shape[0] > p.shape[1] else np.rot90(p).copy(), 168 / max(p.shape))) for p in pictures]
+    faces = [
+        rounded(resized(p if p.shape[0] > p.shape[1] else np.rot90(p).copy(), 168 / max(p.shape))) for p in pictures
+    ]
     trainer = _SceneTrainer(recipe, SceneMaker(material, recipe.variety, recipe.seed, faces or None), overrides)
     torch.set_num_threads(os.cpu_count() or 1)  # Ultralytics leaves a core idle, which is half of a small machine.
     trainer.add_callback("on_fit_epoch_end", lambda run: progress((run.epoch + 1) / run.epochs))

@@ -109,7 +109,9 @@ class FamilyRound(Round):
         word = Blame("ask", ask.player, line)
         hands.asks_for(ask.player, card, word)
         if ask.given:
-            self._judge(line)  # First, since a card that could not be handed over would hide what was wrong with the ask.
+            self._judge(
+                line
+            )  # First, since a card that could not be handed over would hide what was wrong with the ask.
             self._hands.hands_over(ask.target, ask.player, card)
         else:
             hands.holds(ask.target, card, False, Blame("denial", ask.target, line))
@@ -153,7 +155,12 @@ class FamilyRound(Round):
 
     def _show(self, line: int, hand: Hand) -> None:
         cards = {self._number(card) for card in hand.cards}
-        if self._hands.may_be_empty(hand.player) and cards and self._turns.may_ask(hand.player) and self._turns.pile != 0:
+        if (
+            self._hands.may_be_empty(hand.player)
+            and cards
+            and self._turns.may_ask(hand.player)
+            and self._turns.pile != 0
+        ):
             self._hands.draw(hand.player)
         if self._hands.counted and len(cards) != self._hands.sizes[hand.player]:
             return  # Part of a hand, or a miscount: it proves nothing.
@@ -232,10 +239,14 @@ class FamilyRound(Round):
         turn = self._turns.next() if self._told and not self.end else None
         return {
             "turn": turn,
-            "may_be_lucky": self._turns.unsure,
             "out": sorted(self._turns.out),
             "down": {
-                family: {"player": laid.player, "checked": len(laid.cards or ()) == self.members, "seen": laid.source == "camera", "line": line}
+                family: {
+                    "player": laid.player,
+                    "checked": len(laid.cards or ()) == self.members,
+                    "seen": laid.source == "camera",
+                    "line": line,
+                }
                 for family, (line, laid) in self.down.items()
             },
             "pile_empty": self.pile_is_empty,

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from companion.rules.events import Ask, Aside, Card, Event, Family, Hand, Header, IllegalEventError
+from companion.rules.events import Aside, Ask, Card, Event, Family, Hand, Header, IllegalEventError
 from companion.rules.happy_families.round import FamilyRound
 from companion.rules.verdict import Round, Rules
 

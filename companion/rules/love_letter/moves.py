@@ -240,7 +240,9 @@ class Moves:
         gone = reading.holding(player, 0).idle().without(player)
         if reading.phase == Phase.PRINCE and event.card != "princess":
             after, card = self._draw(reading.idle())
-            yield after.holding(player, card)._replace(spies=after.spies | {player} if event.card == "spy" else after.spies)
+            yield after.holding(player, card)._replace(
+                spies=after.spies | {player} if event.card == "spy" else after.spies
+            )
         elif reading.phase == Phase.BARON:
             rival, held = reading.rival, reading.hands[reading.rival]
             if held & -2 * bit & ~WITNESSED:

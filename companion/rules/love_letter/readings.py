@@ -158,7 +158,9 @@ class Readings:
 
     def _possible(self, moves: Moves, reading: Reading, unseen: list[int], event: Event) -> Iterator[Reading]:
         """The reading, if the deck has the cards that it needs."""
-        hidden = sorted(c for c in (*reading.hands, *reading.drawn, *reading.bottom) if c and c != self._edition.any_card)
+        hidden = sorted(
+            c for c in (*reading.hands, *reading.drawn, *reading.bottom) if c and c != self._edition.any_card
+        )
         if reading.extra:
             unseen = [copies + reading.extra.count(value) for value, copies in enumerate(unseen)]
         if min(unseen) >= 0 and dealable(tuple(hidden), tuple(unseen)):

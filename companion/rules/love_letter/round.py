@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 from companion.rules.events import Answer, Aside, Card, Challenge, Draw, Event, Hand, Header
@@ -104,7 +105,9 @@ class LetterRound(Round):
             return []
         target = play.target if challenge.target is None else challenge.target
         # After a King, the card that its player kept is in the target's hand.
-        holders = {"prince": [play.player], "baron": [play.player, target]}.get(play.card, [target])
+        holders = (
+            [play.player] if play.card == "prince" else [play.player, target] if play.card == "baron" else [target]
+        )
         holding = {p for reading in self.public.believable() for p in reading.still_in if reading.hands[p]}
         return [p for p in dict.fromkeys(play.player if p is None else p for p in holders) if p in holding]
 
@@ -158,7 +161,10 @@ class LetterRound(Round):
             "maybe_out": sorted(set.union(*out) - set.intersection(*out)),
             "protected": sorted(frozenset.intersection(*(reading.protected for reading in readings))),
             "showdown": not self.end and all(r.play_is_over and not r.finished for r in readings),
-            "piles": [[{"card": c.card, "line": at} for at, c in self.cards if c.player == p] for p in range(len(self.header.players))],
+            "piles": [
+                [{"card": c.card, "line": at} for at, c in self.cards if c.player == p]
+                for p in range(len(self.header.players))
+            ],
             "aside": [event.card for _, event in self.played if isinstance(event, Aside)],
             "unseen": {card: max(0, copies - face_up[card]) for card, copies in self.edition.copies.items()},
             "challengeable": [line for line, card in self.cards[-3:] if card.card in _CHALLENGEABLE][-1:],
@@ -181,13 +187,15 @@ class LetterRound(Round):
 
     def _follows_a_prince(self, event: Card) -> bool:
         cards = [card for _, card in self.cards]
-        return any(a.card == "prince" and b is event for a, b in zip(cards, cards[1:], strict=False))
+        return any(a.card == "prince" and b is event for a, b in pairwise(cards))
 
     def warning(self, line: int, hand: Hand) -> Phrase | None:
         since = [event for at, event in self.played if at > line and not isinstance(event, Draw | Hand)]
         cards = [event for event in since if isinstance(event, Card)]
         if not cards and len(hand.cards) == 2 and "countess" in hand.cards and {"king", "prince"} & set(hand.cards):
-            chancellor = [card for _, card in self.cards[-1:] if (card.player, card.card) == (hand.player, "chancellor")]
+            chancellor = [
+                card for _, card in self.cards[-1:] if (card.player, card.card) == (hand.player, "chancellor")
+            ]
             return None if chancellor else Phrase("warning.countess")
         held = Counter(hand.cards) - Counter(card.card for card in cards if card.player == hand.player)
         if cards and held.total() == 1 and all(card.card not in ("king", "prince", "chancellor") for card in cards):

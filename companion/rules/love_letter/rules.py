@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from companion.rules.events import Ask, Aside, Card, Challenge, Event, Family, Gap, Hand, Header, IllegalEventError
+from companion.rules.events import Aside, Ask, Card, Challenge, Event, Family, Gap, Hand, Header, IllegalEventError
 from companion.rules.love_letter.editions import EDITIONS, ITALIAN, edition_of
 from companion.rules.love_letter.round import LetterRound
 from companion.rules.verdict import Round, Rules

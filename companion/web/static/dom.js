@@ -24,9 +24,11 @@ export function fill(parent, ...children) {
   const fresh = flat(children);
   const focused = parent.contains(document.activeElement) && document.activeElement.textContent;
   fresh.forEach((child, index) => {
+    while (child.parentNode === parent && parent.children[index] !== child) parent.children[index].remove();
     const old = parent.children[index];
     if (old?.querySelector("details[open]")) child.querySelector("details")?.setAttribute("open", "");
     if (!old) parent.append(child);
+    else if (fresh.includes(old) && old !== child) old.before(child);
     else if (!old.isEqualNode(child)) old.replaceWith(child);
   });
   while (parent.children.length > fresh.length) parent.lastChild.remove();

@@ -4,7 +4,7 @@ import { button, chips, h, sheet, tick } from "./dom.js";
 import { describe, shot } from "./pieces.js";
 import { t } from "./words.js";
 
-export function addEvent(scene, after, done = () => {}) {
+export function addEvent(scene, after, done = () => {}, player = null) {
   let edits = app.state.edits;
   const kinds = after ? [...scene.game.kinds, "end", "round"] : scene.game.kinds;
   sheet(t(after ? "insert" : "add"), (self) => {
@@ -17,7 +17,7 @@ export function addEvent(scene, after, done = () => {}) {
     };
     const draw = (kind) =>
       form.replaceChildren(h(".stack", {}, scene.game.kinds.includes(kind)
-        ? scene.game.form(scene, scene.game.blank(scene, kind), save)
+        ? scene.game.form(scene, { ...scene.game.blank(scene, kind), ...(player !== null && kind === kinds[0] && { player }) }, save)
         : button(t("save"), () => save({ event: kind }), "primary")));
     draw(kinds[0]);
     return [chips(t("kind"), kinds.map((kind) => [kind, t(`kind.${kind}`)]), kinds[0], draw), form];

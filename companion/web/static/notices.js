@@ -1,7 +1,7 @@
 // What needs the table's attention: calls, questions, checks, repairs and the winner.
 import { api, app, tell } from "./api.js";
 import { button, h } from "./dom.js";
-import { editEvent, timeline } from "./editing.js";
+import { addEvent, editEvent, timeline } from "./editing.js";
 import { challenge, showHand } from "./hand.js";
 import { describe, shot, token } from "./pieces.js";
 import { listed, t } from "./words.js";
@@ -16,7 +16,9 @@ function doubt(scene, call) {
     h("h2", {}, t(`doubt.${call.doubt}`)),
     evidence(scene, call),
     h("p.soft", {}, t(`doubt.${call.doubt}.help`)),
-    h(".row", {}, button(t("yes"), () => tell({ event: "confirm" }, { about: call.about }), "primary"), button(t(`doubt.${call.doubt}.no`), no)));
+    h(".row", {}, button(t("yes"), () => tell({ event: "confirm" }, { about: call.about }), "primary"),
+      call.doubt === "camera" && button(t("doubt.missed"), () => addEvent(scene, call.before, undefined, call.skipped)),
+      button(t(`doubt.${call.doubt}.no`), no)));
 }
 
 function verdict(scene, call) {
@@ -58,7 +60,7 @@ function checks(scene) {
   const level = options?.checks ?? "table";
   const waiting = round.check?.waiting?.length ? round.check.waiting : level === "full" && !round.over ? round.to_show : [];
   const mine = waiting.filter((player) => !role || role === "policeman" || role === String(player));
-  const play = level === "spot" && !round.over && recent.find(({ line }) => round.challengeable.includes(line) && line !== round.check?.line);
+  const play = level !== "table" && !round.over && recent.find(({ line }) => round.challengeable.includes(line) && line !== round.check?.line);
   return [
     Object.entries(hands).map(([player, { warning }]) => warning && notice("call.warning", "", h("h2", {}, role === "policeman" && `${players[player]}: `, warning))),
     waiting.length > 0 && notice("check", role,

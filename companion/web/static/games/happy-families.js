@@ -1,4 +1,5 @@
 // Happy Families on the page: pictures first, for players who cannot read yet.
+import { preference, tell } from "../api.js";
 import { button, chips, h, tick } from "../dom.js";
 import { cardGrid, cardPicture, editable, playerChips, token } from "../pieces.js";
 import { cardName, familyName, t } from "../words.js";
@@ -18,7 +19,7 @@ export function teachable(used) {
 }
 export const inPlay = (scene) => scene.cards;
 export const kinds = ["ask", "family", "pile-empty", "gap"];
-export const preferences = [];
+export const preferences = ["asks"];
 export const levels = ["table", "spot"];
 
 export function blank(scene, kind = "ask") {
@@ -31,6 +32,14 @@ export const score = (points) => (points > 7 ? `★ ${points}` : "★".repeat(po
 export function seat(scene, player, edit) {
   const laid = Object.entries(scene.match.round?.down ?? {}).filter(([, one]) => one.player === player);
   return laid.map(([family, { line }]) => editable(scene, line, portrait(scene, family), edit));
+}
+
+// Two taps an ask: the card, then the answer. The form is kept until the record changes, so that a first tap holds.
+let asking = {};
+function askPad(scene) {
+  const key = scene.match.version;
+  if (asking.key !== key) asking = { key, form: h(".panel", { "data-id": key }, askForm(scene, blank(scene), tell)) };
+  return asking.form;
 }
 
 export function table(scene) {
@@ -46,6 +55,7 @@ export function table(scene) {
     unchecked.map(([family, laid]) =>
       h(".panel.notice.row.tight", {}, portrait(scene, family), h("p.grow", {}, "⇔ ", t("family.unchecked", { player: players[laid.player] })))),
     round?.provisional && h("p.panel", {}, t(round.winners ? "family.provisional" : "family.pile_empty")),
+    scene.match.version && preference("asks") && askPad(scene),
     h(".panel.cards.families", {}, families(scene).map(tile)),
   ];
 }

@@ -1,0 +1,190 @@
+"""A live camera, served by a mock on this machine's loopback."""
+
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import chain
+
+import cv2
+import numpy as np
+import pytest
+
+from companion.live.session import Session
+from companion.store import Store
+from tests.helpers import card, run
+from vision.drawing.stage import Setting, Stage
+from vision.frames import Camera, Recording
+from vision.photos import jpeg
+from vision.tracker import Tracker
+
+
+def until(condition, seconds=40):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+@pytest.fixture
+def webcam():
+    class Stream(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(200 if server.plugged_in else 404)
+            self.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")
+            self.end_headers()
+            server.opened += 1
+            for number in range(3000):
+                grain = np.random.default_rng(0 if server.frozen else number).integers(
+                    100, 112, (120, 160, 3), np.uint8
+                )
+                if not server.plugged_in:
+                    return
+                self.wfile.write(b"--frame\r\nContent-Type: image/jpeg\r\n\r\n" + jpeg(grain) + b"\r\n")
+                time.sleep(0.02)
+
+        def log_message(self, *arguments):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Stream) as server:
+        server.plugged_in, server.frozen, server.opened = True, False, 0
+        server.handle_error = lambda *arguments: None
+        server.address = f"http://127.0.0.1:{server.server_port}/video"
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield server
+        server.plugged_in = False
+        server.shutdown()
+
+
+@pytest.mark.parametrize("fault", [{"plugged_in": False}, {"frozen": True}])
+def test_a_lost_camera_is_reported_and_reopened_while_play_goes_on(session, phone, webcam, monkeypatch, fault):
+    for name, seconds in (("_LOST_AFTER", 0.4), ("_FROZEN_AFTER", 0.4), ("_REOPEN_EVERY", 1)):
+        monkeypatch.setattr(f"vision.frames.{name}", seconds)
+    session.eye.use_source("webcam", Camera(webcam.address))
+    until(lambda: phone.state()["camera"]["status"] == "watching")
+    vars(webcam).update(fault)
+    until(lambda: phone.state()["camera"]["status"] == "lost")
+    assert phone.tell(card(0, "priest")).is_success
+    webcam.plugged_in, webcam.frozen = True, False
+    until(lambda: phone.state()["camera"]["status"] == "watching")
+    assert webcam.opened > 1
+
+
+class Table:
+    """A drawn table whose frames go straight to the session."""
+
+    def __init__(self, session, deck):
+        self.stage, self.deck = Stage(Setting(), np.random.default_rng(0)), deck
+        self.seats = [self.stage.on_table(place) for place in session.seats.places]
+        self.stage.things.append(self.stage.card(deck.pictures["back"][0], self.stage.middle, 0))
+        self.restart(session)
+
+    def restart(self, session):
+        self.session, self.tracker = session, Tracker(session.eye.reader)
+        self.show(self.stage.wait(0.3))
+
+    def show(self, frames):
+        for frame, t in chain(frames, self.stage.wait(0.7)):
+            self.session.saw(self.tracker, self.tracker.see(frame, t), t)
+
+    def thing(self, player, name, along=0):
+        return self.stage.card(
+            self.deck.pictures[name][0], self.seats[player] + (along, 0), self.stage.facing(self.seats[player])
+        )
+
+    def lay(self, player, name, along=0):
+        thing = self.thing(player, name, along)
+        self.show(self.stage.visit(self.seats[player], thing.at, [thing]))
+        return thing
+
+
+def cards(session):
+    return [(event.player, event.card) for event in session.match.events if event.event == "card"]
+
+
+def test_a_restart_does_not_count_the_table_again_and_offers_what_it_missed(session, court, home, finder):
+    table = Table(session, court)
+    table.lay(0, "priest")
+    table.stage.things.append(table.thing(1, "handmaid"))
+    resumed = Session(Store(home), finder)
+    resumed.resume(None)
+    table.restart(resumed)
+    assert cards(resumed) == [(0, "priest")]
+    [repair] = resumed.watcher.repairs
+    repair.make(resumed.match)
+    table.lay(2, "guard")
+    assert (cards(resumed), resumed.match.referee.rounds[0].calls) == (
+        [(0, "priest"), (1, "handmaid"), (2, "guard")],
+        [],
+    )
+
+
+def test_a_call_shows_pictures_and_names_nobody_until_confirmed(session, phone, court):
+    table = Table(session, court)
+    table.lay(0, "prince")
+    table.lay(0, "countess", 35)
+    [call] = phone.state()["match"]["round"]["calls"]
+    assert (call["doubt"], "players" in call, "text" in call) == ("camera", False, False)
+    assert [phone.get(f"/api/pictures/{one['picture']}").status_code for one in call["evidence"]] == [200, 200]
+    phone.tell({"event": "confirm"}, about=call["about"])
+    assert "Countess" in phone.state()["match"]["round"]["calls"][0]["text"]
+
+
+def test_a_card_taken_back_and_played_later_counts_once(session, phone, court):
+    table = Table(session, court)
+    table.lay(0, "priest")
+    early = table.lay(2, "handmaid")
+    phone.tell({"event": "ruling", "choice": "take-back"}, about=phone.timeline()[-1]["id"])
+    table.show(table.stage.visit(table.seats[2], early.at, take=[early]))
+    table.lay(1, "countess")
+    table.lay(2, "handmaid", 12)
+    played = phone.state()["match"]["round"]
+    assert ([[one["card"] for one in pile] for pile in played["piles"]], len(played["calls"])) == (
+        [["priest"], ["countess"], ["handmaid"]],
+        1,
+    )
+
+
+def test_a_card_entered_by_hand_is_not_counted_again(session, phone, court):
+    table = Table(session, court)
+    phone.tell(card(0, "priest"))
+    table.lay(0, "priest")
+    assert cards(session) == [(0, "priest")]
+
+
+def test_a_correction_can_teach_the_deck(session, phone, court, home):
+    table = Table(session, court)
+    table.lay(0, "priest")
+    phone.put(f"/api/events/{phone.timeline()[-1]['id']}", json={"event": card(0, "baron"), "learn": True})
+    assert [path.name for path in session.setup.files()["baron"]] == ["baron.png", "baron.jpg"]
+    assert session.eye.reader.namer.cards[-1] == "baron"
+
+
+def test_a_shared_pile_is_explained(session, phone, court):
+    table = Table(session, court)
+    for player, name in enumerate(["priest", "handmaid"]):
+        thing = table.stage.card(court.pictures[name][0], table.stage.middle + np.array([110 + 9 * player, 0]), 0)
+        table.show(table.stage.visit(table.seats[player], thing.at, [thing]))
+    assert "one pile in the middle" in phone.state()["match"]["hint"]
+
+
+def test_phones_never_see_a_card_held_up_and_a_report_replays(session, phone, court, home, tmp_path):
+    stage = Stage(Setting(), np.random.default_rng(0))
+    seat = stage.on_table(session.seats.places[0])
+    priest, secret = (
+        stage.card(court.pictures["priest"][0], seat, 0),
+        stage.card(court.pictures["princess"][0], seat + (230, -40), 0),
+    )
+    film = [
+        *stage.wait(0.5),
+        *stage.visit(seat, seat, [priest]),
+        *stage.wait(1),
+        *list(stage.hold_up(seat, secret, 5))[:-5],
+    ]
+    session.eye.use_source("film", Recording(iter(film), speed=50))
+    until(lambda: session.eye.status == "ended")
+    view = cv2.imdecode(np.frombuffer(phone.get("/api/camera.jpg").content, np.uint8), cv2.IMREAD_COLOR)
+    assert "princess" in [one.card for one in session.eye.reader.read_photo(film[-1][0])]
+    assert ([one.card for one in session.eye.reader.read_photo(view)], cards(session)) == (["priest"], [(0, "priest")])
+    report = home / "misreads" / phone.post("/api/misread").json()["file"]
+    assert run("watch", report, "--record", tmp_path / "again.jsonl").returncode == 0
+    assert '"card": "priest"' in (tmp_path / "again.jsonl").read_text()

@@ -1,0 +1,64 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+CHROMIUM = (
+    os.environ.get("CHROMIUM")
+    or shutil.which("chromium")
+    or shutil.which("chromium-browser")
+    or shutil.which("google-chrome")
+)
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if not CHROMIUM and not os.environ.get("CI"):
+        pytest.skip("needs Chromium on PATH, or CHROMIUM set to a browser")
+    with sync_playwright() as playwright:
+        flags = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=flags)
+
+
+@pytest.fixture
+def open_phone(browser):
+    """Each call is another phone. A script error on any of them fails the test."""
+    errors, contexts = [], []
+
+    def open_one(link, **settings):
+        contexts.append(
+            browser.new_context(
+                **{"viewport": {"width": 390, "height": 844}, "has_touch": True, "locale": "en-GB", **settings}
+            )
+        )
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: errors.append(error))
+        page.on("dialog", lambda dialog: dialog.accept())
+        page.goto(link)
+        return page
+
+    yield open_one
+    for context in contexts:
+        context.close()
+    assert errors == []
+
+
+@pytest.fixture
+def look():
+    """Checks that a page fits the screen. With SCREENSHOTS set to a folder, it saves a picture there too."""
+
+    def check(page, name):
+        page.wait_for_load_state()
+        if folder := os.environ.get("SCREENSHOTS"):
+            page.wait_for_timeout(500)
+            page.screenshot(path=Path(folder) / f"{name}.png")
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+        if axe := os.environ.get("AXE"):
+            page.evaluate(Path(axe).read_text(encoding="utf-8"))
+            found = page.evaluate("axe.run({runOnly: ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa', 'wcag22aa']})")
+            assert [(one["id"], one["nodes"][0]["html"]) for one in found["violations"]] == []
+
+    return check

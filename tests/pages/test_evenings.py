@@ -1,0 +1,254 @@
+"""Whole evenings in Chromium at phone size, against the real command."""
+
+import cv2
+from playwright.sync_api import expect
+
+from companion.rules.love_letter.editions import EDITIONS
+from tests.helpers import photo_of, serving
+
+MARKUP = "<img src=x>Bo"
+
+
+def tap(page, name, exact=True):
+    top = page.locator("dialog[open]").last if page.locator("dialog[open]").count() else page
+    top.get_by_role("button", name=name, exact=exact).first.click()
+
+
+def choose(page, name):
+    page.get_by_role("radio", name=name, exact=True).first.check()
+
+
+def settled(page):
+    expect(page.locator("dialog")).to_have_count(0)
+
+
+def menu(page, name):
+    tap(page, "Menu")
+    tap(page, name)
+
+
+def enter(page, player, card):
+    edits = "import('/static/api.js').then((module) => module.app.state.edits)"
+    before = page.evaluate(edits)
+    tap(page, "+ Enter")
+    choose(page, player)
+    tap(page, card)
+    settled(page)
+    while page.evaluate(edits) == before:
+        page.wait_for_timeout(20)
+
+
+def seat(page, name):
+    return page.get_by_role("region", name=name, exact=True)
+
+
+def set_up(page, look, game, names):
+    expect(page.get_by_text("Ways to mount")).to_be_visible()
+    look(page, "setup-camera")
+    tap(page, "Next")
+    choose(page, game)
+    expect(
+        page.get_by_role("radio", name="To the last family" if game != "Love Letter" else "AEG (2012)")
+    ).to_be_visible()
+    for number, name in enumerate(names, 1):
+        page.get_by_role("textbox", name=f"Player {number}").fill(name)
+    page.get_by_text("House rules").click()
+
+
+def test_love_letter_from_set_up_through_a_restart_to_a_win(open_phone, look):
+    with serving("play", "--camera", "none") as table:
+        page = open_phone(table.link)
+        set_up(page, look, "Love Letter", ["Ada", MARKUP])
+        choose(page, "2")
+        look(page, "setup-game")
+        tap(page, "Start")
+        enter(page, "Ada", "Priest")
+        seat(page, "Ada").get_by_role("button", name="Priest").click()
+        look(page, "correct")
+        tap(page, "Handmaid")
+        expect(seat(page, "Ada")).to_contain_text("Protected")
+        expect(seat(page, MARKUP)).to_contain_text("To play")
+        enter(page, MARKUP, "Princess")
+        expect(seat(page, "Ada").get_by_role("img", name="Score: 1")).to_be_visible()
+        tap(page, "Round over")
+        expect(page.get_by_role("button", name="Round over")).to_be_disabled()
+        enter(page, "Ada", "Guard")
+    expect(page.get_by_text("Reconnecting")).to_be_visible()
+    with serving("play", "--camera", "none", port=table.port):
+        expect(page.get_by_text("No camera")).to_be_visible()
+        enter(page, MARKUP, "Baron")
+        enter(page, "Ada", "Priest")
+        tap(page, "Round over")
+        expect(page.get_by_text("Who won round 2?")).to_be_visible()
+        look(page, "question")
+        page.locator(".question").get_by_role("button", name="Ada").click()
+        expect(page.get_by_text("The match goes to Ada!")).to_be_visible()
+        look(page, "won")
+        menu(page, "Timeline")
+        expect(page.get_by_role("button", name="Ada: Handmaid", exact=True)).to_be_visible()
+        look(page, "timeline")
+        tap(page, "Close")
+        tap(page, "Rematch")
+        expect(seat(page, "Ada").get_by_role("img", name="Score: 0")).to_be_visible()
+        menu(page, "Past matches")
+        expect(page.get_by_text("Ada: 1")).to_be_visible()
+        tap(page, "Ada 2", exact=False)
+        expect(page.get_by_role("link", name="Export the record")).to_be_visible()
+        look(page, "replay")
+        assert page.locator("img[src=x]").count() == 0
+
+
+def test_happy_families_from_set_up_through_a_restart_to_a_win(open_phone, look):
+    def lay(player, family):
+        tap(page, "+ Enter")
+        choose(page, "A family")
+        choose(page, player)
+        tap(page, family)
+        expect(seat(page, player).get_by_role("img", name=family)).to_be_visible()
+
+    with serving("play", "--camera", "none") as table:
+        page = open_phone(table.link, color_scheme="dark")
+        set_up(page, look, "Happy Families", ["Ada", "Bo"])
+        tap(page, "Start")
+        expect(seat(page, "Ada")).to_be_visible()
+        tap(page, "Menu")
+        page.get_by_label("Enter the asks").check()
+        tap(page, "Close")
+        look(page, "ask")
+        for asker, card, answer in (
+            ("Ada", "Fox son", "Bo handed it over"),
+            ("Ada", "Owl son", "Bo said no"),
+            ("Bo", "Fox son", "Ada said no"),
+        ):
+            expect(page.get_by_role("radio", name=asker)).to_be_checked()
+            tap(page, card)
+            look(page, "answer")
+            tap(page, answer)
+            expect(page.get_by_role("button", name=answer)).to_have_count(0)
+        expect(page.get_by_text("Was every ask entered?")).to_be_visible()
+        tap(page, "No, some were left out")
+        expect(page.locator(".doubt, .call")).to_have_count(0)
+        lay("Bo", "Cat")
+        seat(page, "Bo").get_by_role("button", name="Cat").click()
+        choose(page, "Ada")
+        tap(page, "Bear")
+        expect(seat(page, "Ada").get_by_role("img", name="Bear")).to_be_visible()
+    with serving("play", "--camera", "none", port=table.port):
+        expect(page.get_by_text("No camera")).to_be_visible()
+        lay("Ada", "Frog")
+        tap(page, "+ Enter")
+        choose(page, "Pile empty")
+        tap(page, "Save")
+        expect(page.get_by_text("The match goes to Ada!")).to_be_visible()
+        look(page, "families")
+
+
+def test_two_phones_share_the_verdict_and_not_the_card(open_phone, look):
+    with serving("play", "--camera", "none", "--players", "Ada,Bo,Cy", "--option", "checks=full") as table:
+        ada, bo = open_phone(table.link), open_phone(table.link, locale="it-IT", color_scheme="dark")
+        tap(ada, "Show a hand")
+        tap(ada, "Ada")
+        expect(ada.get_by_text("Take a photo")).to_be_visible()
+        for card in ("Countess", "Prince"):
+            tap(ada, card)
+        look(ada, "hand")
+        tap(ada, "Show the referee")
+        expect(ada.get_by_text("You must play the Countess.")).to_be_visible()
+        look(ada, "warning")
+        expect(bo.get_by_text("le carte di Bo e Cy")).to_be_visible()
+        assert "ontess" not in bo.content().lower()
+        assert '"prince"]' not in bo.evaluate("fetch('/api/state').then((answer) => answer.text())")
+        enter(ada, "Ada", "Prince")
+        expect(bo.get_by_text("Ada ha giocato il Principe con la Contessa in mano")).to_be_visible()
+        look(bo, "call")
+        tap(bo, "Ritira la giocata")
+        expect(ada.get_by_text("Taken back: Ada: Prince")).to_be_visible()
+
+
+def test_a_spot_check_by_photo(open_phone, look, court, tmp_path):
+    cv2.imwrite(str(tmp_path / "hand.jpg"), photo_of(court, [["king"]], length=700)[0])
+    with serving("play", "--camera", "none", "--players", "Ada,Bo,Cy", "--option", "checks=spot") as table:
+        ada, bo = open_phone(table.link), open_phone(table.link)
+        enter(ada, "Ada", "Guard")
+        tap(ada, "Challenge: Ada: Guard")
+        choose(ada, "Bo")
+        choose(ada, "Baron")
+        look(ada, "challenge")
+        tap(ada, "Challenge")
+        tap(bo, "Show a hand")
+        tap(bo, "Bo")
+        bo.locator("input[type=file]").set_input_files(tmp_path / "hand.jpg")
+        expect(bo.get_by_role("button", name="Remove: King")).to_be_visible()
+        tap(bo, "Show the referee")
+        expect(ada.get_by_text("found nothing wrong")).to_be_visible()
+        assert "king" not in ada.locator("main").inner_html().lower()
+
+
+def test_teaching_a_deck_and_fixing_a_card(open_phone, look, court, tmp_path, home):
+    names = list(EDITIONS["standard"].copies)
+    cv2.imwrite(str(tmp_path / "cards.jpg"), photo_of(court, [["guard", *names[:2]], names[2:5], names[5:]])[0])
+    with serving("play", "--camera", "none") as table:
+        page = open_phone(table.link)
+        tap(page, "Next")
+        tap(page, "Teach my own deck")
+        page.locator("input[type=file]").set_input_files(tmp_path / "cards.jpg")
+        expect(page.get_by_text("cannot tell the Guard from the Priest")).to_be_visible()
+        tap(page, "Priest")
+        page.get_by_label("Which card is this?").select_option("")
+        expect(page.get_by_text("cannot tell")).to_have_count(0)
+        tap(page, "King")
+        page.get_by_role("button", name="Corner 1").press("ArrowRight")
+        look(page, "teach")
+        page.get_by_label("Name of the deck").fill("Ours")
+        tap(page, "Save")
+        expect(page.get_by_role("radio", name="Ours")).to_be_checked()
+    assert sorted(path.stem for path in (home / "decks" / "Ours").iterdir()) == sorted(names)
+
+
+def test_a_phone_joins_by_short_code_and_another_is_the_camera(open_phone, look):
+    with serving("play", "--camera", "phone") as table:
+        lines = iter(table.stdout)
+        code = next(line for line in lines if line.startswith("Short code"))[12:18]
+        page = open_phone(table.link.split("?")[0])
+        page.get_by_label("Short code").fill(code)
+        look(page, "join")
+        tap(page, "Join")
+        expect(page.get_by_text("Camera lost")).to_be_visible()
+        camera = open_phone(
+            next(line for line in lines if line.startswith("https://")).strip(), ignore_https_errors=True
+        )
+        tap(camera, "Start the camera")
+        expect(page.get_by_role("img", name="What the camera sees")).to_be_visible()
+        tap(page, "Next")
+        tap(page, "Find the seats")
+        expect(page.get_by_text("Player 1, lay any card")).to_be_visible()
+        expect(page.get_by_role("img", name="What the camera sees")).to_have_js_property("naturalWidth", 960)
+        before = page.request.get(table.link.split("?")[0] + "api/state").json()["seats"]
+        with page.expect_response("**/api/seats*"):
+            page.get_by_role("button", name="Player 1").drag_to(page.get_by_role("img", name="What the camera sees"))
+        assert page.request.get(table.link.split("?")[0] + "api/state").json()["seats"][0][1] < before[0][1] - 0.2
+        look(page, "seats")
+
+
+def test_the_demo_calls_the_cheat_and_gives_a_heart(open_phone, look):
+    with serving("demo", "--speed", "4") as table:
+        page = open_phone(table.link, viewport={"width": 1280, "height": 800})
+        page.evaluate("speechSynthesis.speak = (words) => (window.said ??= []).push(words.text)")
+        tap(page, "Menu")
+        page.get_by_label("Speak announcements").check()
+        page.get_by_label("Whistle").check()
+        page.get_by_label("not yet seen").check()
+        look(page, "menu")
+        tap(page, "Close")
+        expect(page.get_by_text("while holding the Countess")).to_be_visible(timeout=120_000)
+        expect(page.get_by_role("img", name="Score: 1")).to_be_visible(timeout=120_000)
+        expect(page.get_by_role("img", name="What the camera sees")).to_have_js_property("naturalWidth", 960)
+        assert any("Countess must be played" in text for text in page.evaluate("said"))
+        look(page, "demo")
+        page.set_viewport_size({"width": 844, "height": 390})
+        look(page, "landscape")
+        page.set_viewport_size({"width": 1920, "height": 1080})
+        tap(page, "Menu")
+        page.get_by_label("Big-screen view").check()
+        tap(page, "Close")
+        look(page, "tv")

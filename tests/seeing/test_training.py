@@ -1,0 +1,48 @@
+import importlib.util
+
+import numpy as np
+import pytest
+
+from tests.helpers import photo_of, run
+from vision.finder import Finder
+from vision.geometry import area
+from vision.training.material import Material
+from vision.training.scenes import SceneMaker
+
+TINY = """
+backbone = ""
+art = []
+playing_cards = []
+photos = []
+variety = 6
+size = 128
+batch = 4
+scenes_per_epoch = 12
+epochs = 1
+learning_rate = 0.00001
+"""
+
+
+def test_scenes_are_seeded_and_labelled():
+    maker = SceneMaker(Material([], [], []), variety=6, seed=0)
+    scenes = [maker.scene(np.random.default_rng(seed), 192) for seed in range(30)]
+    assert np.array_equal(scenes[0].picture, maker.scene(np.random.default_rng(0), 192).picture)
+    assert {covered for scene in scenes for covered in scene.covered} == {True, False}
+    assert all(area(box) > 4 for scene in scenes for box in scene.boxes)
+
+
+@pytest.mark.skipif(not importlib.util.find_spec("ultralytics"), reason="needs the train extra")
+@pytest.mark.parametrize("deck", [None, "court"])
+def test_a_tiny_real_training_exports_a_model_that_plays(tmp_path, court, deck):
+    (tmp_path / "tiny.toml").write_text(TINY)
+    done = run(
+        "train",
+        "--recipe",
+        tmp_path / "tiny.toml",
+        "--out",
+        tmp_path / "tiny.onnx",
+        *(["--deck", deck] if deck else []),
+    )
+    assert (done.returncode, "100% done" in done.stdout) == (0, True), done.stderr
+    found = Finder(tmp_path / "tiny.onnx").find_in_photo(photo_of(court, [["guard", "king"]])[0])
+    assert len(found) == 2 * bool(deck)  # Tuning keeps what the shipped model knew; a dozen scenes teach nothing.
