@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from vision.geometry import Picture, Quad, length, sides, straighten
+from vision.geometry import Picture, Quad, length, sides, slant, straighten
 
 SMALLEST_CARD = 60
 
@@ -25,13 +25,6 @@ def has_glare(card: Picture) -> bool:
     return bool(0.04 < (darkest > 248).mean() < 0.35 and np.median(darkest) < 200)
 
 
-def _slant(quad: Quad, aspect: float) -> float:
-    """How much the card is foreshortened: the cosine of the camera's angle from the vertical."""
-    across, down = quad[1] - quad[0] + quad[2] - quad[3], (quad[3] - quad[0] + quad[2] - quad[1]) / aspect
-    longer, shorter = np.linalg.svd(np.array([across, down]), compute_uv=False)
-    return float(shorter / longer)
-
-
 def advice(frame: Picture, cards: Sequence[Quad], aspect: float = 1.4) -> list[str]:
     notes = ["dark"] if np.percentile(frame[::12, ::12].max(axis=2), 98) < 60 else []
     if not cards:
@@ -41,7 +34,7 @@ def advice(frame: Picture, cards: Sequence[Quad], aspect: float = 1.4) -> list[s
         notes.append("small")
     elif all(map(is_blurred, faces)):
         notes.append("blur")
-    if np.median([_slant(quad, aspect) for quad in cards]) < np.cos(np.radians(50)):
+    if np.median([slant(quad, aspect) for quad in cards]) < np.cos(np.radians(50)):
         notes.append("flat")
     if any(has_glare(face) for face, quad in zip(faces, cards[-4:], strict=True) if min(sides(quad)) > 20):
         notes.append("glare")

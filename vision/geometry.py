@@ -98,3 +98,10 @@ def straighten(picture: Picture, quad: Quad, width: int, height: int) -> Picture
         picture, matrix, (width * fine, height * fine), flags=flags, borderMode=cv2.BORDER_REPLICATE
     )
     return flat if fine == 1 else cv2.resize(flat, (width, height), interpolation=cv2.INTER_AREA)
+
+
+def slant(quad: Quad, aspect: float) -> float:
+    """How much the card is foreshortened: the cosine of the camera's angle from the vertical."""
+    across, down = quad[1] - quad[0] + quad[2] - quad[3], (quad[3] - quad[0] + quad[2] - quad[1]) / aspect
+    longer, shorter = np.linalg.svd(np.array([across, down]), compute_uv=False)
+    return float(shorter / (longer + 1e-6))

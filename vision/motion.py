@@ -41,6 +41,7 @@ class Motion:
         self.arms = self.changed.copy()
         self._touched = self.changed.copy()
         self._moved_at = np.full(self.changed.shape, t)
+        self._clear_at = self._moved_at.copy()
         self.gain = np.ones(3)
         self.jolted_at: float | None = None
         """When the camera last moved, until that has been followed."""
@@ -63,6 +64,16 @@ class Motion:
             cv2.fillConvexPoly(mask, np.round(grown(quad, margin) / self.shrink - 0.5).astype(np.int32), 1)
         return mask
 
+    def meets(self, quad: Quad, mask: Array, margin: float = 1) -> bool:
+        return bool((self.outline([quad], margin) & mask).any())
+
+    def enlarged(self, mask: Array, shape: tuple[int, ...]) -> Array:
+        """A mask of the small frame at the size of the full one."""
+        large = cv2.resize(mask, None, fx=self.shrink, fy=self.shrink, interpolation=cv2.INTER_NEAREST)
+        return cv2.copyMakeBorder(
+            large, 0, shape[0] - large.shape[0], 0, shape[1] - large.shape[1], cv2.BORDER_REPLICATE
+        )
+
     def see(self, frame: Picture, t: float, cards: Sequence[Quad]) -> list[Patch]:
         self._exposed = self._shrunk(frame)
         # Webcams change their exposure whenever a sleeve comes in.
@@ -78,6 +89,7 @@ class Motion:
         self.changed = cv2.morphologyEx(self._differs(self.small, self.rest), cv2.MORPH_CLOSE, _THREE)
         self.changed = cv2.morphologyEx(self.changed, cv2.MORPH_OPEN, _THREE)
         self.arms = np.zeros_like(self.changed)
+        self._clear_at[self.changed == 0] = t
         if not (self.changed.any() or self._touched.any()):
             self.rest = cv2.addWeighted(self.rest, 0.8, self.small, 0.2, 0)  # Daylight drifts.
             return []
@@ -107,7 +119,11 @@ class Motion:
         return at_edge[np.asarray(labels, np.int32)]
 
     def still_since(self, quad: Quad) -> float:
-        return float(self._moved_at[self.outline([quad], 0.6) > 0].max(initial=-np.inf))
+        return float(self._moved_at[self.outline([quad], 0.3) > 0].max(initial=-np.inf))
+
+    def changed_since(self, quad: Quad) -> float | None:
+        times = self._clear_at[(self.outline([quad]) & self.changed) > 0]
+        return float(np.median(times)) if times.size else None
 
     def is_solid(self, arm: Array) -> bool:
         """Whether something is there now, and it is not a shadow, a lamp's light, or the trace of what has left."""

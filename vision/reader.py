@@ -48,7 +48,7 @@ class Reader:
         return named + [Sighting(None, find.quad, find.confidence) for find in strangers]
 
     def read(
-        self, picture: Picture, box: Box, card_length: float | None, wanted: Callable[[Quad], bool]
+        self, picture: Picture, box: Box, card_length: float | None, wanted: Callable[[Quad], bool] = lambda quad: True
     ) -> list[Sighting]:
         """The cards that the finder sees in one part of a frame, top cards first."""
         shortest = min(picture.shape[:2])

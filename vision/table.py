@@ -8,7 +8,21 @@ import cv2
 import numpy as np
 
 from vision.deck import BACK
-from vision.geometry import Array, Picture, Quad, area, bounds, centre, grown, length, mapping, project, shared_area
+from vision.geometry import (
+    Array,
+    Picture,
+    Quad,
+    area,
+    bounds,
+    centre,
+    grown,
+    length,
+    mapping,
+    overlap,
+    project,
+    shared_area,
+    slant,
+)
 from vision.motion import unlike
 from vision.naming import LEAST_SHOWING, Namer, Sighting
 
@@ -24,7 +38,7 @@ class Novelty(Enum):
     MOVED = auto()
     """A known card that shifted or was touched; a twin could have been laid on it in the same movement."""
     PRESENT = auto()
-    """Lying there when the camera started."""
+    """It lay there already: when the camera started, or under other cards."""
 
 
 @dataclass(eq=False)
@@ -35,7 +49,7 @@ class Lying:
     unread: float = 0
     """How much else arrived with it, in card areas, that could not be named."""
     under_hand: bool = False
-    """Counted before the hand left it, so its corners are not exact."""
+    """Not seen clear since a hand was on it: its corners are not exact, and its picture may show a secret."""
 
     @property
     def card(self) -> str:
@@ -67,11 +81,21 @@ class Table:
         """From the bottom up."""
         self.face_down: list[Sighting] = []
         """Backs, and cards that are not from this deck."""
+        self.card_length: float | None = None
         self._gone: list[tuple[list[Lying], float]] = []
 
     @property
     def quads(self) -> list[Quad]:
         return [card.quad for card in self.face_up] + [back.quad for back in self.face_down]
+
+    @property
+    def named_quads(self) -> list[Quad]:
+        return [card.quad for card in self.face_up] + [back.quad for back in self.face_down if back.card]
+
+    @property
+    def backs(self) -> list[Quad]:
+        """With no picture of the deck's back, any card that is not a face may be one."""
+        return [back.quad for back in self.face_down if back.card or BACK not in self._namer.cards]
 
     def forget(self) -> None:
         self._gone = []
@@ -108,6 +132,8 @@ class Table:
         landed: list[tuple[Lying, Novelty]] = []
         fresh, raised = list[Sighting](), list[Lying]()
         for place, one in enumerate(seen):
+            if one.card and one.whole:
+                self.card_length = 0.8 * (self.card_length or length(one.quad)) + 0.2 * length(one.quad)
             if one.card not in (None, BACK):
                 if (same := self._lying_as(after, one, self.face_up)) is None:
                     fresh += [one] if before is after or self._is_news(before, one, seen[:place]) else []
@@ -137,6 +163,9 @@ class Table:
                 novelty = Novelty.DOUBTFUL if on_top or stirred else novelty
             if card is None and novelty is Novelty.NEW:
                 card, novelty = self._come_back(after, one, t)
+            above = [how for other, how in landed if shared_area(other.quad, one.quad) > 0]
+            if novelty is not Novelty.MOVED and not one.whole and above and Novelty.NEW not in above:
+                novelty = Novelty.PRESENT  # Nobody slides a card under an old one: it has only come to light.
             card = card or Lying(one, t)
             card.seen, card.arrived = one, t
             raised.append(card)
@@ -194,14 +223,33 @@ class Table:
             covers = [*covers, card.quad]
         return gone
 
-    def card_area_at(self, at: Array) -> float | None:
-        """How large a card looks there, going by the known ones. Under a slanted camera it grows down the picture."""
-        known = [card.quad for card in self.face_up] + [back.quad for back in self.face_down if back.card]
-        if not known:
+    def unknown(self, seen: Sequence[Sighting]) -> list[Sighting]:
+        """The face-up cards that are not about where their like is known to lie."""
+        faces = [one for one in seen if one.card not in (None, BACK)]
+        return [s for s in faces if not any(c.card == s.card and overlap(c.quad, s.quad) > 0.8 for c in self.face_up)]
+
+    def _size(self, quad: Quad) -> float | None:
+        """A card's area against that of the known ones. Under a slanted camera they grow down the picture."""
+        if not (known := self.named_quads):
             return None
-        heights, areas = np.array([centre(quad)[1] for quad in known]), np.log([area(quad) for quad in known])
+        heights, areas = np.array([centre(one)[1] for one in known]), np.log([area(one) for one in known])
         slope = np.polyfit(heights, areas, 1)[0] if np.ptp(heights) > length(known[0]) else 0
-        return float(np.exp(areas.mean() + slope * (at[1] - heights.mean())))
+        return float(area(quad) / np.exp(areas.mean() + slope * (centre(quad)[1] - heights.mean())))
+
+    def lies_flat(self, seen: Sighting) -> bool:
+        """Surely on the table. A card in somebody's hand is nearer the lens, or tilted, and must stay their secret."""
+        return abs((self._size(seen.quad) or 0) - 1) < 0.14
+
+    def is_in_the_air(self, seen: Sighting) -> bool:
+        """Surely not on the table, though no arm may show."""
+        if seen.card in (None, BACK) or not seen.whole or not (size := self._size(seen.quad)):
+            return False
+        from_above = np.median([slant(quad, self._namer.aspect) for quad in self.named_quads]) > 0.96
+        return bool(size > 1.45 or slant(seen.quad, self._namer.aspect) < 0.7) if from_above else size > 3.5
+
+    def hide_under(self, quad: Quad) -> None:
+        for card in self.face_up:
+            card.under_hand |= shared_area(card.quad, quad) > 0
 
 
 def _stirred(before: Picture, after: Picture, pile: list[Quad], covers: list[Quad]) -> bool | None:

@@ -9,13 +9,14 @@ from typing import Protocol
 
 from companion.live.misread import LastSeconds
 from vision.advice import advice
+from vision.changes import Change
 from vision.deck import Deck
 from vision.discreet import table_picture
 from vision.finder import Finder
 from vision.frames import Camera, Feed, Recording, Source, read_video, webcams
 from vision.geometry import Picture
 from vision.reader import Reader
-from vision.tracker import Change, Tracker
+from vision.tracker import Tracker
 
 NO_CAMERA, PHONE = "none", "phone"
 _STATUS_LINGERS = 0.6

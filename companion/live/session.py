@@ -18,6 +18,7 @@ from companion.rules.events import Deal, Draw, Event, Header, IllegalEventError
 from companion.store import Store, StoreError
 from companion.watchers.seats import Seats, evenly_spaced
 from companion.watchers.watcher import Watcher
+from vision.changes import Change, Landed
 from vision.discreet import table_picture
 from vision.errors import InputError
 from vision.finder import Finder
@@ -25,7 +26,7 @@ from vision.geometry import Quad
 from vision.layout import cut_out
 from vision.photos import jpeg, read_photo
 from vision.table import Novelty
-from vision.tracker import Change, Landed, Tracker
+from vision.tracker import Tracker
 
 POLICEMAN = "policeman"
 

@@ -12,10 +12,10 @@ from companion.rules.happy_families.round import FamilyRound, family_of
 from companion.rules.verdict import Phrase
 from companion.watchers.seats import Seats
 from companion.watchers.watcher import Watcher
-from vision.deck import BACK
+from vision.changes import Change, Cleared, Drawn, Landed
 from vision.geometry import Quad, portrait, shared_area
 from vision.table import Lying, Novelty, spreads
-from vision.tracker import Change, Cleared, Drawn, Landed, Tracker
+from vision.tracker import Tracker
 
 _NEIGHBOURS = 1.35
 """Cards in a row or grid touch once grown by this much."""
@@ -48,7 +48,7 @@ class FamilyWatcher(Watcher):
         return self._round.down if self._round else {}
 
     def follow(self, tracker: Tracker, changes: Sequence[Change]) -> None:
-        landed = [c for c in changes if isinstance(c, Landed) and c.card.arrived == self.t]
+        landed = [c for c in changes if isinstance(c, Landed) and c.card.arrived == self.frame_t]
         for change in changes:
             self._untold_draws += isinstance(change, Drawn) and self.seat_of(change.pile)[1] > 0.5
             self._cleared |= isinstance(change, Cleared) and bool(self._down)
@@ -63,8 +63,7 @@ class FamilyWatcher(Watcher):
         self._watch_pile(tracker)
 
     def _watch_pile(self, tracker: Tracker) -> None:
-        taught = BACK in tracker.reader.namer.cards
-        there = any(self.seat_of(b.quad)[1] > 0.5 for b in tracker.table.face_down if b.card or not taught)
+        there = any(self.seat_of(back)[1] > 0.5 for back in tracker.table.backs)
         if there:
             if self._pile_left and self._cleared:
                 self._end()

@@ -12,10 +12,13 @@ from companion.rules.love_letter.round import LetterRound
 from companion.rules.verdict import Phrase, Round
 from companion.watchers.seats import Seats
 from companion.watchers.watcher import IN_THE_MIDDLE, Repair, Watcher
+from vision.changes import Change, Cleared, Drawn, Landed, Unnamed
 from vision.geometry import Quad
 from vision.table import Lying, Novelty, spreads
-from vision.tracker import Change, Cleared, Drawn, Landed, Tracker, Unnamed
+from vision.tracker import Tracker
 
+_A_HAND_STAYED = 1.5
+"""Seconds."""
 _ASIDE = 0.38
 """Before the first play of two players, a card this far towards the middle is one of the three."""
 
@@ -54,7 +57,7 @@ class LetterWatcher(Watcher):
     def follow(self, tracker: Tracker, changes: Sequence[Change]) -> None:
         for change in self._in_order_of_play(changes):
             if isinstance(change, Landed):
-                self._landed(tracker, change.card, change.novelty)
+                self._landed(tracker, change)
             elif isinstance(change, Unnamed) and change.guess in edition_of(self.match.header).copies:
                 owner = next((self._owners[card] for card in change.over if card in self._owners), None)
                 if owner is not None and self._round and not self._round_decided():
@@ -121,7 +124,8 @@ class LetterWatcher(Watcher):
             self.end_round(abandoned=True if len(self._round.cards) < 2 and not self._round.could_be_over() else None)
         self._owners, self._entries, self._left_out, self._let_in = {}, {}, [], []
 
-    def _landed(self, tracker: Tracker, lying: Lying, novelty: Novelty) -> None:
+    def _landed(self, tracker: Tracker, landed: Landed) -> None:
+        lying, novelty = landed.card, landed.novelty
         if lying.card not in edition_of(self.match.header).copies:
             self.hint = Phrase("hint.other_edition")
             return
@@ -149,13 +153,13 @@ class LetterWatcher(Watcher):
                 self.hint = Phrase("hint.shared_pile")
         else:
             self._owners[lying] = player = player if owner is None else owner
-            self._at_seat(lying, Card(player=player, card=lying.card), novelty)
+            self._at_seat(landed, Card(player=player, card=lying.card))
 
     def _strain(self, card: Card) -> int | None:
         return self._round.public.strain_after(card) if self._round else 0
 
-    def _at_seat(self, lying: Lying, card: Card, novelty: Novelty) -> None:
-        face_up = self._face_up()
+    def _at_seat(self, landed: Landed, card: Card) -> None:
+        lying, novelty, face_up = landed.card, landed.novelty, self._face_up()
         on_record = any(isinstance(e, Card) and (e.player, e.card) == (card.player, card.card) for e in face_up)
         if novelty is Novelty.PRESENT:
             if face_up and not on_record:
@@ -166,12 +170,12 @@ class LetterWatcher(Watcher):
             if not self._round or strain is None or self._round_decided():
                 return
             # A card that was taken back and is now played again is known to the tracker, and new to the record.
-            replayed = not on_record and lying.arrived == self.t and self._taken_back(lying)
+            replayed = not on_record and lying.arrived == self.frame_t and self._taken_back(lying)
             if not replayed and (novelty is Novelty.MOVED or strain > MISSED_DRAW):
                 likely = novelty is Novelty.DOUBTFUL or (strain == 0 and self._round.public.draws > 0)
                 self._left_out.append(_Doubt(card, lying.quad, self.match.entries[-1].id, likely))
                 return
-        elif self._entered_by_hand(card, lying):
+        elif self._entered_by_hand(card, lying) or self._came_earlier(card, landed):
             return
         readings = [card, *(Card(player=card.player, card=rival) for rival in lying.seen.rivals)]
         copies = edition_of(self.match.header).copies
@@ -183,6 +187,21 @@ class LetterWatcher(Watcher):
         self._let_in += [self.match.entries[-1].id] if novelty is Novelty.DOUBTFUL else []
         self._left_out = [doubt for doubt in self._left_out if doubt.card.player != card.player][-12:]
         self.seats.follow(card.player, lying.quad)
+
+    def _came_earlier(self, card: Card, landed: Landed) -> bool:
+        """A card that a hand kept hidden while others played goes before theirs, if only that makes sense."""
+        hidden_for = 0 if landed.hidden_since is None else landed.card.arrived - landed.hidden_since
+        if not self._round or hidden_for < _A_HAND_STAYED or not all(call.doubt for call in self._round.calls):
+            return False
+        calls = len(self._round.calls)
+        later = [line - FIRST_LINE for line, other in self._round.cards[-2:] if (other.t or 0) > self.t - hidden_for]
+        for index in later if calls or self._strain(card) is None else ():
+            mended = self.match.refereed(spliced(self.match.entries, index, index, [Entry(card)])).running
+            if mended and len(mended.calls) < calls + (self._strain(card) is None):
+                self.match.splice(index, index, entry := self.seen(card, landed.card.quad))
+                self._entries[entry.id] = landed.card
+                return True
+        return False
 
     def _taken_back(self, lying: Lying) -> bool:
         calls = self._round.calls if self._round else []
@@ -218,7 +237,7 @@ class LetterWatcher(Watcher):
             if mends(spliced(entries, index, index + 1)):
                 self.match.splice(index, index + 1)
                 return True
-        for doubt in sorted(self._left_out[::-1], key=lambda doubt: not doubt.likely):
+        for doubt in sorted(self._left_out, key=lambda doubt: doubt.likely)[::-1]:
             index = ids.index(doubt.after) + 1 if doubt.after in ids[start:] else 0
             if index and mends(spliced(entries, index, index, [Entry(doubt.card)])):
                 self._left_out.remove(doubt)

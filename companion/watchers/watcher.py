@@ -9,8 +9,9 @@ from companion.match import Entry, Match
 from companion.rules.events import End, Event
 from companion.rules.verdict import Phrase
 from companion.watchers.seats import Seats
+from vision.changes import Bumped, Change
 from vision.geometry import Quad
-from vision.tracker import Bumped, Change, Tracker
+from vision.tracker import Tracker
 
 IN_THE_MIDDLE = 0.66
 """Beyond this, as `Seats.nearest` counts, a card is nobody's."""
@@ -43,11 +44,12 @@ class Watcher(ABC):
         self.repairs: list[Repair] = []
         self.hint: Phrase | None = None
         """What the players could do to help the camera."""
-        self.t = 0.0
+        self.t = self.frame_t = 0.0
+        """The match's clock, and the tracker's: a live camera's does not start with the match."""
 
     def see(self, tracker: Tracker, changes: Sequence[Change], t: float) -> None:
         """Called for every frame, with or without changes."""
-        self.t = t
+        self.t, self.frame_t = t, tracker.t
         self.seats.fit(tracker.rest)
         for change in changes:
             if isinstance(change, Bumped):

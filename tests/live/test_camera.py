@@ -9,9 +9,11 @@ import cv2
 import numpy as np
 import pytest
 
+from companion.demo.family_film import lay_out
 from companion.live.session import Session
+from companion.live.setup import Setup
 from companion.store import Store
-from tests.helpers import card, run
+from tests.helpers import ask, card, run
 from vision.drawing.stage import Setting, Stage
 from vision.frames import Camera, Recording
 from vision.photos import jpeg
@@ -188,3 +190,27 @@ def test_phones_never_see_a_card_held_up_and_a_report_replays(session, phone, co
     report = home / "misreads" / phone.post("/api/misread").json()["file"]
     assert run("watch", report, "--record", tmp_path / "again.jsonl").returncode == 0
     assert '"card": "priest"' in (tmp_path / "again.jsonl").read_text()
+
+
+def test_a_family_is_seen_live_and_untold_asks_leave_a_gap(session, phone, animals):
+    session.start(Setup(game="happy-families", players=["Ada", "Bo", "Cy"]))
+    table = Table(session, animals)
+    phone.tell(ask(1, 2, "owl/son", False))
+    bears = lay_out(table.stage, animals, animals.cards[:6], "row", table.seats[0], 0)
+    table.show(table.stage.visit(table.seats[0], table.seats[0], bears))
+    assert [entry["event"]["event"] for entry in phone.timeline()] == ["round", "ask", "gap", "family"]
+    assert phone.state()["match"]["scores"] == [1, 0, 0]
+
+
+def test_trial_cards_find_the_seats_and_are_not_played(session, phone, court):
+    table, setup = Table(session, court), {"players": ["Ada", "Bo"]}
+    phone.delete("/api/match")
+    phone.put("/api/setup", json=setup)
+    trials = [table.lay(1, "guard"), table.lay(2, "king")]
+    seats = phone.state()["seats"]
+    assert np.array(seats) * (1280, 720) == pytest.approx(np.array(table.seats[1:]), abs=8)
+    phone.post("/api/match", json=setup | {"seats": seats})
+    for seat, thing in zip(table.seats[1:], trials, strict=True):
+        table.show(table.stage.visit(seat, thing.at, take=[thing]))
+    table.lay(2, "guard")
+    assert [event.event for event in session.match.events] == ["round", "card"]

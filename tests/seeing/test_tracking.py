@@ -11,9 +11,10 @@ from companion.watchers.seats import Seats
 from companion.watching import watch
 from tests.benchmarks.family_layouts import trial
 from tests.benchmarks.letter_rounds import one_round
+from vision.changes import Cleared, Drawn, Landed
 from vision.drawing.stage import Setting, Stage
 from vision.table import Novelty
-from vision.tracker import Cleared, Drawn, Landed, Tracker
+from vision.tracker import Tracker
 
 SEAT = np.array([640.0, 590.0])
 

@@ -1,0 +1,57 @@
+"""Reads one changed patch of a frame, using what is known to lie there."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.geometry import Array, Picture, Quad, area, bounds, centre, overlap, rectangle
+from vision.motion import Motion, unlike
+from vision.naming import Sighting
+from vision.reader import Reader, without
+from vision.table import Table, spreads
+
+
+@dataclass(frozen=True)
+class Glance:
+    seen: list[Sighting]
+    """Top cards first."""
+    unread: float = 0
+    """How much else has changed, in card areas."""
+
+
+def glance(reader: Reader, table: Table, motion: Motion, rest: Picture, frame: Picture, patch: Array) -> Glance:
+    touched = [quad for quad in table.quads if motion.meets(quad, patch)]
+    size = table.card_length or 0.15 * min(frame.shape[:2])
+    changed = cv2.bitwise_and(motion.changed, patch)
+    if not touched and changed.sum() * motion.shrink**2 < 0.12 * size**2:
+        return Glance([])
+    if not changed.any() and all(_as_it_was(rest, frame, quad) for quad in touched):
+        return Glance([pile[-1].seen for pile in spreads(table.face_up) if motion.meets(pile[-1].quad, patch)])
+
+    x, y, width, height = (motion.shrink * side for side in cv2.boundingRect(patch))
+    box = bounds(np.concatenate([rectangle(width, height) + (x, y), *touched]), frame.shape, 0.2 * size)
+    window = np.s_[box[1] : box[3], box[0] : box[2]]
+    seen = reader.read(frame, box, table.card_length, lambda quad: motion.meets(quad, patch, 0.6))
+    spread = np.ascontiguousarray(motion.enlarged(cv2.erode(changed, np.ones((2, 2))), frame.shape)[window])
+    only_left = touched and np.count_nonzero(without(spread, box, touched, 1.1)) < 0.1 * area(touched[0])
+    if only_left and not any(one.card for one in seen):
+        return Glance(seen)
+
+    known = table.named_quads or [one.quad for one in seen]
+    like = min(known, key=lambda quad: float(np.hypot(*centre(quad) - (x, y))), default=None)
+    named = reader.peel(frame, box, spread, seen, like)
+    strangers = [one for one in seen if not one.card and all(overlap(one.quad, card.quad) < 0.2 for card in named)]
+    # At full size, where the rim of a stack shows.
+    arrived = unlike(rest[window], frame[window], motion.gain) & cv2.dilate(spread, np.ones((9, 9)))
+    unread = cv2.morphologyEx(without(arrived, box, [one.quad for one in named], 1.03), cv2.MORPH_OPEN, np.ones((2, 2)))
+    return Glance(
+        named + strangers, float(np.count_nonzero(unread) / (area(named[0].quad) if named else 0.7 * size**2))
+    )
+
+
+def _as_it_was(rest: Picture, frame: Picture, quad: Quad) -> bool:
+    """At full size, where a shift of one pixel shows."""
+    left, top, right, bottom = bounds(quad, frame.shape)
+    old, new = (cv2.blur(picture[top:bottom, left:right], (3, 3)) for picture in (rest, frame))
+    return bool(cv2.matchTemplate(old, new, cv2.TM_CCOEFF_NORMED)[0, 0] > 0.99)
