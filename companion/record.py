@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from companion.games import game_named
 from companion.match import MOST_EVENTS
-from companion.rules.events import EVENT, RECORD_VERSION, Event, Header, IllegalEventError
+from companion.rules.events import EVENT, RECORD_VERSION, Event, Header, IllegalEventError, fold
 from companion.rules.referee import Referee
 from vision.errors import InputError
 
@@ -39,7 +39,8 @@ def _fields(line: str) -> dict[str, Any]:
         fields = None
     if not isinstance(fields, dict):
         raise InputError("this is not a JSON object; a record has one whole event on each line")
-    return fields
+    keywords = {key: fold(fields[key]) for key in ("event", "as", "choice") if isinstance(fields.get(key), str)}
+    return fields | keywords
 
 
 def _header(fields: dict[str, Any]) -> Header:

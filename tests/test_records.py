@@ -30,7 +30,10 @@ def test_a_version_1_record_reads_whole():
         (RECORD, "utf-16"),
         (RECORD.replace("\n", "\r\n"), "utf-8"),
         ("\n" + RECORD.replace("\n", "\n  \n"), "utf-8"),
-        (RECORD.replace("countess", "COUNTESS").replace('"prince"', '"Principe"'), "utf-8"),
+        (
+            RECORD.replace("countess", "COUNTESS").replace('"card",', '"Card",').replace('"prince"', '"Principe"'),
+            "utf-8",
+        ),
     ],
 )
 def test_a_record_reads_the_same_however_it_was_saved(text, encoding):

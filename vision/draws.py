@@ -44,6 +44,10 @@ class DrawWatch:
     def __init__(self) -> None:
         self._visits: list[_Visit] = []
 
+    @property
+    def busy(self) -> bool:
+        return bool(self._visits)
+
     def see(self, motion: Motion, piles: Sequence[Quad], t: float) -> list[Quad]:
         """The piles from which a card has just been taken."""
         for tip, points in _fingertips(motion.arms) if piles or self._visits else []:

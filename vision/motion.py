@@ -58,6 +58,10 @@ class Motion:
         same = cv2.inRange(cv2.absdiff(a, b), np.zeros(3), np.full(3, self._step))
         return np.asarray(same == 0).view(np.uint8)
 
+    @property
+    def is_still(self) -> bool:
+        return not (self.changed.any() or self._touched.any()) and self.jolted_at is None
+
     def outline(self, quads: Sequence[Quad], margin: float = 1) -> Array:
         mask = np.zeros_like(self.changed)
         for quad in quads:

@@ -18,6 +18,8 @@ from vision.table import Lying, Novelty, Table, spreads
 
 # Seconds that something must lie still.
 _AT_REST, _ARM_AT_REST, _HELD_AT_REST, _FURNITURE = 0.15, 0.7, 3.0, 20.0
+_DOZE = 0.15
+"""While nothing happens, frames this close together are skipped: no hand gets anywhere in less."""
 _MOST_OF_THE_PICTURE = 0.3
 Status = Literal["watching", "hand", "blocked"]
 
@@ -41,9 +43,11 @@ class Tracker:
 
     @property
     def is_still(self) -> bool:
-        return self._motion is not None and not self._motion.changed.any()
+        return self._motion is not None and self._motion.is_still and not self._draws.busy
 
     def see(self, frame: Picture, t: float) -> list[Change]:
+        if self.is_still and 0 <= t - self.t < _DOZE:
+            return []
         self.t = t
         if self._motion is None or frame.shape != self.rest.shape:
             return self._start(frame, t)

@@ -107,6 +107,8 @@ def train(
     plan = replace(plan, **_TUNING) if own and not recipe else plan  # type: ignore[arg-type]
     plan = replace(plan, epochs=epochs or plan.epochs)
     out = out or home() / "models" / f"{own.folder.name if own else 'card-finder'}.onnx"
+    if out.suffix != ".onnx":
+        raise InputError(f"--out must end in .onnx, unlike {out}")
     if start and not start.is_file():
         raise InputError(f"there is no checkpoint {start}")
     try:
@@ -120,5 +122,6 @@ def train(
     exported = trainer.train(
         plan, run, start or (CHECKPOINT if own else None), own, lambda done: print(f"{done:.0%} done")
     )
+    exported.with_suffix(".pt").replace(out.with_suffix(".pt"))
     exported.replace(out)
     print(f"Wrote {out}. Play with it: tablecop play --model {out}")

@@ -29,9 +29,9 @@ Name = Annotated[
 ]
 CardId = Annotated[str, StringConstraints(min_length=1, max_length=160), AfterValidator(fold)]
 Cards = Annotated[tuple[CardId, ...], Field(max_length=200)]
-Player = Annotated[int, Field(ge=0, strict=True)]
+Player = Annotated[int, Field(ge=0)]
 Players = Annotated[tuple[Player, ...], Field(max_length=24)]
-Line = Annotated[int, Field(ge=1, strict=True)]
+Line = Annotated[int, Field(ge=1)]
 
 
 class _Event(BaseModel):

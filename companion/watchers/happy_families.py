@@ -32,6 +32,8 @@ class FamilyWatcher(Watcher):
         self._members = match.header.members or 6
         self._open_handed: set[int] = set()
         """Who sorts their hand face up, so that a heap of theirs need not be a family."""
+        self._called: set[Lying] = set()
+        """The cards of false families that lie where they were called, and are no part of what goes down beside them."""
         self._suspect: tuple[list[Lying], float] | None = None
         self._pile_seen_at: float | None = None
         self._cleared = self._pile_left = False
@@ -101,13 +103,14 @@ class FamilyWatcher(Watcher):
         just_now = [card for card in loose if card in landed]
         groups = [*spreads(just_now, _NEIGHBOURS), *spreads(loose), *spreads(loose, _NEIGHBOURS)]
         done: set[Lying] = set()
+        self._called = (self._called - set(landed)) & set(loose)
         for group in groups:
             families = Counter(family_of(name) for name in {card.card for card in group})
             if set(group) & set(landed) and not set(group) & done and set(families.values()) == {self._members}:
                 for family in families:
                     self._lay([card for card in group if family_of(card.card) == family])
                 done |= set(group)
-        for group in spreads([card for card in loose if card not in done], _NEIGHBOURS):
+        for group in spreads([card for card in loose if card not in done | self._called], _NEIGHBOURS):
             if set(group) & set(landed):
                 others = [card for card in tracker.table.face_up if card not in loose]
                 self._weigh(group, all(card in landed for card in group), only_moved, others)
@@ -140,6 +143,7 @@ class FamilyWatcher(Watcher):
         names, outline = tuple(dict.fromkeys(card.card for card in cards)), _outline(cards)
         [(family, _)] = Counter(map(family_of, names)).most_common(1)
         event = Family(player=self.seat_of(outline)[0], family=family, cards=names)
+        self._called |= set(cards) if any(family_of(name) != family for name in names) else set()
         earlier = [e for _, e in self._round.played if isinstance(e, Family)] if self._round else []
         if any(e.player == event.player and set(e.cards or ()) == set(names) for e in earlier):
             return

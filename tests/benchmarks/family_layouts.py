@@ -21,7 +21,7 @@ from vision.reader import Reader
 PLACES = [(0.5, 0.78), (0.2, 0.4), (0.8, 0.4)]
 
 
-def trial(reader, deck, layout, kind, seed):
+def trial(reader, deck, layout, kind, seed, **setting):
     """One family, false family, part family or open hand goes down, and is then squared up."""
     rng, player = Random(seed), seed % 3
     family = rng.choice(deck.cards).split("/")[0]
@@ -29,7 +29,7 @@ def trial(reader, deck, layout, kind, seed):
     others = rng.sample([card for card in deck.cards if card not in kin], 3)
     cards = {"family": kin, "stranger": kin[1:] + others[:1], "part": kin[:-2], "open hand": kin[:-2] + others}[kind]
     cards = rng.sample(cards, len(cards))
-    stage = Stage(Setting(SURFACES[seed % 4], card=115), np.random.default_rng(seed))
+    stage = Stage(Setting(SURFACES[seed % 4], **{"card": 115, **setting}), np.random.default_rng(seed))
     seat = stage.on_table(PLACES[player])
     things = lay_out(stage, deck, cards, layout, seat, stage.facing(seat))
 

@@ -107,7 +107,7 @@ def train(
     deck: Deck | None = None,
     progress: Callable[[float], None] = lambda share: None,
 ) -> Path:
-    """Train in `folder`, from the checkpoint `start` if given, and return the exported ONNX file."""
+    """Train in `folder`, from the checkpoint `start` if given, and return an ONNX file with its .pt beside it."""
     SETTINGS.update(sync=False)
     material = gather(recipe.art, recipe.photos, recipe.playing_cards, recipe.pictures)
     overrides = {
@@ -142,7 +142,17 @@ def train(
     torch.set_num_threads(os.cpu_count() or 1)  # Ultralytics leaves a core idle, which is half of a small machine.
     trainer.add_callback("on_fit_epoch_end", lambda run: progress((run.epoch + 1) / run.epochs))
     trainer.train()
-    return export(trainer.last, recipe.size)
+    return export(slim(trainer.last), recipe.size)
+
+
+def slim(checkpoint: Path) -> Path:
+    """The weights alone, without the optimiser or anything about the machine that trained them."""
+    saved = torch.load(checkpoint, map_location="cpu", weights_only=False)
+    model = (saved.get("ema") or saved["model"]).half()
+    model.args, model.criterion, model.pt_path = {"task": "obb"}, None, None
+    model.yaml.pop("yaml_file", None)
+    torch.save({"model": model, "train_args": {"task": "obb"}}, slimmed := checkpoint.with_name("finder.pt"))
+    return slimmed
 
 
 def export(checkpoint: Path, size: int) -> Path:
