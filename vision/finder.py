@@ -1,6 +1,6 @@
 """Finds cards of any deck as rotated boxes, with the YOLO model under ONNX Runtime."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import cv2
@@ -13,7 +13,8 @@ from vision.geometry import Box, Picture, Quad, area, length, overlap, placed, p
 
 CARD_SIZE = 76
 """The card length in pixels that the model finds best."""
-_PHOTO_SIZES = (192, 288, 448, 704)
+CONFIDENT = 0.58
+_SURVEY = (224, 448, 896)
 
 
 @dataclass(frozen=True)
@@ -62,23 +63,25 @@ class Finder:
             finds.append(Find(quad, float(scores[index]), bool(covered > clear)))
         return _distinct(finds)
 
-    def find_in_photo(self, photo: Picture, least: float = 0.45) -> list[Find]:
-        """The cards in a photo, whatever their size in it."""
+    def find_in_photo(self, photo: Picture, least: float = CONFIDENT) -> list[Find]:
+        """The cards in a photo. They are all about one size, so that is found first and then looked at closely."""
         longest = max(photo.shape[:2])
-        finds: list[Find] = []
-        for size in _PHOTO_SIZES:
-            scale = size / longest
-            for find in self.find(photo, scale, least=0.2):
-                finds.append(replace(find, confidence=find.confidence * _size_fit(length(find.quad) * scale)))
-            sure = [length(find.quad) * scale for find in finds if find.confidence > 0.6 and not find.covered]
-            if size > _PHOTO_SIZES[0] and sure and np.median(sure) > 0.8 * CARD_SIZE:
-                break
-        finds.sort(key=lambda find: -find.confidence)
-        return [find for find in _distinct(finds) if find.confidence >= least]
-
-
-def _size_fit(seen: float) -> float:
-    return float(np.interp(seen, [20, 45, 140, 220], [0.6, 1, 1, 0.6]))
+        scales = [size / longest for size in _SURVEY if size == _SURVEY[0] or size < 1.5 * longest]
+        surveys = {scale: self.find(photo, scale, least=min(least, 0.5)) for scale in scales}
+        clear = [
+            f for scale, finds in surveys.items() for f in finds if not f.covered and 30 < length(f.quad) * scale < 200
+        ]
+        best = scales[0]
+        if clear:
+            sizes, votes = (
+                np.log([length(f.quad) for f in clear]),
+                np.array([max(0, f.confidence - 0.5) for f in clear]) ** 4,
+            )
+            usual = sizes[(np.exp(-0.5 * ((sizes[:, None] - sizes) / 0.2) ** 2) @ votes).argmax()]
+            wanted = float(np.clip(CARD_SIZE / np.exp(usual), 160 / longest, 1400 / longest))
+            best = next((scale for scale in scales if 0.85 < scale / wanted < 1.2), wanted)
+        finds = surveys[best] if best in surveys else self.find(photo, best, least=least)
+        return [find for find in finds if find.confidence >= least]
 
 
 def _distinct(finds: list[Find]) -> list[Find]:

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
+import cv2
 import numpy as np
 
 from vision.edges import snap
 from vision.finder import Finder
-from vision.geometry import Picture, Quad, area, centre, sides, straighten, turned
+from vision.geometry import Array, Picture, Quad, area, centre, grown, sides, straighten, turned
 
 _TAUGHT_LENGTH = 420
 
@@ -16,12 +17,22 @@ def _upright(quad: Quad) -> Quad:
     return max((turned(quad, turn) for turn in range(4)), key=lambda q: float((q[1] - q[0])[0] / (sides(q)[0] + 1e-6)))
 
 
+def _between(photo: Picture, quads: Sequence[Quad]) -> Array | None:
+    """The colour of the table just around these cards."""
+    around = np.zeros(photo.shape[:2], np.uint8)
+    for factor, value in ((1.25, 1), (1.02, 0)):
+        for quad in quads:
+            cv2.fillConvexPoly(around, grown(quad, factor).astype(np.int32), value)
+    return np.median(photo[around > 0][::7], axis=0) if around.any() else None
+
+
 def rows_of_cards(finder: Finder, photo: Picture) -> list[list[Quad]]:
     finds = finder.find_in_photo(photo)
     if not finds:
         return []
     usual = np.median([area(find.quad) for find in finds])
-    quads = [_upright(snap(photo, find.quad)) for find in finds if 0.45 < area(find.quad) / usual < 2.2]
+    table = _between(photo, [find.quad for find in finds])
+    quads = [_upright(snap(photo, find.quad, table)) for find in finds if 0.45 < area(find.quad) / usual < 2.2]
     return [[quads[index] for index in row] for row in reading_order(quads)]
 
 

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from vision.deck import Deck
-from vision.finder import CARD_SIZE, Find, Finder
+from vision.finder import CARD_SIZE, CONFIDENT, Find, Finder
 from vision.geometry import Array, Box, Picture, Quad, area, bounds, grown, length, overlap, shared_area
 from vision.naming import LEAST_SHOWING, NAMED, Namer, Sighting
 from vision.strips import StripSearch
@@ -44,7 +44,7 @@ class Reader:
             box = bounds(np.concatenate([find.quad for find in strips]), photo.shape, 4)
             mask = np.zeros((box[3] - box[1], box[2] - box[0]), np.uint8)
             named = self.peel(photo, box, 1 - without(1 - mask, box, [find.quad for find in strips], 1.15), named)
-        strangers = [find for find in finds if find.confidence >= 0.5 and not _explained(find.quad, named)]
+        strangers = [find for find in finds if find.confidence >= CONFIDENT and not _explained(find.quad, named)]
         return named + [Sighting(None, find.quad, find.confidence) for find in strangers]
 
     def read(
@@ -75,7 +75,7 @@ class Reader:
             if one.card and one.likeness >= (_bar(seen) if covers else NAMED):
                 seen.append(one)
         for find, one in tried:
-            if not one.card and not find.covered and find.confidence > 0.6 and not _explained(find.quad, seen):
+            if not one.card and not find.covered and find.confidence >= CONFIDENT and not _explained(find.quad, seen):
                 seen.append(replace(one, quad=find.quad))
         return seen
 

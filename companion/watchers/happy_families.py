@@ -33,7 +33,7 @@ class FamilyWatcher(Watcher):
         self._open_handed: set[int] = set()
         """Who sorts their hand face up, so that a heap of theirs need not be a family."""
         self._called: set[Lying] = set()
-        """The cards of false families that lie where they were called, and are no part of what goes down beside them."""
+        """False families that lie where they were called, and are no part of what goes down beside them."""
         self._suspect: tuple[list[Lying], float] | None = None
         self._pile_seen_at: float | None = None
         self._cleared = self._pile_left = False
