@@ -1,6 +1,7 @@
 """Ultralytics' rotated-box trainer, fed with fresh scenes instead of a folder of pictures."""
 
 import os
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -27,6 +28,8 @@ from vision.training.scenes import CLASSES, SceneMaker
 
 _STEM = {"conv1": 0, "bn1": 1, "layer1": 4}
 _BACKBONE = {**_STEM, "layer2": 5, "layer3": 6}
+_PAINTERS = int(sys.platform == "linux")
+"""Processes that paint scenes while the model learns. Without fork, each would need a copy of all the material."""
 
 
 class _Scenes:
@@ -70,6 +73,17 @@ def _load_backbone(model: Any, name: str) -> None:
     )
 
 
+def _use_bfloat16(model: Any) -> None:
+    """Twice as fast on processors that have it. Ultralytics offers it on GPUs only."""
+
+    def forward(batch: dict[str, Any]) -> Any:
+        with torch.autocast("cpu", torch.bfloat16):
+            found = model.predict(batch["img"])
+        return model.loss(batch, {key: part.float() if torch.is_tensor(part) else part for key, part in found.items()})
+
+    model.forward = forward
+
+
 class _SceneTrainer(OBBTrainer):  # type: ignore[misc]
     def __init__(self, recipe: Recipe, maker: SceneMaker, overrides: dict[str, Any]) -> None:
         self._recipe, self._maker = recipe, maker
@@ -91,7 +105,11 @@ class _SceneTrainer(OBBTrainer):  # type: ignore[misc]
         if mode == "train":
             stream = np.random.default_rng([self._recipe.seed, 1 + self.start_epoch])
         scenes: Any = _Scenes(self._maker, self._recipe, count if stream else max(4, count // 25), stream)
-        return torch.utils.data.DataLoader(scenes, batch_size, collate_fn=YOLODataset.collate_fn)
+        painters = _PAINTERS if stream else 0
+        # A painter that was started anew for each epoch would paint the same scenes again.
+        return torch.utils.data.DataLoader(
+            scenes, batch_size, collate_fn=YOLODataset.collate_fn, num_workers=painters, persistent_workers=painters > 0
+        )
 
     def set_class_weights(self) -> None:
         """There is no fixed list of labels to weigh."""
@@ -139,7 +157,9 @@ def train(
         rounded(resized(p if p.shape[0] > p.shape[1] else np.rot90(p).copy(), 168 / max(p.shape))) for p in pictures
     ]
     trainer = _SceneTrainer(recipe, SceneMaker(material, recipe.variety, recipe.seed, faces or None), overrides)
-    torch.set_num_threads(os.cpu_count() or 1)  # Ultralytics leaves a core idle, which is half of a small machine.
+    torch.set_num_threads(max(1, (os.cpu_count() or 1) - _PAINTERS))
+    if trainer.device.type == "cpu" and getattr(torch.cpu, "get_capabilities", dict)().get("avx512_bf16"):
+        trainer.add_callback("on_train_start", lambda run: _use_bfloat16(run.model))
     trainer.add_callback("on_fit_epoch_end", lambda run: progress((run.epoch + 1) / run.epochs))
     trainer.train()
     return export(slim(trainer.last), recipe.size)
