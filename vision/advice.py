@@ -20,9 +20,13 @@ def is_blurred(card: Picture) -> bool:
 
 
 def has_glare(card: Picture) -> bool:
-    """Whether a patch is burnt out on a card that is not simply white."""
-    darkest = cv2.resize(card, (40, 56), interpolation=cv2.INTER_AREA).min(axis=2)[5:-5, 4:-4]
-    return bool(0.04 < (darkest > 248).mean() < 0.35 and np.median(darkest) < 200)
+    """Whether a patch is burnt out. Glare pales the ink around it, and white print does not."""
+    darkest = cv2.resize(card, (120, 168), interpolation=cv2.INTER_AREA).min(axis=2)[15:-15, 12:-12]
+    burnt = cv2.morphologyEx((darkest > 248).view(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3)))
+    if not 0.04 < burnt.mean() < 0.35 or np.median(darkest) >= 220:
+        return False
+    around = darkest[cv2.dilate(burnt, np.ones((9, 9))) > burnt]
+    return bool(np.percentile(around, 20) > np.percentile(darkest, 2) + 25)
 
 
 def advice(frame: Picture, cards: Sequence[Quad], aspect: float = 1.4) -> list[str]:

@@ -9,13 +9,16 @@ from tests.helpers import photo_of, serving
 MARKUP = "<img src=x>Bo"
 
 
+def topmost(page):
+    return page.locator("dialog[open]").last if page.locator("dialog[open]").count() else page
+
+
 def tap(page, name, exact=True):
-    top = page.locator("dialog[open]").last if page.locator("dialog[open]").count() else page
-    top.get_by_role("button", name=name, exact=exact).first.click()
+    topmost(page).get_by_role("button", name=name, exact=exact).first.click()
 
 
 def choose(page, name):
-    page.get_by_role("radio", name=name, exact=True).first.check()
+    topmost(page).get_by_role("radio", name=name, exact=True).first.check()
 
 
 def settled(page):
@@ -233,7 +236,7 @@ def test_a_phone_joins_by_short_code_and_another_is_the_camera(open_phone, look)
 def test_the_demo_calls_the_cheat_and_gives_a_heart(open_phone, look):
     with serving("demo", "--speed", "4") as table:
         page = open_phone(table.link, viewport={"width": 1280, "height": 800})
-        page.evaluate("speechSynthesis.speak = (words) => (window.said ??= []).push(words.text)")
+        page.evaluate("() => { speechSynthesis.speak = (words) => (window.said ??= []).push(words.text) }")
         tap(page, "Menu")
         page.get_by_label("Speak announcements").check()
         page.get_by_label("Whistle").check()

@@ -63,7 +63,7 @@ def test_case_italian_names_and_stray_files_make_no_difference(tmp_path):
 
 def test_teaching_warns_of_blur_glare_and_twins(court):
     guard, king = court.pictures["guard"][0], court.pictures["king"][0]
-    glaring = cv2.circle(king.copy(), (150, 180), 70, (255, 255, 255), -1)
+    glaring = cv2.add(king, cv2.GaussianBlur(cv2.circle(0 * king, (150, 180), 70, (230, 230, 230), -1), (0, 0), 25))
     cards = [
         ("guard", guard),
         ("priest", guard),

@@ -7,7 +7,7 @@ export const advice = () => app.state.camera.advice.map((note) => h("p.panel.not
 
 // It keeps itself up to date for as long as it is on the page.
 export function cameraView() {
-  const picture = h("img", { alt: t("camera.view") });
+  const picture = h("img", { alt: t("camera.view"), draggable: "false" });
   const markers = h("");
   const notes = h(".stack");
   const view = h(".view", {}, picture, markers);

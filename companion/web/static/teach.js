@@ -70,7 +70,7 @@ export function teach(gameName, game, done) {
           outlines.get(chosen).setAttribute("points", chosen.corners.join(" "));
         }, check);
       const view = h(".view", {},
-        h("img", { alt: t("teach.photo"), src: `/api/teaching/photos/${photo}` }),
+        h("img", { alt: t("teach.photo"), draggable: "false", src: `/api/teaching/photos/${photo}` }),
         h("svg", { viewBox: `0 0 ${width} ${height}`, onclick: place }, [...outlines.values()]),
         own.map(label),
         own.includes(chosen) && chosen.corners.map(corner));
