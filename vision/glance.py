@@ -38,8 +38,8 @@ def glance(reader: Reader, table: Table, motion: Motion, rest: Picture, frame: P
     if only_left and not any(one.card for one in seen):
         return Glance(seen)
 
-    known = table.named_quads or [one.quad for one in seen]
-    like = min(known, key=lambda quad: float(np.hypot(*centre(quad) - (x, y))), default=None)
+    known = table.named_quads or [_card_of(spread, table.card_length, reader.namer.aspect)]
+    like = min(known, key=lambda quad: float(np.hypot(*centre(quad) - (x, y))))
     named = reader.peel(frame, box, spread, seen, like)
     strangers = [one for one in seen if not one.card and all(overlap(one.quad, card.quad) < 0.2 for card in named)]
     # At full size, where the rim of a stack shows.
@@ -48,6 +48,13 @@ def glance(reader: Reader, table: Table, motion: Motion, rest: Picture, frame: P
     return Glance(
         named + strangers, float(np.count_nonzero(unread) / (area(named[0].quad) if named else 0.7 * size**2))
     )
+
+
+def _card_of(spread: Array, card_length: float | None, aspect: float) -> Quad:
+    """A card's likely size where none is in view: a row is as thick as its cards are long."""
+    solid = cv2.morphologyEx(np.pad(spread, 1), cv2.MORPH_CLOSE, np.ones((15, 15)), borderValue=0)
+    length = card_length or max(20, 2 * float(cv2.distanceTransform(solid, cv2.DIST_L2, 3).max()))
+    return rectangle(length / aspect, length)
 
 
 def _as_it_was(rest: Picture, frame: Picture, quad: Quad) -> bool:

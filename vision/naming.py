@@ -53,7 +53,7 @@ class Sighting:
         return self.showing > 0.95
 
 
-def _tones(picture: Picture, blur: float = 0.9) -> Array:
+def tones_of(picture: Picture, blur: float = 0.9) -> Array:
     """Logarithms turn the lamp's strength and colour into offsets, which the band-pass then removes."""
     tones = cv2.transform(cv2.log(picture.astype(np.float32) + 40), _CHANNELS)
     return np.ascontiguousarray(cv2.GaussianBlur(tones, (0, 0), blur).transpose(2, 0, 1))
@@ -111,11 +111,11 @@ class Namer:
         self.pictures += [p if p.shape[0] >= p.shape[1] else cv2.rotate(p, cv2.ROTATE_90_CLOCKWISE) for _, p in upright]
         self.aspect = float(np.median([p.shape[0] / p.shape[1] for p in self.pictures]))
         small = [cv2.resize(picture, (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA) for picture in self.pictures]
-        self._tones = np.array([_tones(picture) for picture in small])
+        self._tones = np.array([tones_of(picture) for picture in small])
         self._whole = _unit(_detail(self._tones, _WHOLE))
         tiny = [cv2.resize(picture, (WIDTH // 2, HEIGHT // 2), interpolation=cv2.INTER_AREA) for picture in small]
-        self._tiny = np.array([_tones(picture) for picture in tiny])
-        self._rough = _unit(_detail(self._tiny, _inside(WIDTH // 2, HEIGHT // 2, 1)))
+        self.tiny_tones = np.array([tones_of(picture) for picture in tiny])
+        self._rough = _unit(_detail(self.tiny_tones, _inside(WIDTH // 2, HEIGHT // 2, 1)))
 
     def name(self, picture: Picture, box: Quad, persist: bool = True) -> Sighting:
         """Name the card that lies roughly in `box`, and find its exact corners."""
@@ -160,9 +160,9 @@ class Namer:
         width, height = WIDTH // 2, HEIGHT // 2
         to_picture = mapping(rectangle(width, height), box)
         wider = rectangle(width + 2 * _SEARCH, height + 2 * _SEARCH) - _SEARCH
-        tones = _tones(straighten(picture, project(to_picture, wider), width + 2 * _SEARCH, height + 2 * _SEARCH))
+        tones = tones_of(straighten(picture, project(to_picture, wider), width + 2 * _SEARCH, height + 2 * _SEARCH))
         shifted = np.lib.stride_tricks.sliding_window_view(tones, (3, height, width)).reshape(-1, 3, height, width)
-        known = self._rough if shows is None else _unit(_detail(self._tiny, shows))
+        known = self._rough if shows is None else _unit(_detail(self.tiny_tones, shows))
         scores = _unit(_detail(shifted, _inside(width, height, 1) if shows is None else shows)) @ known.T
         guesses = []
         for template in np.argsort(-scores.max(axis=0))[:3]:
@@ -184,7 +184,7 @@ class Namer:
         share = float(shows.sum() / _WHOLE.sum())
         if share < LEAST_SHOWING:
             return replace(sighting, likeness=0, showing=share)
-        pair = np.array([_tones(straighten(picture, sighting.quad, WIDTH, HEIGHT)), self._tones[sighting.template]])
+        pair = np.array([tones_of(straighten(picture, sighting.quad, WIDTH, HEIGHT)), self._tones[sighting.template]])
         seen, known = _unit(_detail(pair, shows))
         return replace(sighting, likeness=float(seen @ known), showing=share)
 
@@ -195,7 +195,7 @@ class Namer:
             shows = showing(best.quad, covers, picture.shape)
             if best.showing < LEAST_SHOWING:
                 break
-            pair = np.array([_tones(straighten(picture, best.quad, WIDTH, HEIGHT)), self._tones[best.template]])
+            pair = np.array([tones_of(straighten(picture, best.quad, WIDTH, HEIGHT)), self._tones[best.template]])
             seen, known = _detail(pair, shows)[:, 0]
             # A strip holds too little to fix a stretch, and only a whole card enough for perspective.
             motion = cv2.MOTION_EUCLIDEAN if best.showing < 0.6 else cv2.MOTION_AFFINE
@@ -220,7 +220,7 @@ class Namer:
         sighting = self.fit(picture, sighting, covers, exact=True)
         shows = showing(sighting.quad, covers, picture.shape)
         known = self._whole if shows is _WHOLE else _unit(_detail(self._tones, shows))
-        scores = known @ _unit(_detail(_tones(straighten(picture, sighting.quad, WIDTH, HEIGHT)), shows))
+        scores = known @ _unit(_detail(tones_of(straighten(picture, sighting.quad, WIDTH, HEIGHT)), shows))
         found = [sighting]
         for template in np.argsort(-scores)[:4]:
             if template != sighting.template and scores[template] > sighting.likeness - 0.12:

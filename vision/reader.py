@@ -11,9 +11,13 @@ from vision.finder import CARD_SIZE, CONFIDENT, Find, Finder
 from vision.geometry import Array, Box, Picture, Quad, area, bounds, grown, length, overlap, shared_area
 from vision.naming import LEAST_SHOWING, NAMED, Namer, Sighting
 from vision.strips import StripSearch
+from vision.underneath import UnderSearch
 
 _SLACK = 0.15
 _MOST_STEPS = 60
+_FAINT_FINDS = 3
+"""A checked cloth is full of boxes that might be cards, and only this many of them are puzzled over."""
+_CONVINCING = 0.85
 
 
 def _bar(seen: Sequence[Sighting]) -> float:
@@ -32,7 +36,7 @@ def without(mask: Array, box: Box, quads: Sequence[Quad], margin: float = 1.04) 
 class Reader:
     def __init__(self, finder: Finder, deck: Deck) -> None:
         self.finder, self.namer = finder, Namer(deck)
-        self.strips = StripSearch(self.namer)
+        self.strips, self._underneath = StripSearch(self.namer), UnderSearch(self.namer)
 
     def read_photo(self, photo: Picture) -> list[Sighting]:
         """Every card in a photo, top cards first."""
@@ -62,10 +66,13 @@ class Reader:
 
     def _name_all(self, picture: Picture, finds: list[Find]) -> list[Sighting]:
         tried: list[tuple[Find, Sighting]] = []
+        faint = 0
         for find in sorted(finds, key=lambda find: find.covered):
             sure = [one for _, one in tried if one.likeness > 0.8]
             if not any(shared_area(find.quad, one.quad) > 0.7 * area(find.quad) for one in sure):
-                tried.append((find, self.namer.name(picture, find.quad, persist=not find.covered)))
+                faint += find.confidence < CONFIDENT
+                persist = not find.covered and (find.confidence >= CONFIDENT or faint <= _FAINT_FINDS)
+                tried.append((find, self.namer.name(picture, find.quad, persist)))
         seen: list[Sighting] = []
         # Of overlapping cards the top one matches best, and the others are judged by what it leaves.
         for _, one in sorted(tried, key=lambda pair: -pair[1].likeness):
@@ -87,8 +94,9 @@ class Reader:
         `like` is a card nearby, to give the size and slant where `seen` has none.
         """
         seen, weak = [one for one in seen if one.card], list[Sighting]()
+        seen = self._overlooked_top(picture, box, mask, seen, like) + seen
         proposals: list[Sighting] = []
-        searched_under = -1
+        searched_under = tried_under = -1
         for _ in range(_MOST_STEPS):
             # A weak match may be a covered card whose cover is yet to be found, so it waits its turn.
             best = max(seen, key=lambda one: one.likeness, default=None)
@@ -102,15 +110,27 @@ class Reader:
             if found := self._next_down(picture, seen, weak + proposals, like, rest, box):
                 seen.append(found)
                 proposals = [one for one in proposals if overlap(one.quad, found.quad) < 0.85]
-            elif searched_under == len(seen):
-                break
-            else:
+            elif searched_under != len(seen):
                 # With the cards above known, their features no longer outvote the rest.
                 proposals, searched_under = self.strips.propose(picture, box, rest, like), len(seen)
+            elif seen and tried_under != len(seen) and _lies_in(grown(seen[-1].quad, 1.5), rest, box, area(like) / 9):
+                proposals, tried_under = self._underneath.propose(picture, [one.quad for one in seen]), len(seen)
+            else:
+                break
         for one in weak:
             if one.whole and not any(_clashes(one.quad, other.quad) for other in seen):
                 seen.append(one)
         return seen
+
+    def _overlooked_top(
+        self, picture: Picture, box: Box, mask: Array, seen: list[Sighting], like: Quad | None
+    ) -> list[Sighting]:
+        """Middling matches alone may be several strips taken for a card, lying across the real top one."""
+        best = max(seen, key=lambda one: one.likeness, default=None)
+        if like is None or best is None or best.likeness >= _CONVINCING:
+            return []
+        top = self._next_down(picture, [], self.strips.propose(picture, box, mask, like), like, mask, box)
+        return [top] if top and top.likeness > best.likeness + _SLACK else []
 
     def _next_down(
         self, picture: Picture, seen: list[Sighting], proposals: list[Sighting], like: Quad, rest: Array, box: Box
