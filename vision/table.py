@@ -4,16 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-import cv2
 import numpy as np
 
+from vision import twins
 from vision.deck import BACK
 from vision.geometry import (
     Array,
     Picture,
     Quad,
     area,
-    bounds,
     centre,
     grown,
     length,
@@ -23,7 +22,6 @@ from vision.geometry import (
     shared_area,
     slant,
 )
-from vision.motion import unlike
 from vision.naming import LEAST_SHOWING, Namer, Sighting
 
 _STILL_THERE = 0.55
@@ -116,6 +114,8 @@ class Table:
     def _lying_as(self, frame: Picture, seen: Sighting, among: Sequence[Lying]) -> Lying | None:
         """The known card that lies just as this one does."""
         for card in reversed(among):
+            if card.seen is seen:
+                return card
             near = card.card == seen.card and _apart(card.quad, seen.quad) < 0.09 * length(seen.quad)
             # Two fits of one card can differ by a pixel, but then the old fit still matches as well as the new.
             exact = seen.whole and not card.under_hand
@@ -146,10 +146,10 @@ class Table:
         shifts: dict[int, Array] = {}
         for one in fresh:
             card, novelty = None, Novelty.NEW
-            twins = sorted((c for c in unsure if c.card == one.card), key=lambda c: c is not piles[c][-1])
-            for twin in twins:
+            alike = sorted((c for c in unsure if c.card == one.card), key=lambda c: c is not piles[c][-1])
+            for twin in alike:
                 pile = [was[other] for other in piles[twin]]
-                stirred = _stirred(before, after, pile, [other.quad for other in fresh])
+                stirred = twins.stirred(before, after, pile, mapping(twin.quad, one.quad), [s.quad for s in fresh])
                 if stirred is False and one.whole and one.likeness < twin.seen.likeness - 0.05:
                     stirred = None  # Something is on it, perhaps the fingers that are about to move it.
                 if stirred is False or (stirred is None and not shared_area(one.quad, twin.quad)):
@@ -250,29 +250,3 @@ class Table:
     def hide_under(self, quad: Quad) -> None:
         for card in self.face_up:
             card.under_hand |= shared_area(card.quad, quad) > 0
-
-
-def _stirred(before: Picture, after: Picture, pile: list[Quad], covers: list[Quad]) -> bool | None:
-    """Whether a pile has moved, going by what `covers` leave of it. None if that cannot be told.
-
-    This tells a Guard laid on a Guard from a nudge: under a new card, the rim of the old one stays as it was.
-    """
-    left, top, right, bottom = bounds(np.concatenate(pile), after.shape, 2)
-
-    def filled(quads: list[Quad], margin: float) -> Array:
-        mask = np.zeros((bottom - top, right - left), np.uint8)
-        for quad in quads:
-            corners = grown(quad, 1 + 2.4 * margin / length(quad)) - (left, top) - 0.5
-            cv2.fillConvexPoly(mask, np.round(corners * 16).astype(np.int32), 1, shift=4)
-        return mask > 0
-
-    old, new = (picture[top:bottom, left:right] for picture in (before, after))
-    if not old.size:
-        return None
-    differs = unlike(old, new, np.median((old + 20.0) / (new + 20.0), axis=(0, 1)).clip(0.85, 1.15))
-    shares = []
-    for part in (pile[-1:], pile):
-        rim = filled(part, -0.3) & ~filled(covers, 0.8)
-        if rim.sum() > max(24, 0.004 * area(pile[-1])):
-            shares.append(differs[rim].mean())
-    return None if not shares or 0.12 < max(shares) < 0.25 else bool(max(shares) >= 0.25)

@@ -23,7 +23,7 @@ _ASIDE = 0.38
 """Before the first play of two players, a card this far towards the middle is one of the three."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Doubt:
     """A card that may have been laid on its twin, and the entry that it would follow."""
 
