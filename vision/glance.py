@@ -1,15 +1,19 @@
 """Reads one changed patch of a frame, using what is known to lie there."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
-from vision.geometry import Array, Picture, Quad, area, bounds, centre, overlap, rectangle
+from vision.deck import BACK
+from vision.geometry import Array, Box, Picture, Quad, area, bounds, centre, overlap, portrait, rectangle
 from vision.motion import Motion, unlike
-from vision.naming import Sighting
+from vision.naming import Namer, Sighting
 from vision.reader import Reader, without
 from vision.table import Table, spreads
+
+_FAINT_BACK = 0.4
+"""Backs are often a fine pattern that a webcam all but loses, and taking a stranger for one costs little."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,9 @@ def glance(reader: Reader, table: Table, motion: Motion, rest: Picture, frame: P
     known = table.named_quads or [_card_of(spread, table.card_length, reader.namer.aspect)]
     like = min(known, key=lambda quad: float(np.hypot(*centre(quad) - (x, y))))
     named = reader.peel(frame, box, spread, seen, like)
+    beside = without(spread, box, [*touched, *(one.quad for one in named)], 1.1)
+    loose = _by_their_outlines(reader.namer, frame, box, beside, size)
+    named += [one for one in loose if all(overlap(one.quad, other.quad) < 0.1 for other in named)]
     strangers = [one for one in seen if not one.card and all(overlap(one.quad, card.quad) < 0.2 for card in named)]
     # At full size, where the rim of a stack shows.
     arrived = unlike(rest[window], frame[window], motion.gain) & cv2.dilate(spread, np.ones((9, 9)))
@@ -48,6 +55,18 @@ def glance(reader: Reader, table: Table, motion: Motion, rest: Picture, frame: P
     return Glance(
         named + strangers, float(np.count_nonzero(unread) / (area(named[0].quad) if named else 0.7 * size**2))
     )
+
+
+def _by_their_outlines(namer: Namer, frame: Picture, box: Box, unread: Array, size: float) -> list[Sighting]:
+    """A card in the colours of the cloth can escape the finder, but not what changed when it landed."""
+    found = []
+    for contour in cv2.findContours(unread, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        outline = portrait(np.asarray(cv2.boxPoints(cv2.minAreaRect(contour)) + box[:2], np.float32))
+        if 0.4 < area(outline) * namer.aspect / size**2 < 2.5 and cv2.contourArea(contour) > 0.6 * area(outline):
+            one = namer.name(frame, outline)
+            faint_back = not one.card and namer.cards[one.template] == BACK and one.likeness > _FAINT_BACK
+            found.append(replace(one, card=BACK) if faint_back else one)
+    return [one for one in found if one.card]
 
 
 def _card_of(spread: Array, card_length: float | None, aspect: float) -> Quad:

@@ -137,8 +137,10 @@ class Tracker:
             if stirred > 0.04:
                 self._draws.pile_changed(back.quad)
             stays = stirred < 0.3 or (back.card and self.table.is_there(frame, back))
-            if stays and all(overlap(back.quad, one.quad) < 0.4 for one in seen):
-                backs.append(back)
+            if all(overlap(back.quad, one.quad) < 0.4 for one in seen):
+                # After a draw, the next card down lies a little differently.
+                now = back if stays else self.reader.namer.name(frame, back.quad, persist=False)
+                backs += [now] if stays or now.card == BACK else []
         self.table.face_down = backs
 
     def _peek(self, motion: Motion, frame: Picture, patch: Patch, arm: Array, t: float) -> list[Change]:

@@ -37,6 +37,7 @@ CONDITIONS = {
     "tilt-45": ({"tilt": 45}, {}),
     "60-px-cards": ({"card": 60}, {}),
     "dim-warm-glare": ({"light": (0.25, 0.38, 0.5), "glare": True}, {}),
+    "noisy-stacked-and-nudged": ({"grain": 36}, {"stacked": True, "nudge": 0.4}),
 }
 COLUMNS = ["rounds", "cards", "card errors", "wrong hearts", "false calls", "questions"]
 

@@ -20,8 +20,8 @@ SEAT = np.array([640.0, 590.0])
 
 
 class Watched:
-    def __init__(self, reader, deck):
-        self.stage, self.tracker, self.deck = Stage(Setting(), np.random.default_rng(2)), Tracker(reader), deck
+    def __init__(self, reader, deck, **setting):
+        self.stage, self.tracker, self.deck = Stage(Setting(**setting), np.random.default_rng(2)), Tracker(reader), deck
         self.pile = self.card("back", self.stage.middle - SEAT)
         self.stage.things.append(self.pile)
         self.stage.clutter()
@@ -46,10 +46,24 @@ def table(court_reader, court):
     return Watched(court_reader, court)
 
 
-def test_a_guard_on_a_guard_is_a_play_and_a_nudge_is_not(table):
+@pytest.mark.parametrize("grain", [8, 36])
+def test_a_guard_on_a_guard_is_a_play_and_a_nudge_is_not(court_reader, court, grain):
+    table = Watched(court_reader, court, grain=grain)
     pile = [table.card("guard"), table.card("guard", (3, -3), 0.03)]
     assert [table.lay(thing) for thing in pile] == [["guard"], ["guard"]]
     assert table.news(table.stage.slide(SEAT, pile, [(thing.at + (7, 4), thing.angle) for thing in pile])) == []
+
+
+def test_what_the_finder_misses_is_read_from_the_change_itself(table, finder, monkeypatch):
+    monkeypatch.setattr(finder, "find", lambda *arguments, **more: [])
+    assert table.lay(table.card("back", (-250, 0), 0.3)) == []
+    assert len(table.tracker.table.backs) == 2
+    assert table.lay(table.card("princess"), table.card("baron", (36, 0))) == ["princess", "baron"]
+
+
+def test_a_fan_is_read_even_if_its_strips_have_no_features(animal_reader, animals, monkeypatch):
+    monkeypatch.setattr(animal_reader.strips, "propose", lambda *arguments: [])
+    assert trial(animal_reader, animals, "fan", "stranger", seed=1) == "called"
 
 
 def test_two_cards_laid_in_one_movement_come_in_order(table):

@@ -27,6 +27,8 @@ class Setting:
     """Degrees from the vertical."""
     light: tuple[float, float, float] = (1, 1, 1)
     glare: bool = False
+    grain: int = 8
+    """The sensor's noise, from its least to its most, in levels of 255."""
 
 
 @dataclass(eq=False)
@@ -48,7 +50,7 @@ class Stage:
         self._view = shift @ lean @ np.linalg.inv(shift)
         self._top = setting.surface(rng, width, height)
         self._arms: dict[tuple[float, float], Picture] = {}
-        self._grain = [rng.integers(0, 8, (height, width, 3), np.uint8) for _ in range(3)]
+        self._grain = [rng.integers(0, setting.grain, (height, width, 3), np.uint8) for _ in range(3)]
         self._drawn: tuple[list[tuple[Thing, float, float]], Picture] | None = None
         if setting.glare:
             y, x = np.ogrid[:height, :width]
