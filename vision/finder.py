@@ -13,7 +13,7 @@ from vision.geometry import Box, Picture, Quad, area, length, overlap, placed, p
 
 CARD_SIZE = 76
 """The card length in pixels that the model finds best."""
-CONFIDENT = 0.58
+CONFIDENT = 0.67
 _SURVEY = (224, 448, 896)
 
 
@@ -68,20 +68,22 @@ class Finder:
         longest = max(photo.shape[:2])
         scales = [size / longest for size in _SURVEY if size == _SURVEY[0] or size < 1.5 * longest]
         surveys = {scale: self.find(photo, scale, least=min(least, 0.5)) for scale in scales}
-        clear = [
-            f for scale, finds in surveys.items() for f in finds if not f.covered and 30 < length(f.quad) * scale < 200
-        ]
+        likely = [f for scale, finds in surveys.items() for f in finds if 30 < length(f.quad) * scale < 200]
         best = scales[0]
-        if clear:
-            sizes, votes = (
-                np.log([length(f.quad) for f in clear]),
-                np.array([max(0, f.confidence - 0.5) for f in clear]) ** 4,
-            )
-            usual = sizes[(np.exp(-0.5 * ((sizes[:, None] - sizes) / 0.2) ** 2) @ votes).argmax()]
-            wanted = float(np.clip(CARD_SIZE / np.exp(usual), 160 / longest, 1400 / longest))
+        if usual := _usual_length(likely):
+            wanted = float(np.clip(CARD_SIZE / usual, 160 / longest, 1400 / longest))
             best = next((scale for scale in scales if 0.85 < scale / wanted < 1.2), wanted)
         finds = surveys[best] if best in surveys else self.find(photo, best, least=least)
         return [find for find in finds if find.confidence >= least]
+
+
+def _usual_length(finds: list[Find]) -> float | None:
+    """Of the finds about as long as the surest. Numbers do not count: a card's ten pips would outvote the card."""
+    if not (finds := [find for find in finds if find.confidence >= 0.5]):
+        return None
+    surest = length(max(finds, key=lambda find: find.confidence).quad)
+    alike = [find for find in finds if 0.7 < length(find.quad) / surest < 1.45]
+    return float(np.median([length(find.quad) for find in [find for find in alike if not find.covered] or alike]))
 
 
 def _distinct(finds: list[Find]) -> list[Find]:
