@@ -26,6 +26,7 @@ FRAME_GAP = 1 / 16
 """Frames closer together than this are skipped: a hand is no quicker."""
 Frame = tuple[Picture, float]
 _LONGEST = 1920
+_MJPG = cv2.VideoWriter.fourcc(*"MJPG")
 _LOST_AFTER, _FROZEN_AFTER, _REOPEN_EVERY = 2.0, 8.0, 3.0
 
 
@@ -142,14 +143,22 @@ def webcams() -> dict[str, int]:
 def _open(address: str) -> cv2.VideoCapture:
     if "://" in address:
         limits = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, 5000, cv2.CAP_PROP_READ_TIMEOUT_MSEC, 5000]
-        return cv2.VideoCapture(address, cv2.CAP_FFMPEG, limits)
+        capture = cv2.VideoCapture(address, cv2.CAP_FFMPEG, limits)
+        if capture.get(cv2.CAP_PROP_FOURCC) == _MJPG:
+            capture.set(cv2.CAP_PROP_FORMAT, -1)  # Undecoded, so that skipped frames cost nothing.
+        return capture
     index = int(address) if address.isdecimal() else webcams().get(address)
     capture = cv2.VideoCapture() if index is None or index > 99 else cv2.VideoCapture(index)
     # Unless asked for MJPG, most webcams give 10 frames a second at this size.
-    capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
+    capture.set(cv2.CAP_PROP_FOURCC, _MJPG)
     capture.set(cv2.CAP_PROP_FRAME_WIDTH, 1280)
     capture.set(cv2.CAP_PROP_FRAME_HEIGHT, 720)
     return capture
+
+
+def _retrieve(capture: cv2.VideoCapture) -> Picture | None:
+    frame = capture.retrieve()[1] if capture.isOpened() else None
+    return cv2.imdecode(frame, cv2.IMREAD_COLOR) if frame is not None and len(frame) == 1 else frame
 
 
 def without_password(address: str) -> str:
@@ -160,7 +169,7 @@ def snapshot(address: str) -> Picture | None:
     capture = _open(address)
     for _ in range(5):  # The first frames are dark.
         capture.grab()
-    frame = capture.retrieve()[1] if capture.isOpened() else None
+    frame = _retrieve(capture)
     capture.release()
     return frame
 
@@ -194,7 +203,7 @@ class Camera(Feed):
         given, changed_at, last = -np.inf, time.monotonic(), None
         while not self._closed and generation == self._generation and capture.grab():
             now = time.monotonic()
-            if now - given < FRAME_GAP or (frame := capture.retrieve()[1]) is None:
+            if now - given < FRAME_GAP or (frame := _retrieve(capture)) is None:
                 continue
             # An unplugged camera may repeat its last frame; a working one always has some noise.
             sample = frame[::8, ::8]

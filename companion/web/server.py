@@ -1,5 +1,6 @@
 """Runs the scoreboard, and tells the room how to reach it."""
 
+import gc
 import io
 import logging
 import os
@@ -97,6 +98,7 @@ class Scoreboard(uvicorn.Server):
         if browser and (sys.platform != "linux" or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
             page = self.link + ("" if self._session.demo else "#invite")
             threading.Thread(target=webbrowser.open, args=(page,), daemon=True).start()
+        gc.freeze()  # Or a full collection, going through all that was imported, holds every phone up.
         try:
             with suppress(KeyboardInterrupt):
                 self.run([self._socket])
