@@ -62,7 +62,7 @@ def _by_their_outlines(namer: Namer, frame: Picture, box: Box, unread: Array, si
     found = []
     for contour in cv2.findContours(unread, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
         outline = portrait(np.asarray(cv2.boxPoints(cv2.minAreaRect(contour)) + box[:2], np.float32))
-        if 0.4 < area(outline) * namer.aspect / size**2 < 2.5 and cv2.contourArea(contour) > 0.6 * area(outline):
+        if 0.4 < area(outline) * namer.aspect / size**2 < 6 and cv2.contourArea(contour) > 0.6 * area(outline):
             one = namer.name(frame, outline)
             faint_back = not one.card and namer.cards[one.template] == BACK and one.likeness > _FAINT_BACK
             found.append(replace(one, card=BACK) if faint_back else one)

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from vision.bumps import jolted
-from vision.geometry import Array, Picture, Quad, grown
+from vision.geometry import Array, Picture, Quad, area, grown
 
 _LONGEST = 320
 _THREE, _NEAR = np.ones((3, 3), np.uint8), np.ones((7, 7), np.uint8)
@@ -105,7 +105,7 @@ class Motion:
         reached = np.bincount(piles[self.changed > 0], minlength=count) > 0
         reached[0] = False
         self._touched |= reached[np.asarray(piles, np.int32)]
-        self.arms = self._reaching_in(on_cards)
+        self.arms = self._reaching_in(on_cards, max(map(area, cards), default=0) / self.shrink**2)
         count, labels = cv2.connectedComponents(cv2.dilate(self.changed | self._touched, _NEAR))
         patches = []
         for label in range(1, count):
@@ -114,9 +114,11 @@ class Motion:
             patches.append(Patch(mask.view(np.uint8), arm if arm.any() else None, t - self._moved_at[mask].max()))
         return patches
 
-    def _reaching_in(self, on_cards: Array) -> Array:
+    def _reaching_in(self, on_cards: Array, card_area: float) -> Array:
         count, labels = cv2.connectedComponents(self.changed)
-        rim = np.where(on_cards, 0, labels)
+        # A change to a pile at the edge of the picture is no arm, unless it reaches far beyond the pile.
+        slight = np.bincount(labels[(self.changed > 0) & (on_cards == 0)], minlength=count) < 0.8 * card_area
+        rim = np.where((on_cards > 0) & slight[np.asarray(labels, np.int32)], 0, labels)
         at_edge = np.zeros(count, np.uint8)
         at_edge[np.concatenate([rim[0], rim[-1], rim[:, 0], rim[:, -1]])] = 1
         at_edge[0] = 0
@@ -137,6 +139,12 @@ class Motion:
             return False
         contrast = np.median(cv2.absdiff(self.small, self.rest).max(axis=2)[rim])
         now, before = (cv2.morphologyEx(p, cv2.MORPH_GRADIENT, _THREE)[rim].mean() for p in (self.small, self.rest))
+        # A patterned cloth has edges everywhere, but its colours are the same on both sides of a trace.
+        beyond = (cv2.dilate(arm, _THREE, iterations=2) - arm) > 0
+        if beyond.any():
+            is_step, was_step = (np.abs(p[rim].mean(0) - p[beyond].mean(0)).max() for p in (self.small, self.rest))
+            if was_step > max(self._step, 2.5 * is_step):
+                return False
         return bool(contrast > 1.5 * self._step and now > 0.6 * before)
 
     def settle(self, mask: Array) -> None:

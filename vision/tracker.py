@@ -37,6 +37,7 @@ class Tracker:
         self._held: list[tuple[Sighting, float]] = []
         """Cards that lie under a resting hand, and since when."""
         self._peeked: Picture | None = None
+        """Each resting arm as it was when last looked under."""
         self._peeked_at = -np.inf
         self._arm_holds_a_card = False
         self._most_cards = 0
@@ -149,16 +150,21 @@ class Tracker:
             return self._take_in(motion, frame, patch.mask, [], t)
         # What is much longer than a card is surely an arm, and will most likely leave by itself.
         slight = max(cv2.boundingRect(arm)[2:]) * motion.shrink < 1.5 * (self.table.card_length or 0)
-        if min(patch.still_for, t - self._peeked_at) < (2 * _AT_REST if slight else _ARM_AT_REST):
+        wait = 2 * _AT_REST if slight else _ARM_AT_REST
+        if patch.still_for < wait:
             return []
-        if self._peeked is not None and (cv2.absdiff(motion.small, self._peeked)[arm > 0] > 25).mean() < 0.03:
+        if not motion.is_solid(arm):
+            return self._take_in(motion, frame, patch.mask, [self._glance(motion, frame, patch)], t)
+        if self._peeked is None:
+            self._peeked = np.zeros_like(motion.small)
+        if t - self._peeked_at < wait or (cv2.absdiff(motion.small, self._peeked)[arm > 0] > 25).mean() < 0.03:
             return []
-        self._peeked, self._peeked_at = motion.small, t
+        cv2.copyTo(motion.small, patch.mask, self._peeked)
+        self._peeked_at = t
         found = self._glance(motion, frame, patch)
         beyond = arm & ~motion.outline([*(one.quad for one in found.seen if one.card), *self.table.quads], 1.2)
         at_the_edge = beyond[[0, -1]].any() or beyond[:, [0, -1]].any()
-        only_cards = beyond.sum() < 0.06 * arm.sum() or (not at_the_edge and found.unread < 0.5)
-        if only_cards or not motion.is_solid(arm):
+        if beyond.sum() < 0.06 * arm.sum() or (not at_the_edge and found.unread < 0.5):
             return self._take_in(motion, frame, patch.mask, [found], t)
         unknown = self.table.unknown(found.seen)
         self._arm_holds_a_card = bool(unknown)
