@@ -17,12 +17,13 @@ _SLACK = 0.15
 _MOST_STEPS = 60
 _FAINT_FINDS = 3
 """A checked cloth is full of boxes that might be cards, and only this many of them are puzzled over."""
-_CONVINCING = 0.85
+_PLAUSIBLE, _CONVINCING = 0.72, 0.85
+"""Likenesses. What hardly looks like a card to the finder must reach the first."""
 
 
 def _bar(seen: Sequence[Sighting]) -> float:
     """The likeness that a strip needs: with fewer pixels to disagree, it must do nearly as well as its top card."""
-    return max(0.72, max((one.likeness for one in seen), default=0) - _SLACK)
+    return max(_PLAUSIBLE, max((one.likeness for one in seen), default=0) - _SLACK)
 
 
 def without(mask: Array, box: Box, quads: Sequence[Quad], margin: float = 1.04) -> Array:
@@ -75,11 +76,13 @@ class Reader:
                 tried.append((find, self.namer.name(picture, find.quad, persist)))
         seen: list[Sighting] = []
         # Of overlapping cards the top one matches best, and the others are judged by what it leaves.
-        for _, one in sorted(tried, key=lambda pair: -pair[1].likeness):
+        for find, one in sorted(tried, key=lambda pair: -pair[1].likeness):
             covers = [above.quad for above in seen if shared_area(above.quad, one.quad) > 0.06 * area(one.quad)]
             if one.card and covers:
                 one = self.namer.choose(picture, self.namer.fit(picture, one, covers), covers)
-            if one.card and one.likeness >= (_bar(seen) if covers else NAMED):
+            if one.card and one.likeness >= (
+                _bar(seen) if covers else NAMED if find.confidence >= CONFIDENT else _PLAUSIBLE
+            ):
                 seen.append(one)
         for find, one in tried:
             if not one.card and not find.covered and find.confidence >= CONFIDENT and not _explained(find.quad, seen):

@@ -68,9 +68,9 @@ def spreads(cards: Sequence[Lying], reach: float = 1) -> list[list[Lying]]:
     return [sorted(group, key=list(cards).index) for group in groups]
 
 
-def _is_sure(seen: Sighting) -> bool:
-    """Backs are so plain that a patch of cloth can pass for one."""
-    return seen.card is not None and (seen.card != BACK or seen.likeness > 0.8)
+def is_sure(seen: Sighting) -> bool:
+    """A patch of cloth can pass for a card, and more easily for a back."""
+    return seen.card is not None and seen.likeness > (0.8 if seen.card == BACK else 0.7)
 
 
 def _apart(a: Quad, b: Quad) -> float:
@@ -94,7 +94,7 @@ class Table:
     @property
     def named_quads(self) -> list[Quad]:
         """Those that are surely cards, and so show a card's size and slant."""
-        return [card.quad for card in self.face_up] + [back.quad for back in self.face_down if _is_sure(back)]
+        return [seen.quad for seen in [*(card.seen for card in self.face_up), *self.face_down] if is_sure(seen)]
 
     @property
     def backs(self) -> list[Quad]:
@@ -138,7 +138,7 @@ class Table:
         landed: list[tuple[Lying, Novelty]] = []
         fresh, raised = list[Sighting](), list[Lying]()
         for place, one in enumerate(seen):
-            if _is_sure(one) and one.whole:
+            if is_sure(one) and one.whole:
                 self.card_length = 0.8 * (self.card_length or length(one.quad)) + 0.2 * length(one.quad)
             if one.card not in (None, BACK):
                 if (same := self._lying_as(after, one, self.face_up)) is None:

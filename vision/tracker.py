@@ -14,7 +14,7 @@ from vision.glance import Glance, glance
 from vision.motion import Motion, Patch
 from vision.naming import Sighting
 from vision.reader import Reader
-from vision.table import Lying, Novelty, Table, spreads
+from vision.table import Lying, Novelty, Table, is_sure, spreads
 
 # Seconds that something must lie still.
 _AT_REST, _ARM_AT_REST, _HELD_AT_REST, _FURNITURE = 0.15, 0.7, 3.0, 20.0
@@ -89,7 +89,8 @@ class Tracker:
         seen = self.reader.read(frame, (0, 0, frame.shape[1], frame.shape[0]), self.table.card_length)
         self.table.face_down = [one for one in seen if one.card in (None, BACK)]
         self.rest, self._held, self.looks = frame.copy(), [], self.looks + 1
-        return [one for one in seen if not self.table.is_in_the_air(one)]
+        # Nothing was seen to land here, so a faint likeness is more likely the cloth.
+        return [one for one in seen if is_sure(one) and not self.table.is_in_the_air(one)]
 
     def _start(self, frame: Picture, t: float) -> list[Change]:
         self._motion, self.table, self._peeked, self._most_cards = Motion(frame, t), Table(self.reader.namer), None, 0

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, permutations
 
 from companion.match import FIRST_LINE, Entries, Entry, Match, spliced
 from companion.rules.events import Aside, Card, Draw
@@ -39,6 +40,7 @@ class LetterWatcher(Watcher):
     ) -> None:
         super().__init__(match, seats, photograph)
         self._owners: dict[Lying, int] = {}
+        self._asides: set[Lying] = set()
         self._entries: dict[str, Lying] = {}
         """The card behind each of this round's entries."""
         self._noticed: str | None = None
@@ -75,6 +77,7 @@ class LetterWatcher(Watcher):
         for change in changes:
             if isinstance(change, Landed) and change.novelty is Novelty.NEW:
                 piles.setdefault(self.seat_of(change.card.quad)[0], []).append(change)
+        piles = {player: self._in_order_laid(player, landed) for player, landed in piles.items()}
         copies = edition_of(self.match.header).copies
 
         def strain(player: int) -> float:
@@ -88,6 +91,22 @@ class LetterWatcher(Watcher):
                 yield piles[min(waiting, key=strain) if len(waiting) > 1 else waiting[0]].pop(0)
             else:
                 yield change
+
+    def _in_order_laid(self, player: int, landed: list[Landed]) -> list[Landed]:
+        """Cards laid side by side in one movement go from the player's left, unless only another order is legal."""
+        by_card, copies = {one.card: one for one in landed}, edition_of(self.match.header).copies
+        groups = spreads(list(by_card))
+        if not 1 < len(groups) <= 3 or any(lying.card not in copies for lying in by_card):
+            return landed
+        rightwards = groups[0][0].quad[1] - groups[0][0].quad[0]
+        groups.sort(key=lambda group: float(group[0].quad.mean(axis=0) @ rightwards))
+
+        def calls(order: list[Lying]) -> int:
+            cards = [Entry(Card(player=player, card=lying.card)) for lying in order]
+            return len(self.match.refereed([*self.match.entries, *cards]).rounds[-1].calls)
+
+        orders = [list(chain(*order)) for order in permutations(groups)]
+        return [by_card[lying] for lying in min(orders, key=calls)]
 
     def missed(self, changes: Sequence[Change]) -> None:
         for change in changes:
@@ -122,12 +141,14 @@ class LetterWatcher(Watcher):
             if not self._round.could_be_over():
                 self._settle_doubts(None, lambda mended: mended.could_be_over())
             self.end_round(abandoned=True if len(self._round.cards) < 2 and not self._round.could_be_over() else None)
-        self._owners, self._entries, self._left_out, self._let_in = {}, {}, [], []
+        self._owners, self._asides, self._entries, self._left_out, self._let_in = {}, set(), {}, [], []
 
     def _landed(self, tracker: Tracker, landed: Landed) -> None:
         lying, novelty = landed.card, landed.novelty
         if lying.card not in edition_of(self.match.header).copies:
             self.hint = Phrase("hint.other_edition")
+            return
+        if lying in self._asides:
             return
         alone = all(card.arrived == lying.arrived for card in tracker.table.face_up)
         first = tracker.table.face_up[:1] == [lying]
@@ -146,6 +167,7 @@ class LetterWatcher(Watcher):
             and all(isinstance(e, Aside) for e in face_up)
         ):
             known = novelty is Novelty.PRESENT and face_up and any(e.t != round(self.t, 2) for e in face_up)
+            self._asides.add(lying)
             if novelty is not Novelty.MOVED and not known:
                 self.match.add(self.seen(Aside(card=lying.card), lying.quad))
         elif owner is None and inwards > IN_THE_MIDDLE:

@@ -100,7 +100,9 @@ def test_a_bump_and_a_lamp_lose_nothing_and_the_sweep_is_seen(table):
     assert table.news(table.stage.visit(SEAT, pile[-1].at, take=pile)) == [Cleared]
 
 
-@pytest.mark.parametrize(("condition", "seed"), [("stacked", 0), ("no-pile-in-view", 1), ("tilt-45", 2)])
+@pytest.mark.parametrize(
+    ("condition", "seed"), [("stacked", 0), ("no-pile-in-view", 1), ("tilt-45", 2), ("two-at-once", 204), ("lamp", 100)]
+)
 def test_a_whole_round_is_refereed_from_frames(court_reader, court, condition, seed):
     figures, *_ = one_round(court_reader, court, condition, seed)
     assert (figures["card errors"], figures["wrong hearts"], figures["false calls"]) == (0, 0, 0)
