@@ -158,7 +158,8 @@ def train(
     ]
     trainer = _SceneTrainer(recipe, SceneMaker(material, recipe.variety, recipe.seed, faces or None), overrides)
     torch.set_num_threads(max(1, (os.cpu_count() or 1) - _PAINTERS))
-    if trainer.device.type == "cpu" and getattr(torch.cpu, "get_capabilities", dict)().get("avx512_bf16"):
+    can = torch.cpu.get_capabilities() if hasattr(torch.cpu, "get_capabilities") else {}
+    if trainer.device.type == "cpu" and can.get("avx512_bf16"):
         trainer.add_callback("on_train_start", lambda run: _use_bfloat16(run.model))
     trainer.add_callback("on_fit_epoch_end", lambda run: progress((run.epoch + 1) / run.epochs))
     trainer.train()
