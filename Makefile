@@ -6,7 +6,7 @@ demo: .venv/installed
 	$(BIN)/tablecop demo $(ARGS)
 
 test: .venv/installed-test
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest --numprocesses 2 --dist worksteal $(ARGS)
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
