@@ -14,6 +14,8 @@ from vision.table import Table, spreads
 
 _FAINT_BACK = 0.4
 """Backs are often a fine pattern that a webcam all but loses, and taking a stranger for one costs little."""
+_SLIVER = 0.12
+"""Of a stack's rim, about this much is the cards' faces and the rest their borders."""
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,8 @@ class Glance:
     """Top cards first."""
     unread: float = 0
     """How much else has changed, in card areas."""
+    rim: float = 0
+    """How much of that could be the edges of cards underneath, allowing for borders that match the table."""
 
 
 def glance(reader: Reader, table: Table, motion: Motion, rest: Picture, frame: Picture, patch: Array) -> Glance:
@@ -50,11 +54,31 @@ def glance(reader: Reader, table: Table, motion: Motion, rest: Picture, frame: P
     named += [one for one in loose if all(overlap(one.quad, other.quad) < 0.1 for other in named)]
     strangers = [one for one in seen if not one.card and all(overlap(one.quad, card.quad) < 0.2 for card in named)]
     # At full size, where the rim of a stack shows.
-    arrived = unlike(rest[window], frame[window], motion.gain) & cv2.dilate(spread, np.ones((9, 9)))
-    unread = cv2.morphologyEx(without(arrived, box, [one.quad for one in named], 1.03), cv2.MORPH_OPEN, np.ones((2, 2)))
-    return Glance(
-        named + strangers, float(np.count_nonzero(unread) / (area(named[0].quad) if named else 0.7 * size**2))
-    )
+    near, quads = cv2.dilate(spread, np.ones((9, 9))), [one.quad for one in named]
+    arrived, in_colour = (mask & near for mask in unlike(rest[window], frame[window], motion.gain))
+    card_area, unread = area(quads[0]) if quads else 0.7 * size**2, _beyond(arrived, box, quads)
+    rim = _slivers(unread, card_area)
+    if len(quads) == 1 and _border_blends_in(arrived, box, quads[0]):
+        # Colour alone counts here, since a curled card's shadow is as large as these slivers.
+        rim = max(rim, _slivers(_beyond(in_colour, box, quads), card_area) / _SLIVER)
+    return Glance(named + strangers, float(np.count_nonzero(unread) / card_area), rim)
+
+
+def _beyond(mask: Array, box: Box, quads: list[Quad]) -> Array:
+    return cv2.morphologyEx(without(mask, box, quads, 1.03), cv2.MORPH_OPEN, np.ones((2, 2)))
+
+
+def _slivers(mask: Array, card_area: float) -> float:
+    """How much of the mask is in long pieces, in card areas. A dim sensor's noise comes in specks."""
+    pieces = cv2.connectedComponentsWithStats(mask)[2][1:]
+    long = np.hypot(pieces[:, cv2.CC_STAT_WIDTH], pieces[:, cv2.CC_STAT_HEIGHT]) > max(10, 0.12 * card_area**0.5)
+    return float(pieces[long, cv2.CC_STAT_AREA].sum()) / card_area
+
+
+def _border_blends_in(arrived: Array, box: Box, quad: Quad) -> bool:
+    whole = np.ones_like(arrived)
+    border = without(whole, box, [quad], 0.95) - without(whole, box, [quad], 0.99)
+    return bool(np.count_nonzero(border & arrived) < 0.4 * np.count_nonzero(border))
 
 
 def _by_their_outlines(namer: Namer, frame: Picture, box: Box, unread: Array, size: float) -> list[Sighting]:

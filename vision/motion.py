@@ -23,12 +23,13 @@ class Patch:
     still_for: float
 
 
-def unlike(before: Picture, after: Picture, gain: Array) -> Array:
-    """Where two pictures differ by more than a card's thin shadow would make them."""
+def unlike(before: Picture, after: Picture, gain: Array) -> tuple[Array, Array]:
+    """Where two pictures differ by more than a card's thin shadow would make them, and where they differ in colour."""
     ratio = cv2.divide(after.astype(np.float32) * gain.astype(np.float32) + 20, before.astype(np.float32) + 20)
     blue, green, red = cv2.split(ratio)
     most, least = np.maximum(np.maximum(blue, green), red), np.minimum(np.minimum(blue, green), red)
-    return np.asarray((most - least > 0.16) | (green > 1.2) | (green < 0.66)).view(np.uint8)
+    in_colour = np.asarray(most - least > 0.16)
+    return np.asarray(in_colour | (green > 1.2) | (green < 0.66)).view(np.uint8), in_colour.view(np.uint8)
 
 
 class Motion:

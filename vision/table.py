@@ -46,6 +46,8 @@ class Lying:
     """When it came to where it lies. Cards laid in one movement share this."""
     unread: float = 0
     """How much else arrived with it, in card areas, that could not be named."""
+    rim: float = 0
+    """How far other cards stuck out around it when it arrived, in card areas."""
     under_hand: bool = False
     """Not seen clear since a hand was on it: its corners are not exact, and its picture may show a secret."""
 

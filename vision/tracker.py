@@ -112,7 +112,7 @@ class Tracker:
         changes: list[Change] = [Landed(card, novelty, motion.changed_since(card.quad)) for card, novelty in landed]
         for card, _ in landed:
             if card.arrived == t:
-                card.unread = next(found.unread for found in glances if card.seen in found.seen)
+                card.unread, card.rim = next((one.unread, one.rim) for one in glances if card.seen in one.seen)
         if not any(card.arrived == t for card, _ in landed):
             changes += self._unnamed(frame, seen, touched)
         self._update_backs(motion, frame, seen, mask)

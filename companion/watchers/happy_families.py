@@ -135,7 +135,7 @@ class FamilyWatcher(Watcher):
             self._open_handed.add(player)
         elif family not in self._down and not only_moved:
             on_another = any(shared_area(group[-1].quad, card.quad) > 0 for card in laid)
-            stacked = len(group) == 1 and (unread > _STACK_RIM or on_another)
+            stacked = len(group) == 1 and (group[0].rim > _STACK_RIM or on_another)
             if not sorting and (stacked or (hidden and len(group) + hidden >= self._members)):
                 self._lay(group)
 

@@ -1,6 +1,6 @@
 """Films families going down in each layout, and counts how they are scored.
 
-python -m tests.benchmarks.family_layouts [--trials 8] [--deck FOLDER]
+python -m tests.benchmarks.family_layouts [--trials 8] [--deck FOLDER] [LAYOUT...]
 """
 
 import argparse
@@ -22,12 +22,18 @@ PLACES = [(0.5, 0.78), (0.2, 0.4), (0.8, 0.4)]
 
 
 def trial(reader, deck, layout, kind, seed, **setting):
-    """One family, false family, part family or open hand goes down, and is then squared up."""
+    """One family, false family, part family, open hand or lone card goes down, and is then squared up."""
     rng, player = Random(seed), seed % 3
     family = rng.choice(deck.cards).split("/")[0]
     kin = [card for card in deck.cards if card.startswith(f"{family}/")]
     others = rng.sample([card for card in deck.cards if card not in kin], 3)
-    cards = {"family": kin, "stranger": kin[1:] + others[:1], "part": kin[:-2], "open hand": kin[:-2] + others}[kind]
+    cards = {
+        "family": kin,
+        "stranger": kin[1:] + others[:1],
+        "part": kin[:-2],
+        "open hand": kin[:-2] + others,
+        "one card": kin[:1],
+    }[kind]
     cards = rng.sample(cards, len(cards))
     stage = Stage(Setting(SURFACES[seed % 4], **{"card": 115, **setting}), np.random.default_rng(seed))
     seat = stage.on_table(PLACES[player])
@@ -58,13 +64,14 @@ def trial(reader, deck, layout, kind, seed, **setting):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("layouts", nargs="*", default=LAYOUTS)
     parser.add_argument("--trials", type=int, default=8)
     parser.add_argument("--deck")
     arguments = parser.parse_args()
     deck = Setup(game="happy-families", deck=arguments.deck).load_deck()
     reader = Reader(Finder(), deck)
-    for layout in LAYOUTS:
-        for kind in ("family",) if layout == "stack" else ("family", "stranger", "part", "open hand"):
+    for layout in arguments.layouts:
+        for kind in ("family", "one card") if layout == "stack" else ("family", "stranger", "part", "open hand"):
             outcomes = Counter(trial(reader, deck, layout, kind, seed) for seed in range(arguments.trials))
             print(
                 f"| {layout} | {kind} | {', '.join(f'{count} {name}' for name, count in outcomes.most_common())} |",

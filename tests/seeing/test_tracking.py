@@ -124,6 +124,16 @@ def test_what_goes_down_in_happy_families(animal_reader, animals, layout, kind, 
     assert trial(animal_reader, animals, layout, kind, seed=0) == outcome
 
 
+@pytest.mark.parametrize(("kind", "outcome"), [("family", "unchecked"), ("one card", "ignored")])
+def test_a_white_stack_on_white_marble_is_told_from_one_card(animal_reader, animals, kind, outcome):
+    assert trial(animal_reader, animals, "stack", kind, seed=2) == outcome
+
+
+def test_sensor_noise_makes_no_stack_of_one_card(animal_reader, animals):
+    dim = {"light": (0.25, 0.38, 0.5), "glare": True, "grain": 36}
+    assert trial(animal_reader, animals, "stack", "one card", seed=2, **dim) == "ignored"
+
+
 def test_families_are_spread_stacked_and_swept_without_counting_twice(animal_reader, animals):
     stage = Stage(Setting(), np.random.default_rng(0))
     pile = stage.card(animals.pictures["back"][0], stage.middle, 0)
