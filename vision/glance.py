@@ -95,9 +95,10 @@ def _by_their_outlines(namer: Namer, frame: Picture, box: Box, unread: Array, si
 
 def _card_of(spread: Array, card_length: float | None, aspect: float) -> Quad:
     """A card's likely size where none is in view: a row is as thick as its cards are long."""
-    solid = cv2.morphologyEx(np.pad(spread, 1), cv2.MORPH_CLOSE, np.ones((15, 15)), borderValue=0)
-    length = card_length or max(20, 2 * float(cv2.distanceTransform(solid, cv2.DIST_L2, 3).max()))
-    return rectangle(length / aspect, length)
+    if not card_length:
+        solid = cv2.morphologyEx(np.pad(spread, 1), cv2.MORPH_CLOSE, np.ones((15, 15)), borderValue=0)
+        card_length = max(20, 2 * float(cv2.distanceTransform(solid, cv2.DIST_L2, 3).max()))
+    return rectangle(card_length / aspect, card_length)
 
 
 def _as_it_was(rest: Picture, frame: Picture, quad: Quad) -> bool:

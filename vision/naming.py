@@ -80,11 +80,11 @@ def _unit(detail: Array) -> Array:
     return np.asarray(rows / (np.linalg.norm(rows, axis=-1, keepdims=True) + 1e-6))
 
 
-def _inside(width: int, height: int, edge: int) -> Array:
+def inside(width: int, height: int, edge: int) -> Array:
     return np.asarray(np.pad(np.ones((height - 2 * edge, width - 2 * edge), np.float32), edge))
 
 
-_WHOLE = _inside(WIDTH, HEIGHT, 2)
+_WHOLE = inside(WIDTH, HEIGHT, 2)
 
 
 def showing(quad: Quad, covers: Sequence[Quad], shape: tuple[int, ...]) -> Array:
@@ -115,7 +115,7 @@ class Namer:
         self._whole = _unit(_detail(self._tones, _WHOLE))
         tiny = [cv2.resize(picture, (WIDTH // 2, HEIGHT // 2), interpolation=cv2.INTER_AREA) for picture in small]
         self.tiny_tones = np.array([tones_of(picture) for picture in tiny])
-        self._rough = _unit(_detail(self.tiny_tones, _inside(WIDTH // 2, HEIGHT // 2, 1)))
+        self._rough = _unit(_detail(self.tiny_tones, inside(WIDTH // 2, HEIGHT // 2, 1)))
 
     def name(self, picture: Picture, box: Quad, persist: bool = True) -> Sighting:
         """Name the card that lies roughly in `box`, and find its exact corners."""
@@ -163,7 +163,7 @@ class Namer:
         tones = tones_of(straighten(picture, project(to_picture, wider), width + 2 * _SEARCH, height + 2 * _SEARCH))
         shifted = np.lib.stride_tricks.sliding_window_view(tones, (3, height, width)).reshape(-1, 3, height, width)
         known = self._rough if shows is None else _unit(_detail(self.tiny_tones, shows))
-        scores = _unit(_detail(shifted, _inside(width, height, 1) if shows is None else shows)) @ known.T
+        scores = _unit(_detail(shifted, inside(width, height, 1) if shows is None else shows)) @ known.T
         guesses = []
         for template in np.argsort(-scores.max(axis=0))[:3]:
             down, across = divmod(int(scores[:, template].argmax()), 2 * _SEARCH + 1)

@@ -80,9 +80,8 @@ class Reader:
             covers = [above.quad for above in seen if shared_area(above.quad, one.quad) > 0.06 * area(one.quad)]
             if one.card and covers:
                 one = self.namer.choose(picture, self.namer.fit(picture, one, covers), covers)
-            if one.card and one.likeness >= (
-                _bar(seen) if covers else NAMED if find.confidence >= CONFIDENT else _PLAUSIBLE
-            ):
+            bar_in_the_open = NAMED if find.confidence >= CONFIDENT else _PLAUSIBLE
+            if one.card and one.likeness >= (_bar(seen) if covers else bar_in_the_open):
                 seen.append(one)
         for find, one in tried:
             if not one.card and not find.covered and find.confidence >= CONFIDENT and not _explained(find.quad, seen):

@@ -138,11 +138,13 @@ class Tracker:
             stirred = (outline & mask & motion.changed).sum() / max(1, outline.sum())
             if stirred > 0.04:
                 self._draws.pile_changed(back.quad)
-            stays = stirred < 0.3 or (back.card and self.table.is_there(frame, back))
-            if all(overlap(back.quad, one.quad) < 0.4 for one in seen):
-                # After a draw, the next card down lies a little differently.
-                now = back if stays else self.reader.namer.name(frame, back.quad, persist=False)
-                backs += [now] if stays or now.card == BACK else []
+            if any(overlap(back.quad, one.quad) >= 0.4 for one in seen):
+                continue
+            if stirred < 0.3 or (back.card and self.table.is_there(frame, back)):
+                backs.append(back)
+            # After a draw, the next card down lies a little differently.
+            elif (next_down := self.reader.namer.name(frame, back.quad, persist=False)).card == BACK:
+                backs.append(next_down)
         self.table.face_down = backs
 
     def _peek(self, motion: Motion, frame: Picture, patch: Patch, arm: Array, t: float) -> list[Change]:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from vision.geometry import Array, Picture, Quad, mapping, placed, project, rectangle, straighten
-from vision.naming import HEIGHT, LEAST_SHOWING, WIDTH, Namer, Sighting, tones_of
+from vision.geometry import Array, Picture, Quad, mapping, placed, project, rectangle, straighten, turned
+from vision.naming import HEIGHT, LEAST_SHOWING, WIDTH, Namer, Sighting, inside, tones_of
 
 _WIDTH, _HEIGHT = WIDTH // 2, HEIGHT // 2
 _ACROSS, _DOWN = 80, 100
@@ -39,8 +39,8 @@ class UnderSearch:
 
     def _prepare(self) -> None:
         if len(self._prints) != 2 * len(self._namer.cards):
-            inside = np.pad(np.ones((_HEIGHT - 2, _WIDTH - 2), np.float32), 1)
-            upright = np.array([_fine_print(tones, inside) for tones in self._namer.tiny_tones])
+            shows = inside(_WIDTH, _HEIGHT, 1)
+            upright = np.array([_fine_print(tones, shows) for tones in self._namer.tiny_tones])
             both_ways = np.concatenate([upright, upright[..., ::-1, ::-1]])
             self._prints, self._energies = _spectrum(both_ways).conj(), _spectrum((both_ways**2).sum(axis=1)).conj()
 
@@ -51,9 +51,9 @@ class UnderSearch:
         for turn in _TURNS:
             to_picture = mapping(placed((_ACROSS / 2, _DOWN / 2), _WIDTH, _HEIGHT, turn), covers[-1])
             tones = tones_of(straighten(picture, project(to_picture, rectangle(_ACROSS, _DOWN)), _ACROSS, _DOWN))
-            shows = np.ones((_DOWN, _ACROSS), np.float32)
+            from_picture, shows = np.linalg.inv(to_picture), np.ones((_DOWN, _ACROSS), np.float32)
             for cover in covers:
-                cv2.fillConvexPoly(shows, np.round(project(np.linalg.inv(to_picture), cover) - 0.5).astype(np.int32), 0)
+                cv2.fillConvexPoly(shows, np.round(project(from_picture, cover) - 0.5).astype(np.int32), 0)
             shows = np.asarray(cv2.erode(shows, np.ones((2, 2))), np.float32)
             seen, showing = _fine_print(tones, shows), _spectrum(shows)
             agreement = _at_every_place(np.einsum("cyx,ncyx->nyx", _spectrum(seen), self._prints))
@@ -64,6 +64,6 @@ class UnderSearch:
             merit = likeness * np.clip(share / 0.3, 0, 1) ** 0.2
             template, y, x = (int(index) for index in np.unravel_index(merit.argmax(), merit.shape))
             upside_down, known = divmod(template, len(self._namer.cards))
-            quad = np.roll(project(to_picture, rectangle(_WIDTH, _HEIGHT) + (x, y)), 2 * upside_down, axis=0)
+            quad = turned(project(to_picture, rectangle(_WIDTH, _HEIGHT) + (x, y)), 2 * upside_down)
             found.append(Sighting(self._namer.cards[known], quad, float(merit[template, y, x]), known))
         return sorted((one for one in found if one.likeness > _PROMISING), key=lambda one: -one.likeness)[:3]

@@ -14,7 +14,7 @@ from companion.rules.verdict import Phrase, Round
 from companion.watchers.seats import Seats
 from companion.watchers.watcher import IN_THE_MIDDLE, Repair, Watcher
 from vision.changes import Change, Cleared, Drawn, Landed, Unnamed
-from vision.geometry import Quad
+from vision.geometry import Quad, centre
 from vision.table import Lying, Novelty, spreads
 from vision.tracker import Tracker
 
@@ -99,7 +99,7 @@ class LetterWatcher(Watcher):
         if not 1 < len(groups) <= 3 or any(lying.card not in copies for lying in by_card):
             return landed
         rightwards = groups[0][0].quad[1] - groups[0][0].quad[0]
-        groups.sort(key=lambda group: float(group[0].quad.mean(axis=0) @ rightwards))
+        groups.sort(key=lambda group: float(centre(group[0].quad) @ rightwards))
 
         def calls(order: list[Lying]) -> int:
             cards = [Entry(Card(player=player, card=lying.card)) for lying in order]
