@@ -8,7 +8,7 @@ from companion.record import parse
 from companion.report import report
 from vision.errors import InputError
 
-RECORD = (Path(__file__).parent / "samples" / "love-letter.v1.jsonl").read_text(encoding="utf-8")
+RECORD = (Path(__file__).parent / "released/52fca46/records/ruled.jsonl").read_text(encoding="utf-8")
 HEADER = RECORD.splitlines()[0]
 
 
