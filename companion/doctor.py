@@ -13,11 +13,11 @@ from companion.language import words
 from companion.live.eye import open_source
 from companion.store import Store
 from companion.web.network import listen, local_addresses
-from vision.advice import advice
-from vision.edges import snap
+from vision.capture.advice import advice
+from vision.capture.frames import Frame
+from vision.cards.edges import snap
+from vision.cards.finder import Finder
 from vision.errors import InputError
-from vision.finder import Finder
-from vision.frames import Frame
 from vision.geometry import Picture, length
 
 Finding = tuple[bool, str]

@@ -13,9 +13,9 @@ from companion.watchers.happy_families import FamilyWatcher
 from companion.watchers.love_letter import LetterWatcher
 from companion.watchers.seats import Place, Seats
 from companion.watchers.watcher import Watcher
-from vision.deck import Deck
+from vision.capture.frames import Frame
+from vision.cards.deck import Deck
 from vision.errors import InputError
-from vision.frames import Frame
 from vision.geometry import Quad
 
 

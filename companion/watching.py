@@ -6,9 +6,9 @@ from companion.games import game_named
 from companion.match import Entry, Match
 from companion.rules.events import Deal, Header
 from companion.watchers.seats import Seats
-from vision.frames import Frame
-from vision.reader import Reader
-from vision.tracker import Tracker
+from vision.capture.frames import Frame
+from vision.cards.reader import Reader
+from vision.table.tracker import Tracker
 
 
 def watch(frames: Iterable[Frame], reader: Reader, header: Header, seats: Seats) -> Match:

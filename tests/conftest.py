@@ -2,8 +2,8 @@ import pytest
 
 import companion.cli  # noqa: F401 (limits threads before NumPy loads, as the command does)
 from companion.live.setup import Setup
-from vision.finder import Finder
-from vision.reader import Reader
+from vision.cards.finder import Finder
+from vision.cards.reader import Reader
 
 
 @pytest.fixture(autouse=True)

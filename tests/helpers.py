@@ -10,7 +10,7 @@ import numpy as np
 
 from companion.record import start_referee
 from companion.rules.events import EVENT, Header
-from vision.drawing.stage import FPS, Setting, Stage
+from vision.synthetic.stage import FPS, Setting, Stage
 
 NAMES = ("Ada", "Bo", "Cy", "Di", "Ed", "Flo")
 END, DRAW, DEAL = {"event": "end"}, {"event": "draw"}, {"event": "round"}

@@ -16,7 +16,7 @@ from companion.demo.letter_players import LetterGame
 from companion.rules.love_letter.editions import EDITIONS
 from companion.watchers.seats import evenly_spaced
 from tests.helpers import photo_of, run, write_video
-from vision.drawing.stage import Setting, Stage
+from vision.synthetic.stage import Setting, Stage
 
 EIGHT = list(EDITIONS["standard"].copies)
 

@@ -33,9 +33,9 @@ def teach(
     from companion.games import game_named
     from companion.language import Speaker
     from companion.rules.events import fold
-    from vision.finder import Finder
-    from vision.layout import cut_out, rows_of_cards
-    from vision.photos import read_photo
+    from vision.capture.photos import read_photo
+    from vision.cards.finder import Finder
+    from vision.cards.layout import cut_out, rows_of_cards
 
     chosen, folder, finder = game_named(game), new_deck_folder(name, out), Finder(model)
     pictures = [read_photo(path)[0] for path in photos] if photos else [last_frames(camera or "0")[-1][0]]
@@ -100,7 +100,7 @@ def train(
     from companion.decks.shelf import any_deck_files, locate
     from companion.home import home
     from vision.assets import CHECKPOINT
-    from vision.deck import load_deck
+    from vision.cards.deck import load_deck
     from vision.training.recipe import Recipe
 
     plan, own = Recipe.read(recipe), load_deck(locate(deck), any_deck_files(locate(deck))) if deck else None

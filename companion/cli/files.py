@@ -47,9 +47,9 @@ def watch(
     from companion.record import written
     from companion.watchers.seats import Seats
     from companion.watching import watch as watch_frames
-    from vision.finder import Finder
-    from vision.frames import read_ahead, read_video
-    from vision.reader import Reader
+    from vision.capture.frames import read_ahead, read_video
+    from vision.cards.finder import Finder
+    from vision.cards.reader import Reader
 
     if record and (not record.parent.is_dir() or record.is_dir() or record.resolve() == video.resolve()):
         raise InputError(f"cannot write the record to {record}; give a new file in a folder that exists")
@@ -76,12 +76,12 @@ def scan(
 ) -> None:
     """Find the cards in photos, and name them if given a deck."""
     from companion.decks.shelf import any_deck_files, locate
-    from vision.annotate import annotated
-    from vision.deck import load_deck
-    from vision.finder import Finder
-    from vision.naming import Sighting
-    from vision.photos import read_photo, write_picture
-    from vision.reader import Reader
+    from vision.capture.photos import read_photo, write_picture
+    from vision.cards.annotate import annotated
+    from vision.cards.deck import load_deck
+    from vision.cards.finder import Finder
+    from vision.cards.naming import Sighting
+    from vision.cards.reader import Reader
 
     finder = Finder(model)
     reader = Reader(finder, load_deck(locate(deck), any_deck_files(locate(deck)))) if deck else None

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def _usual_camera(remembered: str | None) -> str:
-    from vision.frames import webcams
+    from vision.capture.frames import webcams
 
     plugged_in = webcams()
     return remembered if remembered and remembered in ("phone", "none", *plugged_in) else next(iter(plugged_in), "0")
@@ -59,8 +59,8 @@ def play(
     from companion.store import Store
     from companion.web.network import listen
     from companion.web.server import Scoreboard
-    from vision.finder import Finder
-    from vision.frames import without_password
+    from vision.capture.frames import without_password
+    from vision.cards.finder import Finder
 
     listening, store = listen(host, port), Store(home())
     session, last = Session(store, Finder(model)), store.setting("setup", {}).get("deck")
@@ -105,7 +105,7 @@ def demo(
     from companion.store import Store
     from companion.web.network import listen
     from companion.web.server import Scoreboard
-    from vision.finder import Finder
+    from vision.cards.finder import Finder
 
     chosen, listening = game_named(game or "love-letter"), listen(host, port)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch, closing(Store(Path(scratch))) as store:

@@ -6,7 +6,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from companion.decks.shelf import deck_files, locate
 from companion.games import Game
-from vision.deck import BACK
+from vision.cards.deck import BACK
 from vision.errors import InputError
 
 PAPERS = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}

@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 from companion.rules.happy_families.round import family_of
 from companion.rules.love_letter.editions import EDITIONS, ITALIAN
-from vision.deck import BACK
+from vision.cards.deck import BACK
 from vision.errors import InputError
 
 MEMBERS = ("grandfather", "grandmother", "father", "mother", "son", "daughter")

@@ -11,10 +11,10 @@ from pathlib import Path
 from companion.games import GAMES, Game
 from companion.home import home
 from vision.assets import DATASETS
-from vision.deck import BACK, picture_files
+from vision.capture.photos import jpeg
+from vision.cards.deck import BACK, picture_files
 from vision.errors import InputError
 from vision.geometry import Picture
-from vision.photos import jpeg
 
 ALIASES = {alias: card for game in GAMES.values() for alias, card in game.deck_shape.aliases.items()}
 _NAME = re.compile(r"\w([\w '&()-]{0,38}[\w)])?")

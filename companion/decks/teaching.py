@@ -6,10 +6,10 @@ from pathlib import Path
 
 from companion.games import Game
 from companion.rules.verdict import Phrase
-from vision.advice import SMALLEST_CARD, has_glare, is_blurred
-from vision.deck import BACK, Deck
+from vision.capture.advice import SMALLEST_CARD, has_glare, is_blurred
+from vision.cards.deck import BACK, Deck
+from vision.cards.naming import Namer
 from vision.geometry import Picture, Quad
-from vision.naming import Namer
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,9 @@ import numpy as np
 from companion.demo.family_players import FamilyGame
 from companion.rules.events import Family, PileEmpty
 from companion.watchers.seats import Place
-from vision.deck import BACK, Deck
-from vision.drawing.stage import Frames, Setting, Stage, Thing
+from vision.cards.deck import BACK, Deck
 from vision.geometry import Array
+from vision.synthetic.stage import Frames, Setting, Stage, Thing
 
 LAYOUTS = ("row", "fan", "grid", "stack")
 

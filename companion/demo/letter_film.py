@@ -12,9 +12,9 @@ from companion.rules.events import Aside, Card, Draw, Header
 from companion.rules.love_letter.rules import LoveLetter
 from companion.rules.referee import Referee
 from companion.watchers.seats import Place
-from vision.deck import BACK, Deck
-from vision.drawing.stage import Frames, Setting, Stage, Thing
+from vision.cards.deck import BACK, Deck
 from vision.geometry import Array
+from vision.synthetic.stage import Frames, Setting, Stage, Thing
 
 
 @dataclass(frozen=True)

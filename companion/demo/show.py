@@ -7,7 +7,7 @@ from companion.games import Game
 from companion.live.session import Session
 from companion.live.setup import Setup
 from companion.rules.events import Confirm
-from vision.frames import Recording
+from vision.capture.frames import Recording
 
 PLAYERS = ["Ada", "Bo", "Cy"]
 SEATS = [(0.5, 0.82), (0.2, 0.36), (0.8, 0.36)]

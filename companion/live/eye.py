@@ -8,15 +8,15 @@ from pathlib import Path
 from typing import Protocol
 
 from companion.live.misread import LastSeconds
-from vision.advice import advice
-from vision.changes import Change
-from vision.deck import Deck
-from vision.discreet import table_picture
-from vision.finder import Finder
-from vision.frames import Camera, Feed, Recording, Source, read_video, webcams
+from vision.capture.advice import advice
+from vision.capture.frames import Camera, Feed, Recording, Source, read_video, webcams
+from vision.cards.deck import Deck
+from vision.cards.finder import Finder
+from vision.cards.reader import Reader
 from vision.geometry import Picture
-from vision.reader import Reader
-from vision.tracker import Tracker
+from vision.table.changes import Change
+from vision.table.redaction import table_picture
+from vision.table.tracker import Tracker
 
 NO_CAMERA, PHONE = "none", "phone"
 _STATUS_LINGERS = 0.6

@@ -12,9 +12,9 @@ import numpy as np
 from pydantic import ValidationError
 
 from companion.live.setup import Setup
+from vision.capture.photos import jpeg
 from vision.errors import InputError
 from vision.geometry import Picture
-from vision.photos import jpeg
 
 REPORT_VERSION = 1
 _SECONDS, _FPS = 20, 12

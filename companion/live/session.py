@@ -18,15 +18,15 @@ from companion.rules.events import Deal, Draw, Event, Header, IllegalEventError
 from companion.store import Store, StoreError
 from companion.watchers.seats import Seats, evenly_spaced
 from companion.watchers.watcher import Watcher
-from vision.changes import Change, Landed
-from vision.discreet import table_picture
+from vision.capture.photos import jpeg, read_photo
+from vision.cards.finder import Finder
+from vision.cards.layout import cut_out
 from vision.errors import InputError
-from vision.finder import Finder
 from vision.geometry import Quad
-from vision.layout import cut_out
-from vision.photos import jpeg, read_photo
-from vision.table import Novelty
-from vision.tracker import Tracker
+from vision.table.changes import Change, Landed
+from vision.table.model import Novelty
+from vision.table.redaction import table_picture
+from vision.table.tracker import Tracker
 
 POLICEMAN = "policeman"
 

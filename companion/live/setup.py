@@ -10,7 +10,7 @@ from companion.games import game_named
 from companion.record import complaint, start_referee
 from companion.rules.events import Header, IllegalEventError
 from companion.watchers.seats import Place, evenly_spaced
-from vision.deck import BACK, Deck, load_deck
+from vision.cards.deck import BACK, Deck, load_deck
 from vision.errors import InputError
 
 Share = Annotated[float, Field(ge=0, le=1)]

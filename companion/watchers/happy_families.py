@@ -12,10 +12,10 @@ from companion.rules.happy_families.round import FamilyRound, family_of
 from companion.rules.verdict import Phrase
 from companion.watchers.seats import Seats
 from companion.watchers.watcher import Watcher
-from vision.changes import Change, Cleared, Drawn, Landed
 from vision.geometry import Quad, portrait, shared_area
-from vision.table import Lying, Novelty, spreads
-from vision.tracker import Tracker
+from vision.table.changes import Change, Cleared, Drawn, Landed
+from vision.table.model import Lying, Novelty, spreads
+from vision.table.tracker import Tracker
 
 _NEIGHBOURS = 1.35
 """Cards in a row or grid touch once grown by this much."""

@@ -13,10 +13,10 @@ from companion.rules.love_letter.round import LetterRound
 from companion.rules.verdict import Phrase, Round
 from companion.watchers.seats import Seats
 from companion.watchers.watcher import IN_THE_MIDDLE, Repair, Watcher
-from vision.changes import Change, Cleared, Drawn, Landed, Unnamed
 from vision.geometry import Quad, centre
-from vision.table import Lying, Novelty, spreads
-from vision.tracker import Tracker
+from vision.table.changes import Change, Cleared, Drawn, Landed, Unnamed
+from vision.table.model import Lying, Novelty, spreads
+from vision.table.tracker import Tracker
 
 _A_HAND_STAYED = 1.5
 """Seconds."""

@@ -9,9 +9,9 @@ from companion.match import Entry, Match
 from companion.rules.events import End, Event
 from companion.rules.verdict import Phrase
 from companion.watchers.seats import Seats
-from vision.changes import Bumped, Change
 from vision.geometry import Quad
-from vision.tracker import Tracker
+from vision.table.changes import Bumped, Change
+from vision.table.tracker import Tracker
 
 IN_THE_MIDDLE = 0.66
 """Beyond this, as `Seats.nearest` counts, a card is nobody's."""

@@ -11,9 +11,9 @@ from companion.live.misread import save_report
 from companion.live.setup import Places
 from companion.web.history_routes import exported
 from companion.web.needs import Phone, Table, Upload, picture_response
+from vision.capture.frames import Feed, snapshot, webcams
+from vision.capture.photos import jpeg, read_photo
 from vision.errors import InputError
-from vision.frames import Feed, snapshot, webcams
-from vision.photos import jpeg, read_photo
 
 router = APIRouter()
 _PHONE_KEEPS_ITS_PART = 5

@@ -16,11 +16,11 @@ from companion.language import Speaker
 from companion.live.session import Session
 from companion.rules.events import CardId
 from companion.web.needs import Language, Table, Upload, picture_response
-from vision.deck import picture_files
+from vision.capture.photos import jpeg, read_photo
+from vision.cards.deck import picture_files
+from vision.cards.layout import cut_out, reading_order, rows_of_cards
 from vision.errors import InputError
 from vision.geometry import Picture, Quad, area
-from vision.layout import cut_out, reading_order, rows_of_cards
-from vision.photos import jpeg, read_photo
 
 router = APIRouter()
 _MOST_PHOTOS = 24

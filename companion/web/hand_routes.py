@@ -8,8 +8,8 @@ from fastapi import APIRouter, Body, HTTPException, Request
 from companion.live.session import POLICEMAN
 from companion.rules.events import Cards, Hand, Player
 from companion.web.needs import Phone, Table, Upload
+from vision.capture.photos import read_photo
 from vision.errors import InputError
-from vision.photos import read_photo
 
 router = APIRouter()
 

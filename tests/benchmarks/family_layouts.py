@@ -14,9 +14,9 @@ from companion.live.setup import Setup
 from companion.watchers.seats import Seats
 from companion.watching import watch
 from tests.benchmarks.tables import SURFACES
-from vision.drawing.stage import Setting, Stage
-from vision.finder import Finder
-from vision.reader import Reader
+from vision.cards.finder import Finder
+from vision.cards.reader import Reader
+from vision.synthetic.stage import Setting, Stage
 
 PLACES = [(0.5, 0.78), (0.2, 0.4), (0.8, 0.4)]
 

@@ -27,10 +27,10 @@ from companion.live.setup import Setup
 from companion.store import Store
 from tests.helpers import DRAW, run, serving, write_video
 from vision.assets import CHECKPOINT
-from vision.drawing.stage import FPS, Setting, Stage
-from vision.finder import Finder
-from vision.frames import Recording
-from vision.photos import jpeg
+from vision.capture.frames import Recording
+from vision.capture.photos import jpeg
+from vision.cards.finder import Finder
+from vision.synthetic.stage import FPS, Setting, Stage
 
 TABLE = ["--players", "Ada,Bo,Cy", "--seats", " ".join(f"{x},{y}" for x, y in SEATS)]
 

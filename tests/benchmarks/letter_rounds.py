@@ -18,9 +18,9 @@ from companion.rules.events import Aside, Card, Header
 from companion.watchers.seats import Seats, evenly_spaced
 from companion.watching import watch
 from tests.benchmarks.tables import SURFACES, letter_decks
-from vision.drawing.stage import Setting, Stage
-from vision.finder import Finder
-from vision.reader import Reader
+from vision.cards.finder import Finder
+from vision.cards.reader import Reader
+from vision.synthetic.stage import Setting, Stage
 
 CONDITIONS = {
     "splayed": ({}, {}),

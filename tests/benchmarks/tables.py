@@ -7,8 +7,8 @@ import numpy as np
 
 from companion.live.setup import Setup
 from companion.rules.love_letter.editions import EDITIONS
-from vision.deck import BACK, Deck
-from vision.drawing.paint import noise, to_bytes
+from vision.cards.deck import BACK, Deck
+from vision.synthetic.paint import noise, to_bytes
 
 
 def marble(rng, width, height):

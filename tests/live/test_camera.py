@@ -14,10 +14,10 @@ from companion.live.session import Session
 from companion.live.setup import Setup
 from companion.store import Store
 from tests.helpers import ask, card, run
-from vision.drawing.stage import Setting, Stage
-from vision.frames import Camera, Recording
-from vision.photos import jpeg
-from vision.tracker import Tracker
+from vision.capture.frames import Camera, Recording
+from vision.capture.photos import jpeg
+from vision.synthetic.stage import Setting, Stage
+from vision.table.tracker import Tracker
 
 
 def until(condition, seconds=40):
@@ -60,7 +60,7 @@ def webcam():
 @pytest.mark.parametrize("fault", [{"plugged_in": False}, {"frozen": True}])
 def test_a_lost_camera_is_reported_and_reopened_while_play_goes_on(session, phone, webcam, monkeypatch, fault):
     for name, seconds in (("_LOST_AFTER", 0.4), ("_FROZEN_AFTER", 0.4), ("_REOPEN_EVERY", 1)):
-        monkeypatch.setattr(f"vision.frames.{name}", seconds)
+        monkeypatch.setattr(f"vision.capture.frames.{name}", seconds)
     session.eye.use_source("webcam", Camera(webcam.address))
     until(lambda: phone.state()["camera"]["status"] == "watching")
     vars(webcam).update(fault)

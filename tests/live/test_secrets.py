@@ -2,7 +2,7 @@ import re
 
 from companion.live.setup import Setup
 from tests.helpers import END, card, hand, photo_of, play
-from vision.photos import jpeg
+from vision.capture.photos import jpeg
 
 
 def everything_seen_by(phone):

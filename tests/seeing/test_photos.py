@@ -11,11 +11,11 @@ from companion.decks.shelf import locate
 from companion.decks.teaching import warnings
 from companion.live.setup import Setup
 from tests.helpers import photo_of
-from vision.advice import advice
-from vision.deck import Deck
+from vision.capture.advice import advice
+from vision.capture.photos import read_photo
+from vision.cards.deck import Deck
 from vision.errors import InputError
 from vision.geometry import centre, placed
-from vision.photos import read_photo
 
 
 @pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "HEIF"])

@@ -11,10 +11,10 @@ from companion.watchers.seats import Seats
 from companion.watching import watch
 from tests.benchmarks.family_layouts import trial
 from tests.benchmarks.letter_rounds import one_round
-from vision.changes import Cleared, Drawn, Landed
-from vision.drawing.stage import Setting, Stage
-from vision.table import Novelty
-from vision.tracker import Tracker
+from vision.synthetic.stage import Setting, Stage
+from vision.table.changes import Cleared, Drawn, Landed
+from vision.table.model import Novelty
+from vision.table.tracker import Tracker
 
 SEAT = np.array([640.0, 590.0])
 

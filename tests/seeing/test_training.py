@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tests.helpers import photo_of, run
-from vision.finder import Finder
+from vision.cards.finder import Finder
 from vision.geometry import area
 from vision.training.material import Material
 from vision.training.scenes import SceneMaker

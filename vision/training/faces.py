@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from vision.drawing.paint import Colour, colour, lay, noise, rounded, to_bytes
-from vision.drawing.surfaces import checks, printed
 from vision.geometry import Picture, placed
+from vision.synthetic.paint import Colour, colour, lay, noise, rounded, to_bytes
+from vision.synthetic.surfaces import checks, printed
 from vision.training.material import Material
 
 WIDTH, HEIGHT = 120, 168

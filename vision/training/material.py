@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from vision.drawing.paint import colour
-from vision.drawing.surfaces import printed
 from vision.geometry import Picture, resized
+from vision.synthetic.paint import colour
+from vision.synthetic.surfaces import printed
 
 _LARGEST_ART_FILE = 150_000
 

@@ -7,10 +7,10 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from vision.drawing import props
-from vision.drawing.paint import colour, lay, noise, to_bytes
-from vision.drawing.surfaces import SURFACES
 from vision.geometry import Array, Picture, Quad, area, mapping, placed, project, rectangle, resized, sides
+from vision.synthetic import props
+from vision.synthetic.paint import colour, lay, noise, to_bytes
+from vision.synthetic.surfaces import SURFACES
 from vision.training.faces import book, invent_deck
 from vision.training.material import Material
 

@@ -19,9 +19,9 @@ from ultralytics.utils import SETTINGS
 from ultralytics.utils.ops import xyxyxyxy2xywhr
 
 from vision.assets import DATASETS
-from vision.deck import Deck
-from vision.drawing.paint import rounded
+from vision.cards.deck import Deck
 from vision.geometry import resized
+from vision.synthetic.paint import rounded
 from vision.training.material import gather
 from vision.training.recipe import Recipe
 from vision.training.scenes import CLASSES, SceneMaker

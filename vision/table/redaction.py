@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from vision.geometry import Picture, Quad, bounds, grown, sides
-from vision.tracker import Tracker
+from vision.table.tracker import Tracker
 
 
 def table_picture(tracker: Tracker, around: Quad | None = None) -> Picture:

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from vision.geometry import Array, Quad, area, centre, grown, length
-from vision.motion import Motion
+from vision.table.motion import Motion
 
 _GONE_AFTER = 0.3
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from vision.deck import BACK
+from vision.cards.deck import BACK
+from vision.cards.naming import Namer, Sighting
+from vision.cards.reader import Reader, without
 from vision.geometry import Array, Box, Picture, Quad, area, bounds, centre, overlap, portrait, rectangle
-from vision.motion import Motion, unlike
-from vision.naming import Namer, Sighting
-from vision.reader import Reader, without
-from vision.table import Table, spreads
+from vision.table.model import Table, spreads
+from vision.table.motion import Motion, unlike
 
 _FAINT_BACK = 0.4
 """Backs are often a fine pattern that a webcam all but loses, and taking a stranger for one costs little."""

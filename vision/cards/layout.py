@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from vision.edges import snap
-from vision.finder import Finder
+from vision.cards.edges import snap
+from vision.cards.finder import Finder
 from vision.geometry import Array, Picture, Quad, area, centre, grown, sides, straighten, turned
 
 _TAUGHT_LENGTH = 420

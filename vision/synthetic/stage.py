@@ -7,11 +7,11 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from vision.drawing import props
-from vision.drawing.paint import lay, noise, rounded
-from vision.drawing.surfaces import wood
-from vision.frames import Frame
+from vision.capture.frames import Frame
 from vision.geometry import Array, Picture, placed, project, resized
+from vision.synthetic import props
+from vision.synthetic.paint import lay, noise, rounded
+from vision.synthetic.surfaces import wood
 
 Frames = Iterator[Frame]
 FPS = 12

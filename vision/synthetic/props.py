@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from vision.drawing.paint import colour, noise, rounded, to_bytes
 from vision.geometry import Picture
+from vision.synthetic.paint import colour, noise, rounded, to_bytes
 
 ARM_SIZE = 120, 900
 """Width and length of an arm's sprite. The fingertips are at the top."""

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
+from vision.cards.naming import Sighting
 from vision.geometry import Picture, centre, length
-from vision.naming import Sighting
 
 _NAMED, _UNNAMED = (70, 190, 40), (0, 150, 255)
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from vision.geometry import Array, Quad
-from vision.table import Lying, Novelty
+from vision.table.model import Lying, Novelty
 
 
 @dataclass(frozen=True)

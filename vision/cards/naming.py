@@ -7,8 +7,8 @@ from functools import cache
 import cv2
 import numpy as np
 
-from vision.deck import Deck
-from vision.edges import snap
+from vision.cards.deck import Deck
+from vision.cards.edges import snap
 from vision.geometry import (
     Array,
     Picture,

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from vision.capture.photos import SUFFIXES, read_photo
 from vision.errors import InputError
 from vision.geometry import Picture
-from vision.photos import SUFFIXES, read_photo
 
 BACK = "back"
 MOST_PICTURES = 600

@@ -5,8 +5,8 @@ from functools import cached_property
 import cv2
 import numpy as np
 
+from vision.cards.naming import Namer, Sighting
 from vision.geometry import Array, Box, Picture, Quad, placed, project, resized
-from vision.naming import Namer, Sighting
 
 _LENGTH = 170
 """Cards are compared at this size, so a matching feature must keep its own size."""
@@ -22,7 +22,7 @@ def _features(picture: Picture, mask: Array | None = None) -> tuple[Array, Array
     return np.array([(*point.pt, np.radians(point.angle), point.size) for point in points], np.float32), roots
 
 
-class StripSearch:
+class SiftProposals:
     def __init__(self, namer: Namer) -> None:
         self._namer = namer
 

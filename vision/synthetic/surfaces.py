@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from vision.drawing.paint import colour, noise, to_bytes
 from vision.geometry import Array, Picture
+from vision.synthetic.paint import colour, noise, to_bytes
 
 
 def _blend(first: Array | tuple[int, ...], second: Array | tuple[int, ...], share: Array) -> Array:

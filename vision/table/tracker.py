@@ -5,16 +5,16 @@ from typing import Literal
 import cv2
 import numpy as np
 
-from vision.bumps import camera_shift
-from vision.changes import Bumped, Change, Cleared, Drawn, Landed, Unnamed
-from vision.deck import BACK
-from vision.draws import DrawWatch
+from vision.cards.deck import BACK
+from vision.cards.naming import Sighting
+from vision.cards.reader import Reader
 from vision.geometry import Array, Picture, overlap, project, rectangle
-from vision.glance import Glance, glance
-from vision.motion import Motion, Patch
-from vision.naming import Sighting
-from vision.reader import Reader
-from vision.table import Lying, Novelty, Table, is_sure, spreads
+from vision.table.camera_motion import camera_shift
+from vision.table.changes import Bumped, Change, Cleared, Drawn, Landed, Unnamed
+from vision.table.draws import DrawWatch
+from vision.table.model import Lying, Novelty, Table, is_sure, spreads
+from vision.table.motion import Motion, Patch
+from vision.table.read_region import Glance, glance
 
 # Seconds that something must lie still.
 _AT_REST, _ARM_AT_REST, _HELD_AT_REST, _FURNITURE = 0.15, 0.7, 3.0, 20.0

@@ -6,12 +6,12 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from vision.deck import Deck
-from vision.finder import CARD_SIZE, CONFIDENT, Find, Finder
+from vision.cards.deck import Deck
+from vision.cards.finder import CARD_SIZE, CONFIDENT, Find, Finder
+from vision.cards.naming import LEAST_SHOWING, NAMED, Namer, Sighting
+from vision.cards.sift_proposals import SiftProposals
+from vision.cards.template_search import TemplateSearch
 from vision.geometry import Array, Box, Picture, Quad, area, bounds, grown, length, overlap, shared_area
-from vision.naming import LEAST_SHOWING, NAMED, Namer, Sighting
-from vision.strips import StripSearch
-from vision.underneath import UnderSearch
 
 _SLACK = 0.15
 _MOST_STEPS = 60
@@ -37,7 +37,7 @@ def without(mask: Array, box: Box, quads: Sequence[Quad], margin: float = 1.04) 
 class Reader:
     def __init__(self, finder: Finder, deck: Deck) -> None:
         self.finder, self.namer = finder, Namer(deck)
-        self.strips, self._underneath = StripSearch(self.namer), UnderSearch(self.namer)
+        self.strips, self._underneath = SiftProposals(self.namer), TemplateSearch(self.namer)
 
     def read_photo(self, photo: Picture) -> list[Sighting]:
         """Every card in a photo, top cards first."""

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.bumps import jolted
 from vision.geometry import Array, Picture, Quad, area, grown
+from vision.table.camera_motion import jolted
 
 _LONGEST = 320
 _THREE, _NEAR = np.ones((3, 3), np.uint8), np.ones((7, 7), np.uint8)

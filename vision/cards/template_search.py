@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
+from vision.cards.naming import HEIGHT, LEAST_SHOWING, WIDTH, Namer, Sighting, inside, tones_of
 from vision.geometry import Array, Picture, Quad, mapping, placed, project, rectangle, straighten, turned
-from vision.naming import HEIGHT, LEAST_SHOWING, WIDTH, Namer, Sighting, inside, tones_of
 
 _WIDTH, _HEIGHT = WIDTH // 2, HEIGHT // 2
 _ACROSS, _DOWN = 80, 100
@@ -32,7 +32,7 @@ def _at_every_place(product: Array) -> Array:
     return np.fft.irfft(rows, _ACROSS)[..., : _ACROSS - _WIDTH + 1]
 
 
-class UnderSearch:
+class TemplateSearch:
     def __init__(self, namer: Namer) -> None:
         self._namer = namer
         self._prints = self._energies = np.zeros(0)

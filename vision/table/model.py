@@ -6,8 +6,8 @@ from enum import Enum, auto
 
 import numpy as np
 
-from vision import twins
-from vision.deck import BACK
+from vision.cards.deck import BACK
+from vision.cards.naming import LEAST_SHOWING, Namer, Sighting
 from vision.geometry import (
     Array,
     Picture,
@@ -22,7 +22,7 @@ from vision.geometry import (
     shared_area,
     slant,
 )
-from vision.naming import LEAST_SHOWING, Namer, Sighting
+from vision.table import rim_motion
 
 _STILL_THERE = 0.55
 _CARRIED = 8
@@ -157,7 +157,7 @@ class Table:
             alike = sorted((c for c in unsure if c.card == one.card), key=lambda c: c is not piles[c][-1])
             for twin in alike:
                 pile = [was[other] for other in piles[twin]]
-                stirred = twins.stirred(before, after, pile, mapping(twin.quad, one.quad), [s.quad for s in fresh])
+                stirred = rim_motion.stirred(before, after, pile, mapping(twin.quad, one.quad), [s.quad for s in fresh])
                 if stirred is False and one.whole and one.likeness < twin.seen.likeness - 0.05:
                     stirred = None  # Something is on it, perhaps the fingers that are about to move it.
                 if stirred is False or (stirred is None and not shared_area(one.quad, twin.quad)):

@@ -1,0 +1,1 @@
+"""Following the cards on a table from frame to frame."""
