@@ -8,8 +8,8 @@ from contextlib import contextmanager
 import cv2
 import numpy as np
 
-from companion.record import start_referee
-from companion.rules.events import EVENT, Header
+from companion.core.events import EVENT, Header
+from companion.games.catalog import start_referee
 from vision.synthetic.stage import FPS, Setting, Stage
 
 NAMES = ("Ada", "Bo", "Cy", "Di", "Ed", "Flo")

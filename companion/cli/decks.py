@@ -27,12 +27,12 @@ def teach(
     model: options.Model = None,
 ) -> None:
     """Learn a deck from photos, or from the camera."""
+    from companion.cli.doctor import last_frames
+    from companion.core.events import fold
+    from companion.core.language import Speaker
     from companion.decks.shelf import new_deck_folder, save_deck
     from companion.decks.teaching import name_in_order, warnings
-    from companion.doctor import last_frames
-    from companion.games import game_named
-    from companion.language import Speaker
-    from companion.rules.events import fold
+    from companion.games.catalog import game_named
     from vision.capture.photos import read_photo
     from vision.cards.finder import Finder
     from vision.cards.layout import cut_out, rows_of_cards
@@ -80,7 +80,7 @@ def print_bundled(
 ) -> None:
     """Write a game's bundled deck as a PDF at true size."""
     from companion.decks.printing import print_deck
-    from companion.games import GAMES, game_named
+    from companion.games.catalog import GAMES, game_named
 
     chosen = next((one for one in GAMES.values() if one.bundled_deck == game), None) or game_named(game)
     out = out or Path(f"{chosen.name}-{paper.lower()}.pdf")
@@ -97,8 +97,8 @@ def train(
     ] = None,
 ) -> None:
     """Train the card finder, or tune it to one deck. Needs the train extra."""
+    from companion.core.home import home
     from companion.decks.shelf import any_deck_files, locate
-    from companion.home import home
     from vision.assets import CHECKPOINT
     from vision.cards.deck import load_deck
     from vision.training.recipe import Recipe

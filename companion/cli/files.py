@@ -12,11 +12,11 @@ from companion.cli import options
 from vision.errors import InputError
 
 if TYPE_CHECKING:
-    from companion.rules.referee import Referee
+    from companion.core.referee import Referee
 
 
 def _print_match(referee: "Referee") -> None:
-    from companion.report import report
+    from companion.core.report import report
 
     names, verdict = referee.header.players, report(referee)
     for number, one in enumerate(verdict["rounds"], 1):
@@ -42,11 +42,11 @@ def watch(
     model: options.Model = None,
 ) -> None:
     """Referee a video, or a misread report, as fast as possible."""
+    from companion.core.record import written
+    from companion.games.seats import Seats
     from companion.live.misread import open_report
     from companion.live.setup import Setup
-    from companion.record import written
-    from companion.watchers.seats import Seats
-    from companion.watching import watch as watch_frames
+    from companion.live.watching import watch as watch_frames
     from vision.capture.frames import read_ahead, read_video
     from vision.cards.finder import Finder
     from vision.cards.reader import Reader
@@ -120,11 +120,12 @@ def scan(
 
 def replay(records: list[Path], as_json: options.Json = False) -> None:
     """Score and referee game records."""
-    from companion.record import read
-    from companion.report import report
+    from companion.core.record import read
+    from companion.core.report import report
+    from companion.games.catalog import start_referee
 
     for path in records:
-        referee = read(path)
+        referee = read(path, start_referee)
         if as_json:
             print(json.dumps({"file": str(path), **report(referee)}))
         else:

@@ -46,8 +46,8 @@ def chosen(
 ) -> "Setup":
     """`base`, with whatever the flags say instead."""
     from companion.decks.shelf import locate, shelf
-    from companion.games import game_named
-    from companion.watchers.seats import parse_seats
+    from companion.games.catalog import game_named
+    from companion.games.seats import parse_seats
 
     setup = base.model_copy(deep=True)
     if game and game_named(game).name != setup.game:

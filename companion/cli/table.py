@@ -52,11 +52,11 @@ def play(
     browser: options.Browser = True,
 ) -> None:
     """Referee a live table. What the flags leave out is set on the page."""
+    from companion.core.home import home
+    from companion.core.store import Store
     from companion.decks.shelf import shelf
-    from companion.home import home
-    from companion.live.eye import is_file, open_source
+    from companion.live.camera_loop import is_file, open_source
     from companion.live.session import Session
-    from companion.store import Store
     from companion.web.network import listen
     from companion.web.server import Scoreboard
     from vision.capture.frames import without_password
@@ -86,7 +86,7 @@ def play(
         session.put_away()
         session.prepare(setup)
     store.remember(recording=recording)
-    session.eye.use_source(Path(camera).name if recording else without_password(camera), source)
+    session.camera.use_source(Path(camera).name if recording else without_password(camera), source)
     Scoreboard(session, host, listening).serve_table(browser)
 
 
@@ -99,10 +99,10 @@ def demo(
     browser: options.Browser = True,
 ) -> None:
     """Watch the referee at a simulated table; no camera is needed."""
-    from companion.demo.show import run_show
-    from companion.games import game_named
+    from companion.core.store import Store
+    from companion.games.catalog import game_named
+    from companion.live.demo import run_show
     from companion.live.session import Session
-    from companion.store import Store
     from companion.web.network import listen
     from companion.web.server import Scoreboard
     from vision.cards.finder import Finder
@@ -125,7 +125,7 @@ def doctor(
     port: options.Port = DEFAULT_PORT,
 ) -> None:
     """Check the camera, light, card size, model and network, and say what to change."""
-    from companion.doctor import examine
+    from companion.cli.doctor import examine
 
     for fine, text in examine(camera or _usual_camera(None), model, host, port):
         print(f"{'ok    ' if fine else 'CHANGE'} {text}")

@@ -5,7 +5,7 @@ from pathlib import Path
 from PIL import Image, ImageDraw, ImageFont
 
 from companion.decks.shelf import deck_files, locate
-from companion.games import Game
+from companion.games.catalog import Game
 from vision.cards.deck import BACK
 from vision.errors import InputError
 

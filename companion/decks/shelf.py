@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from companion.games import GAMES, Game
-from companion.home import home
+from companion.core.home import home
+from companion.games.catalog import GAMES, Game
 from vision.assets import DATASETS
 from vision.capture.photos import jpeg
 from vision.cards.deck import BACK, picture_files

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from companion.games import Game
-from companion.rules.verdict import Phrase
+from companion.core.verdict import Phrase
+from companion.games.catalog import Game
 from vision.capture.advice import SMALLEST_CARD, has_glare, is_blurred
 from vision.cards.deck import BACK, Deck
 from vision.cards.naming import Namer

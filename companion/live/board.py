@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-from companion.language import Speaker
+from companion.core.events import Challenge, Draw, Hand
+from companion.core.language import Speaker
+from companion.core.match import FIRST_LINE, Entry
+from companion.core.referee import Referee
+from companion.core.report import call_report
+from companion.core.verdict import Call, Phrase
 from companion.live.session import POLICEMAN, Session
-from companion.match import FIRST_LINE, Entry
-from companion.report import call_report
-from companion.rules.events import Challenge, Draw, Hand
-from companion.rules.referee import Referee
-from companion.rules.verdict import Call, Phrase
 
 Json = dict[str, Any]
 _RECENT = 300
@@ -64,8 +64,8 @@ def scoreboard(referee: Referee, entries: Sequence[Entry], language: str) -> Jso
 
 
 def board(session: Session, language: str) -> Json:
-    eye, watcher = session.eye, session.watcher
-    camera = {"name": eye.name, "status": eye.status, "advice": eye.advice, "pictures": eye.pictures}
+    loop, watcher = session.camera, session.watcher
+    camera = {"name": loop.name, "status": loop.status, "advice": loop.advice, "pictures": loop.pictures}
     state = {
         "revision": session.revision,
         "edits": session.edits,
@@ -76,7 +76,7 @@ def board(session: Session, language: str) -> Json:
         "seats": session.seats.places,
         "trial": session.trial,
         "claimed": sorted(session.claims),
-        "camera": camera | {"discreet": session.in_play and not session.demo, "ready": eye.frame is not None},
+        "camera": camera | {"discreet": session.in_play and not session.demo, "ready": loop.frame is not None},
         "match": None,
     }
     if watcher:

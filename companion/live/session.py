@@ -9,15 +9,16 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from companion.core.errors import IllegalEventError, StaleError, StoreError
+from companion.core.events import Deal, Draw, Event, Header
+from companion.core.match import Entry, Match
+from companion.core.store import Store
 from companion.decks.shelf import learn
-from companion.games import game_named
-from companion.live.eye import Eye
+from companion.games.catalog import game_named
+from companion.games.seats import Seats, evenly_spaced
+from companion.games.watcher import Watcher
+from companion.live.camera_loop import CameraLoop
 from companion.live.setup import Setup
-from companion.match import Entry, Match, StaleError
-from companion.rules.events import Deal, Draw, Event, Header, IllegalEventError
-from companion.store import Store, StoreError
-from companion.watchers.seats import Seats, evenly_spaced
-from companion.watchers.watcher import Watcher
 from vision.capture.photos import jpeg, read_photo
 from vision.cards.finder import Finder
 from vision.cards.layout import cut_out
@@ -34,7 +35,7 @@ POLICEMAN = "policeman"
 class Session:
     def __init__(self, store: Store, finder: Finder, demo: bool = False) -> None:
         self.store, self.demo, self.lock = store, demo, threading.RLock()
-        self.eye = Eye(finder, self)
+        self.camera = CameraLoop(finder, self)
         self.setup = Setup.model_validate(store.setting("setup", {}))
         self.cards: list[str] = []
         self.seats = Seats([])
@@ -90,8 +91,8 @@ class Session:
     def prepare(self, setup: Setup) -> None:
         """Take these choices, and look for this deck."""
         cards = setup.cards()
-        if self.eye.reader is None or (setup.folder, cards) != (self._deck_folder, self.cards):
-            self.eye.use_deck(setup.load_deck())
+        if self.camera.reader is None or (setup.folder, cards) != (self._deck_folder, self.cards):
+            self.camera.use_deck(setup.load_deck())
         self.setup, self.cards, self.seats = setup, cards, Seats(setup.places())
         self._deck_folder = setup.folder
 
@@ -121,7 +122,7 @@ class Session:
         self.match_id, self.watcher = match_id, game.watcher(match, self.seats, self._photograph)
         self.paused, self.trial = False, None
         self._began = time.monotonic() - max((entry.event.t or 0 for entry in entries), default=0)
-        self.eye.rolling.set()
+        self.camera.rolling.set()
 
     def _as_seated(self) -> Setup:
         seated = self.match.referee.seated
@@ -174,7 +175,7 @@ class Session:
 
     def now(self) -> float:
         """Seconds into the match; for a recording, into the recording."""
-        recorded = self.eye.source is not None and not self.eye.source.live
+        recorded = self.camera.source is not None and not self.camera.source.live
         return round(self.watcher.t if recorded and self.watcher else time.monotonic() - self._began, 2)
 
     def tell(self, event: Event, phone: str | None = None) -> None:
@@ -190,10 +191,10 @@ class Session:
     def learn_from(self, entry: Entry, card: str) -> None:
         """Add the camera's picture of a corrected play to the deck."""
         packed = self.store.picture(f"{entry.picture}.card")
-        if packed and card in self.cards and self.eye.reader:
+        if packed and card in self.cards and self.camera.reader:
             picture = read_photo(packed)[0]
             learn(self.setup.folder, card, picture)
-            self.eye.reader.namer.learn([(card, picture)])
+            self.camera.reader.namer.learn([(card, picture)])
 
     def _photograph(self, quad: Quad) -> str | None:
         if self._tracker is None or any(card.under_hand and card.quad is quad for card in self._tracker.table.face_up):
@@ -233,7 +234,7 @@ class Session:
             referee = self.match.referee
             if landed and referee.goal and not referee.running and referee.standing()[1]:
                 self.rematch()  # The table has simply dealt again.
-            live = self.eye.source is None or self.eye.source.live
+            live = self.camera.source is None or self.camera.source.live
             if self.watcher:
                 self.watcher.see(tracker, changes, self.now() if live else t)
             if changes and self.seats.places != self.setup.seats:

@@ -5,11 +5,12 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, ValidationError
 
+from companion.core.errors import IllegalEventError
+from companion.core.events import Header
+from companion.core.record import complaint
 from companion.decks.shelf import deck_files, locate
-from companion.games import game_named
-from companion.record import complaint, start_referee
-from companion.rules.events import Header, IllegalEventError
-from companion.watchers.seats import Place, evenly_spaced
+from companion.games.catalog import game_named, start_referee
+from companion.games.seats import Place, evenly_spaced
 from vision.cards.deck import BACK, Deck, load_deck
 from vision.errors import InputError
 

@@ -15,15 +15,14 @@ from fastapi.staticfiles import StaticFiles
 from pydantic import ValidationError
 from starlette.exceptions import HTTPException
 
-from companion.language import words
+from companion.core.errors import IllegalEventError, StaleError, StoreError
+from companion.core.language import words
+from companion.core.record import complaint
+from companion.games.catalog import game_named
 from companion.live.session import Session
-from companion.match import StaleError
-from companion.record import complaint
-from companion.rules.events import IllegalEventError
-from companion.store import StoreError
 from companion.web import camera_routes, deck_routes, hand_routes, history_routes, match_routes, state_routes
-from companion.web.door import Door, Guard
-from companion.web.needs import Language, admitted
+from companion.web.auth import Auth, Guard
+from companion.web.dependencies import Language, admitted
 from vision.errors import InputError
 
 _STATIC = Path(__file__).parent / "static"
@@ -34,10 +33,10 @@ outside, inside = APIRouter(), APIRouter()
 
 
 def _let_in(request: Request, response: Response, secret: str) -> None:
-    door: Door = request.app.state.door
-    if door.phone(request.cookies.get(door.cookie)) is None:
-        token = door.admit(secret, request.client.host if request.client else "")
-        response.set_cookie(door.cookie, token, _A_YEAR, httponly=True, samesite="lax")
+    auth: Auth = request.app.state.auth
+    if auth.phone(request.cookies.get(auth.cookie)) is None:
+        token = auth.admit(secret, request.client.host if request.client else "")
+        response.set_cookie(auth.cookie, token, _A_YEAR, httponly=True, samesite="lax")
 
 
 @outside.get("/")
@@ -48,6 +47,11 @@ def page(request: Request, key: str | None = None) -> Response:
         with suppress(HTTPException):  # The page then asks for the short code.
             _let_in(request, response, key)
     return response
+
+
+@outside.get("/static/games/{name}.js", include_in_schema=False)
+def game_page(name: str) -> Response:
+    return FileResponse(game_named(name).page)
 
 
 @outside.post("/api/join")
@@ -65,11 +69,11 @@ def invitation(request: Request, camera: bool = False) -> dict[str, str]:
     """How another phone joins, or becomes the camera."""
     state = request.app.state
     address = f"{state.secure_address()}/camera" if camera else f"{state.address}/"
-    link = f"{address}?key={state.door.key}"
+    link = f"{address}?key={state.auth.key}"
     return {
         "address": address,
         "link": link,
-        "code": state.door.code,
+        "code": state.auth.code,
         "qr": segno.make(link).svg_data_uri(light="#fff"),
     }
 
@@ -94,7 +98,7 @@ def _refusal(request: Request, error: Exception) -> Response:
 def create_app(session: Session, address: str, secure_address: Callable[[], str], host: str = "") -> FastAPI:
     """`secure_address` starts the HTTPS server if need be, and says where it is."""
     app = FastAPI(title="tablecop", openapi_url=None)
-    app.state.session, app.state.door, app.state.closing = session, Door(session.store), False
+    app.state.session, app.state.auth, app.state.closing = session, Auth(session.store), False
     app.state.address, app.state.secure_address = address, secure_address
     app.state.photographed, app.state.teaching, app.state.camera_phone = {}, {}, ("", -1e9)
     app.include_router(outside)

@@ -5,12 +5,12 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, HTTPException, Request, Response
 
-from companion.home import home
-from companion.live.eye import NO_CAMERA, PHONE, open_source
+from companion.core.home import home
+from companion.live.camera_loop import NO_CAMERA, PHONE, open_source
 from companion.live.misread import save_report
 from companion.live.setup import Places
+from companion.web.dependencies import Phone, Table, Upload, picture_response
 from companion.web.history_routes import exported
-from companion.web.needs import Phone, Table, Upload, picture_response
 from vision.capture.frames import Feed, snapshot, webcams
 from vision.capture.photos import jpeg, read_photo
 from vision.errors import InputError
@@ -22,7 +22,7 @@ _PHONE_KEEPS_ITS_PART = 5
 @router.get("/camera.jpg")
 def camera_view(session: Table) -> Response:
     with session.lock:
-        picture = session.eye.table if session.in_play and not session.demo else session.eye.frame
+        picture = session.camera.table if session.in_play and not session.demo else session.camera.frame
     return picture_response(None if picture is None else jpeg(picture, 960, 78))
 
 
@@ -41,7 +41,7 @@ def thumbnail(session: Table, number: int) -> Response:
     name = dict(enumerate(webcams())).get(number)
     frame = None
     if name and not session.in_play:
-        frame = session.eye.frame if name == session.eye.name else snapshot(name)
+        frame = session.camera.frame if name == session.camera.name else snapshot(name)
     return picture_response(None if frame is None else jpeg(frame, 320))
 
 
@@ -50,16 +50,16 @@ def choose_camera(session: Table, name: Annotated[str, Body(embed=True)]) -> Non
     # Only what is plugged in: a phone must not be able to make this computer open a file or an address.
     if name not in (NO_CAMERA, PHONE, *webcams()):
         raise InputError("that camera is not plugged in")
-    if name != session.eye.name:
-        session.eye.use_source(name, open_source(name))
+    if name != session.camera.name:
+        session.camera.use_source(name, open_source(name))
         session.changed()
     session.store.remember(camera=name)
 
 
 @router.post("/camera/frame")
 def phone_frame(request: Request, session: Table, phone: Phone, frame: Upload) -> None:
-    feed, (holder, seen_at) = session.eye.source, request.app.state.camera_phone
-    if session.eye.name != PHONE or not isinstance(feed, Feed):
+    feed, (holder, seen_at) = session.camera.source, request.app.state.camera_phone
+    if session.camera.name != PHONE or not isinstance(feed, Feed):
         raise HTTPException(409, "error.not_the_camera")
     if holder != phone and time.monotonic() - seen_at < _PHONE_KEEPS_ITS_PART:
         raise HTTPException(409, "error.other_camera")
@@ -81,6 +81,6 @@ def move_seats(session: Table, seats: Annotated[Places, Body(embed=True)]) -> No
 def misread(session: Table) -> dict[str, Any]:
     """The video shows people's hands, so it stays on this computer."""
     with session.lock:
-        frames, setup = session.eye.last_seconds.frames(), session.setup
+        frames, setup = session.camera.last_seconds.frames(), session.setup
         record = exported(session.match.referee, session.match.entries, playing=True)
     return {"file": save_report(home() / "misreads", frames, setup, record).name}

@@ -9,13 +9,13 @@ import numpy as np
 from fastapi import APIRouter, Body, HTTPException, Request, Response
 from pydantic import BaseModel, Field
 
+from companion.core.events import CardId
+from companion.core.language import Speaker
 from companion.decks.shelf import ALIASES, new_deck_folder, playable, save_deck, shelf
 from companion.decks.teaching import name_in_order, warnings
-from companion.games import GAMES, game_named
-from companion.language import Speaker
+from companion.games.catalog import GAMES, game_named
 from companion.live.session import Session
-from companion.rules.events import CardId
-from companion.web.needs import Language, Table, Upload, picture_response
+from companion.web.dependencies import Language, Table, Upload, picture_response
 from vision.capture.photos import jpeg, read_photo
 from vision.cards.deck import picture_files
 from vision.cards.layout import cut_out, reading_order, rows_of_cards
@@ -78,11 +78,11 @@ def _photo(request: Request, name: str) -> tuple[bytes, list[list[Quad]]]:
 @router.post("/teaching/photos")
 def add_photo(request: Request, session: Table, upload: Upload) -> dict[str, Any]:
     """Find the cards in a photo, or with an empty body in what the camera sees."""
-    photo = read_photo(upload)[0] if upload else None if session.in_play else session.eye.frame
+    photo = read_photo(upload)[0] if upload else None if session.in_play else session.camera.frame
     if photo is None:
         raise HTTPException(409, "error.no_view")
     name, photos = secrets.token_hex(8), request.app.state.teaching
-    photos[name] = jpeg(photo, quality=95), rows_of_cards(session.eye.finder, photo)
+    photos[name] = jpeg(photo, quality=95), rows_of_cards(session.camera.finder, photo)
     for oldest in list(photos)[:-_MOST_PHOTOS]:
         del photos[oldest]
     return {"photo": name, "width": photo.shape[1], "height": photo.shape[0]}

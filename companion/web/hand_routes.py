@@ -5,9 +5,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, Body, HTTPException, Request
 
+from companion.core.events import Cards, Hand, Player
 from companion.live.session import POLICEMAN
-from companion.rules.events import Cards, Hand, Player
-from companion.web.needs import Phone, Table, Upload
+from companion.web.dependencies import Phone, Table, Upload
 from vision.capture.photos import read_photo
 from vision.errors import InputError
 
@@ -34,9 +34,9 @@ def free(session: Table, role: str) -> None:
 @router.post("/hand/photo")
 def read_hand(request: Request, session: Table, phone: Phone, photo: Upload) -> dict[str, list[str]]:
     """The photo is read and dropped; it is never stored."""
-    if phone not in session.claims.values() or session.eye.reader is None:
+    if phone not in session.claims.values() or session.camera.reader is None:
         raise HTTPException(403, "error.seat")
-    seen = session.eye.reader.read_photo(read_photo(photo, 1600)[0])
+    seen = session.camera.reader.read_photo(read_photo(photo, 1600)[0])
     cards = [one.card for one in seen if one.card in session.cards and one.card]
     request.app.state.photographed[phone] = cards
     return {"cards": cards}

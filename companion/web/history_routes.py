@@ -7,16 +7,16 @@ from typing import Any
 
 from fastapi import APIRouter, Response
 
-from companion import record
-from companion.games import game_named
+from companion.core import record
+from companion.core.events import Hand
+from companion.core.match import FIRST_LINE, Entry, spliced
+from companion.core.referee import Referee
+from companion.core.store import StoredMatch
+from companion.games.catalog import game_named, start_referee
 from companion.live.board import scoreboard, timeline
 from companion.live.session import Session
 from companion.live.setup import Setup
-from companion.match import FIRST_LINE, Entry, spliced
-from companion.rules.events import Hand
-from companion.rules.referee import Referee
-from companion.store import StoredMatch
-from companion.web.needs import Language, Table, Upload
+from companion.web.dependencies import Language, Table, Upload
 from vision.errors import InputError
 
 router = APIRouter()
@@ -32,7 +32,7 @@ def exported(referee: Referee, entries: Sequence[Entry], playing: bool) -> str:
 
 
 def _refereed(stored: StoredMatch, events: int | None = None) -> Referee:
-    return record.start_referee(stored.header, (entry.event for entry in stored.entries[:events]))
+    return start_referee(stored.header, (entry.event for entry in stored.entries[:events]))
 
 
 def _summary(session: Session, match_id: int) -> dict[str, Any]:
@@ -89,5 +89,5 @@ def export(session: Table, match_id: int) -> Response:
 
 @router.post("/matches")
 def import_record(session: Table, content: Upload) -> dict[str, int]:
-    referee, events = record.parse(content)
+    referee, events = record.parse(content, start_referee)
     return {"id": session.store.add_match(referee.header, None, tuple(map(Entry, events)))}

@@ -5,12 +5,13 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Body
 from pydantic import BaseModel
 
+from companion.core.errors import StaleError
+from companion.core.events import EVENT, Event, Hand
+from companion.core.match import FIRST_LINE, Entry
 from companion.decks.shelf import shelf
 from companion.live.session import Session
 from companion.live.setup import Setup
-from companion.match import FIRST_LINE, Entry, StaleError
-from companion.rules.events import EVENT, Event, Hand
-from companion.web.needs import Table
+from companion.web.dependencies import Table
 from vision.errors import InputError
 
 router = APIRouter()

@@ -14,8 +14,8 @@ from types import FrameType
 import segno
 import uvicorn
 
-from companion.language import words
-from companion.live.eye import PHONE
+from companion.core.language import words
+from companion.live.camera_loop import PHONE
 from companion.live.session import Session
 from companion.web.app import create_app
 from companion.web.network import certificate, listen, local_addresses, public_name
@@ -37,7 +37,7 @@ class Scoreboard(uvicorn.Server):
         self._session, self._host, self._socket, self._name = session, host, listening, public_name(host)
         self._port, self._secure, self._starting = listening.getsockname()[1], "", threading.Lock()
         self.app = create_app(session, f"http://{self._name}:{self._port}", self._secure_address, host)
-        self.link = f"{self.app.state.address}/?key={self.app.state.door.key}"
+        self.link = f"{self.app.state.address}/?key={self.app.state.auth.key}"
         self._stopped = threading.Event()
         super().__init__(self._config())
 
@@ -77,7 +77,7 @@ class Scoreboard(uvicorn.Server):
                         continue
 
     def _miss_the_phones(self) -> None:
-        if not self._stopped.wait(_WAIT_FOR_A_PHONE) and self.app.state.door.visitors <= {
+        if not self._stopped.wait(_WAIT_FOR_A_PHONE) and self.app.state.auth.visitors <= {
             "127.0.0.1",
             "::1",
             *local_addresses(),
@@ -87,10 +87,10 @@ class Scoreboard(uvicorn.Server):
     def serve_table(self, browser: bool) -> None:
         print("Scoreboard: scan the code with a phone on the same Wi-Fi, or open")
         _print_code(self.link)
-        print(f"Short code: {self.app.state.door.code}. Stop with Ctrl+C.", flush=True)
-        if self._session.eye.name == PHONE:
+        print(f"Short code: {self.app.state.auth.code}. Stop with Ctrl+C.", flush=True)
+        if self._session.camera.name == PHONE:
             print(f"\nOn the phone that is to be the camera: {words('en')['camera.warning']}")
-            _print_code(f"{self._secure_address()}/camera?key={self.app.state.door.key}")
+            _print_code(f"{self._secure_address()}/camera?key={self.app.state.auth.key}")
         if not self._session.demo:
             threading.Thread(target=self._keep_awake, daemon=True).start()
             threading.Thread(target=self._miss_the_phones, daemon=True).start()
@@ -104,4 +104,4 @@ class Scoreboard(uvicorn.Server):
                 self.run([self._socket])
         finally:
             self._stopped.set()
-            self._session.eye.close()
+            self._session.camera.close()

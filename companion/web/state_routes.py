@@ -11,7 +11,7 @@ from fastapi.responses import Response, StreamingResponse
 
 from companion.live.board import board, private
 from companion.live.session import Session
-from companion.web.needs import Language, Phone, Table
+from companion.web.dependencies import Language, Phone, Table
 
 router = APIRouter()
 _HEARTBEAT = 4

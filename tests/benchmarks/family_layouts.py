@@ -9,10 +9,10 @@ from random import Random
 
 import numpy as np
 
-from companion.demo.family_film import LAYOUTS, lay_out, spots
+from companion.games.happy_families.film import LAYOUTS, lay_out, spots
+from companion.games.seats import Seats
 from companion.live.setup import Setup
-from companion.watchers.seats import Seats
-from companion.watching import watch
+from companion.live.watching import watch
 from tests.benchmarks.tables import SURFACES
 from vision.cards.finder import Finder
 from vision.cards.reader import Reader

@@ -20,11 +20,11 @@ import httpx
 import numpy as np
 import psutil
 
-from companion.demo.letter_film import Habits, LetterFilm, demo_rounds
-from companion.demo.show import SEATS
+from companion.core.store import Store
+from companion.games.love_letter.film import Habits, LetterFilm, demo_rounds
+from companion.live.demo import SEATS
 from companion.live.session import Session
 from companion.live.setup import Setup
-from companion.store import Store
 from tests.helpers import DRAW, run, serving, write_video
 from vision.assets import CHECKPOINT
 from vision.capture.frames import Recording
@@ -196,8 +196,8 @@ def memory(hours=3):
 
         session = Session(Store(Path(scratch)), Finder())
         session.start(Setup(players=["Ada", "Bo", "Cy"], seats=SEATS))
-        session.eye.use_source("film", Recording(evening(), speed=1000))
-        while session.eye.status != "ended":
+        session.camera.use_source("film", Recording(evening(), speed=1000))
+        while session.camera.status != "ended":
             time.sleep(1)
         marks = ", ".join(f"{sizes[round(share * (len(sizes) - 1))]:.0f}" for share in (0.1, 1 / 3, 2 / 3, 1))
         return f"{marks} MB after a tenth, a third, two thirds and all of {hours} h ({session.match_id} matches)"

@@ -11,12 +11,12 @@ from random import Random
 
 import numpy as np
 
-from companion.demo.letter_film import Habits, LetterFilm
-from companion.demo.letter_players import LetterGame
+from companion.core.events import Aside, Card, Header
+from companion.games.love_letter.film import Habits, LetterFilm
+from companion.games.love_letter.players import LetterGame
+from companion.games.seats import Seats, evenly_spaced
 from companion.live.setup import Setup
-from companion.rules.events import Aside, Card, Header
-from companion.watchers.seats import Seats, evenly_spaced
-from companion.watching import watch
+from companion.live.watching import watch
 from tests.benchmarks.tables import SURFACES, letter_decks
 from vision.cards.finder import Finder
 from vision.cards.reader import Reader

@@ -5,8 +5,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from companion.games.love_letter.editions import EDITIONS
 from companion.live.setup import Setup
-from companion.rules.love_letter.editions import EDITIONS
 from vision.cards.deck import BACK, Deck
 from vision.synthetic.paint import noise, to_bytes
 

@@ -5,8 +5,8 @@ from random import Random
 
 import numpy as np
 
-from companion.demo.family_players import FamilyGame
-from companion.demo.letter_players import CHEATS, LetterGame
+from companion.games.happy_families.players import FamilyGame
+from companion.games.love_letter.players import CHEATS, LetterGame
 from tests.helpers import refereed
 
 

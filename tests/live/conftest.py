@@ -1,9 +1,9 @@
 import pytest
 from fastapi.testclient import TestClient
 
+from companion.core.store import Store
 from companion.live.session import Session
 from companion.live.setup import Setup
-from companion.store import Store
 from companion.web.app import create_app
 
 ADDRESS = "http://127.0.0.1:8470"
@@ -32,7 +32,7 @@ def session(home, finder):
     session = Session(Store(home), finder)
     session.start(Setup(players=["Ada", "Bo", "Cy"]))
     yield session
-    session.eye.close()
+    session.camera.close()
     session.store.close()
 
 
@@ -50,7 +50,7 @@ def stranger(app):
 def join(app):
     def new_phone():
         phone = Phone(app, ADDRESS)
-        phone.get("/", params={"key": app.state.door.key})
+        phone.get("/", params={"key": app.state.auth.key})
         return phone
 
     return new_phone

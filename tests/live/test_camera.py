@@ -9,10 +9,10 @@ import cv2
 import numpy as np
 import pytest
 
-from companion.demo.family_film import lay_out
+from companion.core.store import Store
+from companion.games.happy_families.film import lay_out
 from companion.live.session import Session
 from companion.live.setup import Setup
-from companion.store import Store
 from tests.helpers import ask, card, run
 from vision.capture.frames import Camera, Recording
 from vision.capture.photos import jpeg
@@ -61,7 +61,7 @@ def webcam():
 def test_a_lost_camera_is_reported_and_reopened_while_play_goes_on(session, phone, webcam, monkeypatch, fault):
     for name, seconds in (("_LOST_AFTER", 0.4), ("_FROZEN_AFTER", 0.4), ("_REOPEN_EVERY", 1)):
         monkeypatch.setattr(f"vision.capture.frames.{name}", seconds)
-    session.eye.use_source("webcam", Camera(webcam.address))
+    session.camera.use_source("webcam", Camera(webcam.address))
     until(lambda: phone.state()["camera"]["status"] == "watching")
     vars(webcam).update(fault)
     until(lambda: phone.state()["camera"]["status"] == "lost")
@@ -81,7 +81,7 @@ class Table:
         self.restart(session)
 
     def restart(self, session):
-        self.session, self.tracker = session, Tracker(session.eye.reader)
+        self.session, self.tracker = session, Tracker(session.camera.reader)
         self.show(self.stage.wait(0.3))
 
     def show(self, frames):
@@ -158,7 +158,7 @@ def test_a_correction_can_teach_the_deck(session, phone, court, home):
     table.lay(0, "priest")
     phone.put(f"/api/events/{phone.timeline()[-1]['id']}", json={"event": card(0, "baron"), "learn": True})
     assert [path.name for path in session.setup.files()["baron"]] == ["baron.png", "baron.jpg"]
-    assert session.eye.reader.namer.cards[-1] == "baron"
+    assert session.camera.reader.namer.cards[-1] == "baron"
 
 
 def test_a_shared_pile_is_explained(session, phone, court):
@@ -182,11 +182,14 @@ def test_phones_never_see_a_card_held_up_and_a_report_replays(session, phone, co
         *stage.wait(1),
         *list(stage.hold_up(seat, secret, 5))[:-5],
     ]
-    session.eye.use_source("film", Recording(iter(film), speed=50))
-    until(lambda: session.eye.status == "ended")
+    session.camera.use_source("film", Recording(iter(film), speed=50))
+    until(lambda: session.camera.status == "ended")
     view = cv2.imdecode(np.frombuffer(phone.get("/api/camera.jpg").content, np.uint8), cv2.IMREAD_COLOR)
-    assert "princess" in [one.card for one in session.eye.reader.read_photo(film[-1][0])]
-    assert ([one.card for one in session.eye.reader.read_photo(view)], cards(session)) == (["priest"], [(0, "priest")])
+    assert "princess" in [one.card for one in session.camera.reader.read_photo(film[-1][0])]
+    assert ([one.card for one in session.camera.reader.read_photo(view)], cards(session)) == (
+        ["priest"],
+        [(0, "priest")],
+    )
     report = home / "misreads" / phone.post("/api/misread").json()["file"]
     assert run("watch", report, "--record", tmp_path / "again.jsonl").returncode == 0
     assert '"card": "priest"' in (tmp_path / "again.jsonl").read_text()

@@ -2,8 +2,8 @@ import sqlite3
 
 import pytest
 
+from companion.core.store import STORE_VERSION, Store
 from companion.live.session import Session
-from companion.store import STORE_VERSION, Store
 from tests.helpers import END, card, play
 from vision.errors import InputError
 

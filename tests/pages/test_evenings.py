@@ -3,7 +3,7 @@
 import cv2
 from playwright.sync_api import expect
 
-from companion.rules.love_letter.editions import EDITIONS
+from companion.games.love_letter.editions import EDITIONS
 from tests.helpers import photo_of, serving
 
 MARKUP = "<img src=x>Bo"

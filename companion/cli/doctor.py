@@ -1,0 +1,94 @@
+"""Checks the set-up, and says what to change."""
+
+import shutil
+import time
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from companion.core.home import home
+from companion.core.language import words
+from companion.core.store import Store
+from companion.live.camera_loop import open_source
+from companion.web.network import listen, local_addresses
+from vision.capture.advice import advice
+from vision.capture.frames import Frame
+from vision.cards.edges import snap
+from vision.cards.finder import Finder
+from vision.errors import InputError
+from vision.geometry import Picture, length
+
+Finding = tuple[bool, str]
+
+
+def last_frames(camera: str, count: int = 12) -> list[Frame]:
+    """About a second of frames: a webcam needs that long to set its exposure."""
+    source = open_source(camera) if camera not in ("phone", "none") else None
+    if source is None:
+        raise InputError(f"this needs a webcam, an address or a video, not --camera {camera}")
+    try:
+        frames = [shot for shot in islice(source.frames(), count) if shot]
+    finally:
+        source.close()
+    if not frames:
+        raise InputError("the camera gives no picture; plug it in again")
+    return frames
+
+
+def _view(finder: Finder, frame: Picture) -> Iterator[Finding]:
+    cards = [snap(frame, find.quad) for find in finder.find_in_photo(frame) if not find.covered]
+    notes = advice(frame, cards)
+    yield from ((False, words("en")[f"advice.{note}"]) for note in notes)
+    if "dark" not in notes:
+        yield True, "There is enough light."
+    if not cards:
+        yield False, "No card is in view: lay one face up at each seat and run this again."
+    elif "small" not in notes:
+        yield True, f"Cards in view: {len(cards)}, about {np.median([length(quad) for quad in cards]):.0f} pixels long."
+
+
+def _camera(finder: Finder | None, camera: str) -> Iterator[Finding]:
+    frames = last_frames(camera)
+    (frame, last), first = frames[-1], frames[0][1]
+    rate = (len(frames) - 1) / max(1e-3, last - first)
+    pace = f"The camera gives {frame.shape[1]} x {frame.shape[0]} pixels"
+    yield (
+        (True, f"{pace}.")
+        if rate >= 6
+        else (False, f"{pace}, but only {rate:.0f} frames a second: add light, or use another port.")
+    )
+    if finder:
+        yield from _view(finder, frame)
+
+
+def _network(host: str, port: int) -> Iterator[Finding]:
+    addresses = local_addresses()
+    yield (
+        bool(addresses),
+        f"Phones can try {addresses[0]}." if addresses else "No network: join the Wi-Fi that the phones use.",
+    )
+    listen(host, port).close()
+    yield True, f"Port {port} is free."
+
+
+def _folder() -> Iterator[Finding]:
+    Store(home()).close()
+    roomy = shutil.disk_usage(home()).free > 200_000_000
+    yield roomy, f"Matches are kept in {home()}." if roomy else "The disk is nearly full: free some space."
+
+
+def examine(camera: str, model: Path | None, host: str, port: int) -> Iterator[Finding]:
+    finder = None
+    try:
+        finder, began = Finder(model), time.perf_counter()
+        finder.find(np.zeros((192, 192, 3), np.uint8), 1)
+        yield True, f"The card finder takes {1000 * (time.perf_counter() - began):.0f} ms a look."
+    except InputError as error:
+        yield False, str(error)
+    for check in (_camera(finder, camera), _network(host, port), _folder()):
+        try:
+            yield from check
+        except InputError as error:
+            yield False, str(error)

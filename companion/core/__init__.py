@@ -1,0 +1,1 @@
+"""Events, verdicts, matches, records and the store. Knows no game, and loads no OpenCV."""

@@ -1,0 +1,166 @@
+"""The events of a game record. One list of them is the whole truth of a match."""
+
+import unicodedata
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, TypeAdapter
+
+RECORD_VERSION = 1
+LONGEST_NAME = 40
+
+
+def fold(name: str) -> str:
+    """The spelling in which card names are compared."""
+    return unicodedata.normalize("NFC", name).strip().casefold()
+
+
+def _printable(name: str) -> str:
+    if any(unicodedata.category(letter) in ("Cc", "Cs", "Zl", "Zp") for letter in name):
+        raise ValueError("a name cannot hold control characters")
+    return name
+
+
+Name = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=LONGEST_NAME), AfterValidator(_printable)
+]
+CardId = Annotated[str, StringConstraints(min_length=1, max_length=160), AfterValidator(fold)]
+Cards = Annotated[tuple[CardId, ...], Field(max_length=200)]
+Player = Annotated[int, Field(ge=0)]
+Players = Annotated[tuple[Player, ...], Field(max_length=24)]
+Line = Annotated[int, Field(ge=1)]
+
+
+class _Event(BaseModel):
+    # Fields from other programs are kept, so that a record survives import and export whole.
+    model_config = ConfigDict(frozen=True, extra="allow", populate_by_name=True, allow_inf_nan=False)
+
+    event: str
+    t: float | None = None
+    source: str | None = Field(default=None, max_length=20)
+    """`camera` or `phone` where the event may be a misreading or one of an incomplete series."""
+
+    def written(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", by_alias=True, exclude_none=True)
+
+
+class Header(_Event):
+    event: Literal["game"] = "game"
+    version: int = Field(default=RECORD_VERSION, ge=1)
+    game: CardId
+    rules: Annotated[CardId, Field(coerce_numbers_to_str=True)] = "standard"
+    players: Annotated[tuple[Name, ...], Field(max_length=24)]
+    options: dict[str, Any] | None = None
+    families: int | None = Field(default=None, ge=2, le=20)
+    members: int | None = Field(default=None, ge=2, le=10)
+
+    def option(self, name: str, default: Any = None) -> Any:
+        return (self.options or {}).get(name, default)
+
+
+class Deal(_Event):
+    event: Literal["round"] = "round"
+    players: Players | None = None
+    """Who sits in from this round on, clockwise, where that changes."""
+
+
+class End(_Event):
+    event: Literal["end"] = "end"
+    abandoned: bool | None = None
+
+
+class Answer(_Event):
+    event: Literal["answer"] = "answer"
+    winners: Players
+    spy: Player | None = None
+
+
+class Ruling(_Event):
+    event: Literal["ruling"] = "ruling"
+    line: Line
+    choice: Literal["take-back", "out", "play-on"]
+    player: Player | None = None
+    """Which suspect goes out, where the call names several."""
+
+
+class Confirm(_Event):
+    """The table agrees that the record is right and complete up to the call at `line`."""
+
+    event: Literal["confirm"] = "confirm"
+    line: Line
+
+
+class Challenge(_Event):
+    """Somebody doubts the play at `line`, and says what was announced with it."""
+
+    event: Literal["challenge"] = "challenge"
+    line: Line
+    target: Player | None = None
+    guess: CardId | None = None
+
+
+class Draw(_Event):
+    event: Literal["draw"] = "draw"
+    player: Player | None = None
+
+
+class Hand(_Event):
+    event: Literal["hand"] = "hand"
+    player: Player
+    cards: Cards
+    tapped: bool | None = None
+    """The player named these cards and nobody saw them, so they are only a claim."""
+
+
+class Aside(_Event):
+    event: Literal["aside"] = "aside"
+    card: CardId
+
+
+class Card(_Event):
+    event: Literal["card"] = "card"
+    player: Player
+    card: CardId
+    role: Literal["play", "discard", "show"] | None = Field(
+        default=None, validation_alias="as", serialization_alias="as"
+    )
+    target: Player | None = None
+    guess: CardId | None = None
+
+
+class Ask(_Event):
+    event: Literal["ask"] = "ask"
+    player: Player
+    target: Player
+    card: CardId
+    given: bool
+    lucky: bool | None = None
+
+
+class Family(_Event):
+    event: Literal["family"] = "family"
+    player: Player
+    family: CardId
+    cards: Cards | None = None
+
+
+class Gap(_Event):
+    event: Literal["gap"] = "gap"
+
+
+class PileEmpty(_Event):
+    event: Literal["pile-empty"] = "pile-empty"
+
+
+Event = Deal | End | Answer | Ruling | Confirm | Challenge | Draw | Hand | Aside | Card | Ask | Family | Gap | PileEmpty
+Reference = Ruling | Confirm | Challenge
+"""The events that point at an earlier line."""
+EVENT: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="event")])
+
+
+def players_in(event: Event) -> list[int]:
+    """Every player index that an event names."""
+    named: list[int] = []
+    for field in ("player", "target", "spy", "winners", "players"):
+        value = getattr(event, field) if field in type(event).model_fields else None
+        named += [] if value is None else [value] if isinstance(value, int) else value
+    return named

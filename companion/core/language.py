@@ -1,0 +1,60 @@
+"""Sentences in the table's language. Each file in `languages/` is one language; English fills its gaps."""
+
+import json
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from companion.core.verdict import Call, Phrase
+
+_FOLDER = Path(__file__).parent / "languages"
+
+
+@cache
+def languages() -> list[str]:
+    return sorted(path.stem for path in _FOLDER.glob("*.json"))
+
+
+def choose(accepted: str) -> str:
+    """The first language that we have in an Accept-Language header."""
+    wanted = (part.split(";")[0].split("-")[0].strip().lower() for part in accepted.split(","))
+    return next((code for code in wanted if code in languages()), "en")
+
+
+@cache
+def words(language: str) -> dict[str, str]:
+    own: dict[str, str] = json.loads((_FOLDER / f"{language}.json").read_text(encoding="utf-8-sig"))
+    return own if language == "en" else words("en") | own
+
+
+class Speaker:
+    def __init__(self, language: str = "en", players: Sequence[str] = ()) -> None:
+        self._words, self._players = words(language), players
+
+    def _card(self, card: str) -> str:
+        if f"the.{card}" in self._words:
+            return self._words[f"the.{card}"]
+        family, _, member = card.partition("/")
+        if not member:
+            return card
+        member = self._words.get(f"member.{member}", member)
+        return self._words["the.member"].format(family=self._family(family), member=member)
+
+    def _family(self, family: str) -> str:
+        return self._words.get(f"surname.{family}", family.title())
+
+    def _blank(self, name: str, value: Any) -> str:
+        if name in ("player", "other"):
+            return self._players[int(value)]
+        return (
+            self._card(value) if name in ("card", "twin") else self._family(value) if name == "family" else str(value)
+        )
+
+    def say(self, phrase: Phrase) -> str:
+        blanks = {name: self._blank(name, value) for name, value in phrase.blanks.items()}
+        return self._words[phrase.key].format_map(blanks)
+
+    def explain(self, call: Call) -> str:
+        reasons = [self.say(reason) for reason in call.reasons]
+        return reasons[0] if len(reasons) == 1 else self._words["call.either"] + self._words["call.or"].join(reasons)

@@ -1,0 +1,37 @@
+"""A refereed match as plain data: the shape of `tablecop replay --json`."""
+
+from typing import Any
+
+from companion.core.language import Speaker
+from companion.core.referee import Referee
+from companion.core.verdict import Call, Phrase
+
+
+def call_report(call: Call, speaker: Speaker) -> dict[str, Any]:
+    return {
+        "rule": call.rule,
+        "players": call.players,
+        "line": call.line,
+        "text": speaker.explain(call),
+        "confirmed": call.doubt is None,
+        "evidence": call.evidence,
+        "ruling": call.ruling,
+    }
+
+
+def report(referee: Referee, language: str = "en") -> dict[str, Any]:
+    speaker, rounds = Speaker(language, referee.header.players), []
+    for index, one in enumerate(referee.rounds):
+        result = referee.result(index)
+        question = {"text": speaker.say(Phrase("question.winner")), "choices": [c.written() for c in result.choices]}
+        rounds.append(
+            {
+                "winners": result.winners,
+                **({} if result.tally is None else {"tally": result.tally}),
+                "questions": [question] if result.choices else [],
+                "calls": [call_report(call, speaker) for call in one.calls],
+                "reminders": [{"line": line, "text": speaker.say(phrase)} for line, phrase in one.reminders],
+            }
+        )
+    scores, winners = referee.standing()
+    return {"scores": scores, "winners": winners, "rounds": rounds}

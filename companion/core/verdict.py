@@ -1,0 +1,165 @@
+"""What a referee says, and the interface that every game's referee has."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
+
+from companion.core.events import Answer, Challenge, Confirm, Draw, End, Event, Hand, Header, Ruling
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """A sentence in no language yet: a key of the language files, and what fills its blanks."""
+
+    key: str
+    blanks: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass
+class Call:
+    rule: str
+    players: list[int]
+    line: int
+    reasons: list[Phrase]
+    """One for each way that the events can be explained."""
+    evidence: list[int]
+    """The lines that prove it."""
+    rewind: int
+    """The first line that taking it back undoes."""
+    doubt: str | None = None
+    """What the table has yet to confirm: `camera` (its readings) or `asks` (that none is missing)."""
+    ruling: str | None = None
+    undone: list[int] = field(default_factory=list)
+    """The lines that taking it back did undo."""
+
+
+@dataclass(frozen=True)
+class Result:
+    winners: list[int] | None
+    points: Mapping[int, int] = field(default_factory=dict)
+    choices: Sequence[Answer] = ()
+    """The likely answers, where the table must be asked who won."""
+    tally: list[int] | None = None
+
+
+@dataclass
+class Check:
+    """A challenge, and who has still to show their hand for it."""
+
+    line: int
+    waiting: list[int]
+    fair: bool = True
+
+
+class Round(ABC):
+    """One deal, followed event by event. This holds what is the same in every game."""
+
+    def __init__(self, header: Header, seated: Sequence[int], last_winners: Sequence[int]) -> None:
+        self.header, self.seated, self.last_winners = header, tuple(seated), last_winners
+        self.calls: list[Call] = []
+        self.reminders: list[tuple[int, Phrase]] = []
+        self.played: list[tuple[int, Event]] = []
+        """The game's own events with their lines, less those taken back."""
+        self.end: End | None = None
+        self.end_line = 0
+        self.answer: Answer | None = None
+        self.check: Check | None = None
+        self.confirmed_to = 0
+
+    def take(self, line: int, event: Event) -> None:
+        if isinstance(event, End):
+            self.end, self.end_line = event, line
+        elif isinstance(event, Answer):
+            self.answer = event
+        elif isinstance(event, Confirm | Ruling):
+            self._settle(line, event)
+        else:
+            calls = len(self.calls)
+            self.played.append((line, event))
+            self.follow(line, event)
+            if isinstance(event, Challenge):
+                self.check = Check(event.line, self.must_show(event))
+            elif not (isinstance(event, Hand) and self.check and event.player in self.check.waiting):
+                return
+            elif self.check:
+                self.check.waiting.remove(event.player)
+            self.check.fair &= len(self.calls) == calls
+
+    def _settle(self, line: int, event: Confirm | Ruling) -> None:
+        # A correction can take away the call that this spoke of; it then has nothing to act on.
+        calls = [call for call in self.calls if call.line == event.line and call.ruling is None]
+        for call in calls:
+            call.doubt, self.confirmed_to = None, max(self.confirmed_to, call.line)
+            call.ruling = event.choice if isinstance(event, Ruling) else None
+        if not calls or isinstance(event, Confirm):
+            return
+        if event.choice == "take-back":
+            rewind = min(call.rewind for call in calls)
+            calls[0].undone = [at for at, kept in self.played if at >= rewind and not isinstance(kept, Draw | Hand)]
+            self.played = [(at, kept) for at, kept in self.played if at < rewind]
+            self.check = None
+            for call in self.calls:
+                if call.line >= rewind and call.ruling is None:
+                    call.doubt, call.ruling = None, "take-back"
+            self.follow_again()
+        elif event.choice == "out":
+            for player in calls[0].players[:1] if event.player is None else [event.player]:
+                sent_off = event.model_copy(update={"player": player})
+                self.played.append((line, sent_off))
+                self.follow(line, sent_off)
+
+    def rests_on(self, source: str, kinds: tuple[type[Event], ...]) -> bool:
+        """Whether an event of these kinds came from that source and has not been confirmed."""
+        return any(at > self.confirmed_to and isinstance(e, kinds) and e.source == source for at, e in self.played)
+
+    @abstractmethod
+    def follow(self, line: int, event: Event) -> None:
+        """Take in one of the game's own events, or a ruling that puts a player out, and add any call."""
+
+    @abstractmethod
+    def follow_again(self) -> None:
+        """Start over from `played`, making no calls."""
+
+    @abstractmethod
+    def must_show(self, challenge: Challenge) -> list[int]:
+        """Whose hands settle this challenge."""
+
+    @abstractmethod
+    def result(self) -> Result:
+        """Who won. Until the round ends, this depends on no private check."""
+
+    @abstractmethod
+    def could_be_over(self) -> bool: ...
+
+    @abstractmethod
+    def view(self) -> dict[str, Any]:
+        """What every phone may know. It depends on no private check."""
+
+    def warning(self, line: int, hand: Hand) -> Phrase | None:
+        """What to whisper to the player who showed this hand."""
+        return None
+
+
+class Rules(ABC):
+    """A game's rules: what may be in its records, how a round goes, and how rounds make a match."""
+
+    rule_sets: ClassVar[tuple[str, ...]]
+
+    @abstractmethod
+    def most_players(self, rule_set: str) -> int: ...
+
+    @abstractmethod
+    def check_header(self, header: Header) -> None:
+        """Raise `IllegalEventError` for an option that makes no sense."""
+
+    @abstractmethod
+    def checked(self, header: Header, event: Event) -> Event:
+        """The event with its cards under their usual names, or `IllegalEventError`."""
+
+    @abstractmethod
+    def deal(self, header: Header, seated: Sequence[int], last_winners: Sequence[int]) -> Round: ...
+
+    @abstractmethod
+    def goal(self, header: Header, seated: int) -> int | None:
+        """The score that wins the match, or None where the leader wins after any round."""

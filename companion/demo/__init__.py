@@ -1,1 +1,0 @@
-"""Simulated players who know every card, and films of their games. They share no code with the referees."""

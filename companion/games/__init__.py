@@ -1,0 +1,1 @@
+"""One folder for each game, and what their folders have in common."""

@@ -1,0 +1,62 @@
+"""The games. A new one is an entry here, with its rules, watcher, deck shape, demo and page module."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from companion.core.events import Event, Header
+from companion.core.match import Match
+from companion.core.referee import Referee
+from companion.core.verdict import Rules
+from companion.games.deck_shape import DeckShape
+from companion.games.happy_families import film as family_film
+from companion.games.happy_families.deck import FamilyDeck
+from companion.games.happy_families.rules import HappyFamilies
+from companion.games.happy_families.watcher import FamilyWatcher
+from companion.games.love_letter import film as letter_film
+from companion.games.love_letter.deck import LetterDeck
+from companion.games.love_letter.rules import LoveLetter
+from companion.games.love_letter.watcher import LetterWatcher
+from companion.games.seats import Place, Seats
+from companion.games.watcher import Watcher
+from vision.capture.frames import Frame
+from vision.cards.deck import Deck
+from vision.errors import InputError
+from vision.geometry import Quad
+
+
+@dataclass(frozen=True)
+class Game:
+    name: str
+    rules: Rules
+    watcher: Callable[[Match, Seats, Callable[[Quad], str | None]], Watcher]
+    deck_shape: DeckShape
+    bundled_deck: str
+    demo: Callable[[Deck, Sequence[Place]], Iterator[Frame]]
+    demo_rules: str = "standard"
+
+    @property
+    def page(self) -> Path:
+        """The module that draws this game on the scoreboard."""
+        return Path(__file__).parent / self.name.replace("-", "_") / "page.js"
+
+
+GAMES = {
+    game.name: game
+    for game in (
+        Game("love-letter", LoveLetter(), LetterWatcher, LetterDeck(), "court", letter_film.demo),
+        Game(
+            "happy-families", HappyFamilies(), FamilyWatcher, FamilyDeck(), "animals", family_film.demo, "last-family"
+        ),
+    )
+}
+
+
+def game_named(name: str) -> Game:
+    if name.casefold() not in GAMES:
+        raise InputError(f"there is no game called {name!r}; choose {' or '.join(GAMES)}")
+    return GAMES[name.casefold()]
+
+
+def start_referee(header: Header, events: Iterable[Event] = ()) -> Referee:
+    return Referee(game_named(header.game).rules, header, events)

@@ -1,0 +1,1 @@
+"""Happy Families: its rules, estimator, deck, simulated players and page."""

@@ -1,0 +1,53 @@
+"""What Happy Families asks of a deck folder."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from companion.games.happy_families.round import family_of
+from vision.cards.deck import BACK
+from vision.errors import InputError
+
+MEMBERS = ("grandfather", "grandmother", "father", "mother", "son", "daughter")
+_ITALIAN_MEMBERS = dict(zip(("nonno", "nonna", "padre", "madre", "figlio", "figlia"), MEMBERS, strict=True))
+
+
+class FamilyDeck:
+    aliases: Mapping[str, str] = {}
+
+    def cards(self, found: Sequence[str], rule_set: str) -> list[str]:
+        cards = [card for card in found if "/" in card]
+        sizes = Counter(map(family_of, cards))
+        if not 2 <= len(sizes) <= 20:
+            raise InputError("it needs 2 to 20 families; put each family's pictures in a folder of its own")
+        [(usual, _)] = Counter(sorted(sizes.values(), reverse=True)).most_common(1)
+        for family, size in sizes.items():
+            if size != usual or not 2 <= size <= 10:
+                want = f"the others have {usual}" if size != usual else "a family has 2 to 10"
+                raise InputError(f"the family {family!r} has {size} cards and {want}; add or remove pictures")
+
+        def place(card: str) -> tuple[str, int, str]:
+            family, _, member = card.partition("/")
+            member = _ITALIAN_MEMBERS.get(member, member)
+            return family, MEMBERS.index(member) if member in MEMBERS else len(MEMBERS), member
+
+        return sorted(cards, key=place)
+
+    def header_fields(self, cards: Sequence[str]) -> dict[str, Any]:
+        families = len(set(map(family_of, cards)))
+        return {"families": families, "members": len(cards) // families}
+
+    def names_in_order(self, rows: Sequence[int]) -> list[str | None]:
+        usual = Counter(length for length in rows if length > 1).most_common(1)
+        size = usual[0][0] if usual else len(MEMBERS)
+        members = MEMBERS if size == len(MEMBERS) else [str(member + 1) for member in range(size)]
+        names: list[str | None] = []
+        family = 0
+        for length in rows:
+            family += length > 1
+            row = [f"{family}/{member}" for member in members] if length > 1 else []
+            names += [*row, BACK, *[None] * length][:length]
+        return names
+
+    def copies(self, card: str) -> int:
+        return 1

@@ -1,0 +1,245 @@
+"""A round of Happy Families: families laid, asks told, calls and the winner."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from companion.core.errors import IllegalEventError
+from companion.core.events import Answer, Ask, Challenge, Event, Family, Gap, Hand, Header, PileEmpty, Ruling
+from companion.core.verdict import Call, Phrase, Result, Round
+from companion.games.happy_families.deal import Blame
+from companion.games.happy_families.hands import Hands
+from companion.games.happy_families.turns import Turns
+
+_RULE_ORDER = ("turn", "family", "ask", "denial")
+
+
+def family_of(card: str) -> str:
+    return card.partition("/")[0]
+
+
+class FamilyRound(Round):
+    def __init__(self, header: Header, seated: Sequence[int], last_winners: Sequence[int]) -> None:
+        super().__init__(header, seated, last_winners)
+        self.families, self.members = header.families or 7, header.members or 6
+        self._names: dict[str, list[str]] = {}
+        self.follow_again()
+
+    def follow_again(self) -> None:
+        self.down: dict[str, tuple[int, Family]] = {}
+        self._hands = Hands(self.seated, self.families, self.members, dealt=True)
+        self._turns = Turns(self.seated, self._hands.sizes, self._hands.pile)
+        self._to_the_last = self.header.rules == "last-family" or self._hands.pile == 0
+        self._told = self._played_on = False
+        self._missed: tuple[int, Ask, int] | None = None
+        calls, reminders = list(self.calls), list(self.reminders)
+        for line, event in self.played:
+            self.follow(line, event)
+        self.calls, self.reminders = calls, reminders
+
+    def _family_number(self, family: str) -> int:
+        if family not in self._names and len(self._names) == self.families:
+            raise IllegalEventError(f"{family!r} is one family more than the deck's {self.families}")
+        self._names.setdefault(family, [])
+        return list(self._names).index(family) * self.members
+
+    def _number(self, card: str) -> int:
+        first, names = self._family_number(family_of(card)), self._names[family_of(card)]
+        if card not in names:
+            if len(names) == self.members:
+                raise IllegalEventError(f"{card!r} is one member more than the family's {self.members}")
+            names.append(card)
+        return first + names.index(card)
+
+    def follow(self, line: int, event: Event) -> None:
+        if isinstance(event, Ask):
+            self._ask(line, event)
+        elif isinstance(event, Family):
+            self._lay(line, event)
+        elif isinstance(event, Hand):
+            self._show(line, event)
+        elif isinstance(event, PileEmpty):
+            if self._told and self._turns.pile:
+                self._lose_track()
+            self._turns.pile = 0
+        elif isinstance(event, Gap | Ruling):
+            self._lose_track()
+            if isinstance(event, Ruling) and event.player is not None:
+                self._turns.out.add(event.player)
+
+    def _lose_track(self) -> None:
+        self._turns.lose_track()
+        self._forget_hands()
+
+    def _forget_hands(self) -> None:
+        self._hands, self._missed = Hands(self.seated, self.families, self.members, dealt=False), None
+        for family, (_, laid) in self.down.items():
+            self._hands.put_down(laid.player, self._family_number(family))
+
+    def _ask(self, line: int, ask: Ask) -> None:
+        card, hands = self._number(ask.card), self._hands
+        self._told, self._played_on = True, self._turns.pile == 0
+        if self._missed and self._turns.was_lucky(ask.player):
+            at, missed, place = self._missed
+            hands.drew(missed.player, place, self._number(missed.card), True, Blame("ask", missed.player, at))
+            if hands.explanations() != []:
+                # The draw cannot have been lucky after all, so the turn had passed.
+                self._turns.pass_on()
+                self._forget_hands()
+                hands = self._hands
+        self._missed = None
+        if not self._turns.may_ask(ask.player):
+            earlier = [at for at, event in self.played if at < line and isinstance(event, Ask)][-1:]
+            reason = Phrase("call.turn.ask", {"player": ask.player})
+            self.calls.append(Call("turn", [ask.player], line, [reason], [*earlier, line], line, self._doubt()))
+        pile_ran_out = self._turns.pile == 0
+        self._turns.asked(ask)
+        if hands.may_be_empty(ask.player) and not pile_ran_out:
+            hands.draw(ask.player)
+        word = Blame("ask", ask.player, line)
+        hands.asks_for(ask.player, card, word)
+        if ask.given:
+            self._judge(
+                line
+            )  # First, since a card that could not be handed over would hide what was wrong with the ask.
+            self._hands.hands_over(ask.target, ask.player, card)
+        else:
+            hands.holds(ask.target, card, False, Blame("denial", ask.target, line))
+            place = 0 if pile_ran_out else hands.draw(ask.player)
+            if ask.lucky is None:
+                self._missed = line, ask, place
+            else:
+                hands.drew(ask.player, place, card, ask.lucky, word)
+        self._judge(line)
+
+    def _lay(self, line: int, laid: Family) -> None:
+        first = self._family_number(laid.family)
+        seen = {self._number(card) for card in laid.cards or () if family_of(card) == laid.family}
+        strangers = [card for card in laid.cards or () if family_of(card) != laid.family]
+        blanks, evidence = {"player": laid.player, "family": laid.family}, [line]
+        doubt = "camera" if laid.source == "camera" and line > self.confirmed_to else None
+        if laid.family in self.down:
+            reason, evidence = Phrase("call.family.down", blanks), [self.down[laid.family][0], line]
+        elif strangers:
+            reason = Phrase("call.family.stranger", {**blanks, "card": strangers[0]})
+        elif len(seen) < len(laid.cards or ()):
+            reason = Phrase("call.family.twice", blanks)
+        else:
+            word = Blame("family", laid.player, line)
+            for card in self._hands.family(first):
+                self._hands.holds(laid.player, card, True, None if card in seen else word)
+            if self._judge(line) != "family":
+                self._remind_if_late(line, laid)
+                if self._missed and family_of(self._missed[1].card) == laid.family:
+                    self._missed = None
+                self._hands.put_down(laid.player, first)
+                self._turns.laid(laid.player, self.members)
+                self.down[laid.family] = line, laid
+            return
+        self.calls.append(Call("family", [laid.player], line, [reason], evidence, line, doubt))
+
+    def _remind_if_late(self, line: int, laid: Family) -> None:
+        asks = [event for at, event in self.played if at < line and isinstance(event, Ask)]
+        if self._turns.counted and asks and asks[-1].player != laid.player:
+            self.reminders.append((line, Phrase("reminder.late", {"player": laid.player})))
+
+    def _show(self, line: int, hand: Hand) -> None:
+        cards = {self._number(card) for card in hand.cards}
+        if (
+            self._hands.may_be_empty(hand.player)
+            and cards
+            and self._turns.may_ask(hand.player)
+            and self._turns.pile != 0
+        ):
+            self._hands.draw(hand.player)
+        if self._hands.counted and len(cards) != self._hands.sizes[hand.player]:
+            return  # Part of a hand, or a miscount: it proves nothing.
+        self._hands.shows(hand.player, cards, Blame("claim", hand.player, line) if hand.tapped else None)
+        self._judge(line)
+
+    def _judge(self, line: int) -> str | None:
+        """Make the call that the facts now prove, if any, and return its rule."""
+        blames = self._hands.explanations()
+        if blames == []:
+            return None
+        if blames is None or not self._told:
+            self._forget_hands()  # No lie explains it, so something went untold.
+            return None
+        # A family lies face up for all to see: it is doubted only if nothing else explains the events.
+        spoken = [blame for blame in blames if blame.rule in ("ask", "denial")]
+        blames = spoken + [blame for blame in blames if blame.rule == "claim"] if spoken else blames
+        blames = [blame for blame in blames if blame.rule != "family" or blame.line == line] or blames
+        self._hands.forgive(blames)
+        ranked = sorted(blames, key=lambda b: ((*_RULE_ORDER, "claim").index(b.rule), -b.line))
+        first_of: dict[int, Blame] = {}
+        for blame in ranked:
+            first_of.setdefault(blame.player, blame)
+        events = dict(self.played)
+        reasons = [self._reason(blame, events[blame.line]) for blame in first_of.values()]
+        rule = ranked[0].rule if ranked[0].rule in _RULE_ORDER else "denial"
+        evidence = sorted({line, *(blame.line for blame in first_of.values())})
+        self.calls.append(Call(rule, sorted(first_of), line, reasons, evidence, line, self._doubt()))
+        return rule
+
+    @staticmethod
+    def _reason(blame: Blame, event: Event) -> Phrase:
+        if isinstance(event, Ask):
+            return Phrase(f"call.{blame.rule}", {"player": blame.player, "other": event.player, "card": event.card})
+        if isinstance(event, Family):
+            return Phrase("call.family.unheld", {"player": blame.player, "family": event.family})
+        return Phrase("call.hand.claim", {"player": blame.player})
+
+    def _doubt(self) -> str | None:
+        return "asks" if self.rests_on("phone", (Ask,)) else "camera" if self.rests_on("camera", (Family,)) else None
+
+    def must_show(self, challenge: Challenge) -> list[int]:
+        ask = dict(self.played).get(challenge.line)
+        return [ask.target if challenge.target is None else challenge.target] if isinstance(ask, Ask) else []
+
+    @property
+    def pile_is_empty(self) -> bool:
+        return self._turns.pile == 0
+
+    def tally(self) -> list[int]:
+        return [sum(laid.player == p for _, laid in self.down.values()) for p in range(len(self.header.players))]
+
+    def result(self) -> Result:
+        tally = self.tally()
+        if self.end and self.end.abandoned:
+            return Result([], tally=tally)
+        counts = {player: tally[player] for player in self.seated if player not in self._turns.out}
+        best, left = max(counts.values(), default=0), self.families - len(self.down)
+        winners: list[int] | None = [player for player, count in counts.items() if count == best > 0]
+        in_reach = [player for player, count in counts.items() if count + left >= best]
+        choices: list[Answer] = []
+        if self.answer:
+            winners = sorted(set(self.answer.winners))
+        elif left and self.end and self._to_the_last and len(in_reach) > 1:
+            winners, choices = None, [Answer(winners=(player,)) for player in in_reach]
+        elif left and not self.end and (self._to_the_last or not self.pile_is_empty or self._played_on):
+            winners = None
+        by_rounds = self.header.option("score") == "rounds"
+        return Result(winners, dict.fromkeys(winners or (), 1) if by_rounds else dict(enumerate(tally)), choices, tally)
+
+    def could_be_over(self) -> bool:
+        return len(self.down) == self.families or (self.pile_is_empty and not self._to_the_last)
+
+    def view(self) -> dict[str, Any]:
+        asks = [line for line, event in self.played if isinstance(event, Ask)]
+        turn = self._turns.next() if self._told and not self.end else None
+        return {
+            "turn": turn,
+            "out": sorted(self._turns.out),
+            "down": {
+                family: {
+                    "player": laid.player,
+                    "checked": len(laid.cards or ()) == self.members,
+                    "seen": laid.source == "camera",
+                    "line": line,
+                }
+                for family, (line, laid) in self.down.items()
+            },
+            "pile_empty": self.pile_is_empty,
+            "provisional": self.pile_is_empty and not self.end and len(self.down) < self.families,
+            "challengeable": asks[-1:],
+            "to_show": [],
+        }

@@ -1,0 +1,38 @@
+"""Happy Families behind the interface that all games share."""
+
+from collections.abc import Sequence
+
+from companion.core.errors import IllegalEventError
+from companion.core.events import Aside, Ask, Card, Event, Family, Hand, Header
+from companion.core.verdict import Round, Rules
+from companion.games.happy_families.round import FamilyRound
+
+SCORES = ("families", "rounds")
+
+
+class HappyFamilies(Rules):
+    rule_sets = ("standard", "last-family")
+
+    def most_players(self, rule_set: str) -> int:
+        return 6
+
+    def check_header(self, header: Header) -> None:
+        if header.option("score", "families") not in SCORES:
+            raise IllegalEventError(f"the option 'score' must be one of {', '.join(SCORES)}")
+
+    def checked(self, header: Header, event: Event) -> Event:
+        if isinstance(event, Card | Aside):
+            raise IllegalEventError(f"{event.event!r} is not an event of Happy Families")
+        if isinstance(event, Ask) and event.player == event.target:
+            raise IllegalEventError("a player cannot ask themselves for a card")
+        cards = (event.card,) if isinstance(event, Ask) else event.cards if isinstance(event, Hand | Family) else None
+        for card in cards or ():
+            if not all(card.partition("/")):
+                raise IllegalEventError(f"write the card {card!r} as FAMILY/MEMBER")
+        return event
+
+    def deal(self, header: Header, seated: Sequence[int], last_winners: Sequence[int]) -> Round:
+        return FamilyRound(header, seated, last_winners)
+
+    def goal(self, header: Header, seated: int) -> None:
+        return None

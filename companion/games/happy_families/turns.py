@@ -1,0 +1,76 @@
+"""Whose turn it is in Happy Families. It uses only what the whole table hears."""
+
+from collections.abc import Mapping, Sequence
+
+from companion.core.events import Ask
+
+
+class Turns:
+    def __init__(self, seated: Sequence[int], sizes: Mapping[int, int], pile: int) -> None:
+        self._seated, self._sizes = tuple(seated), dict(sizes)
+        self.pile: int | None = pile
+        """None once asks have gone untold, until the pile is seen to be empty."""
+        self.counted = True
+        self.out: set[int] = set()
+        self.unsure: int | None = None
+        """Who missed and did not say whether the draw was lucky."""
+        self._due: list[int] = []
+        """Whose turn it is: nobody's at first, and two players' after an ask out of turn."""
+
+    def lose_track(self) -> None:
+        self.counted, self.unsure, self._due = False, None, []
+        self.pile = 0 if self.pile == 0 else None
+        self._sizes = dict.fromkeys(self._seated, 0)
+
+    def _from(self, player: int) -> tuple[int, ...]:
+        seat = self._seated.index(player)
+        return self._seated[seat:] + self._seated[:seat]
+
+    def _candidates(self, due: int) -> list[int]:
+        """`due`, or whoever follows players with nothing to ask with. Uncounted sizes are lower bounds."""
+        players = []
+        for player in self._from(due):
+            may_be_skipped = self._sizes[player] <= 0 and not self.pile
+            if player not in self.out and not (may_be_skipped and self.counted):
+                players.append(player)
+                if not may_be_skipped:
+                    break
+        return players
+
+    def next(self) -> int | None:
+        return next(iter(self._candidates(self._due[0])), None) if self._due else None
+
+    def was_lucky(self, asker: int) -> bool:
+        """Whether asking again can only mean that the last draw was lucky."""
+        return asker == self.unsure and not any(asker in self._candidates(due) for due in self._due)
+
+    def pass_on(self) -> None:
+        self.unsure = None
+
+    def may_ask(self, player: int) -> bool:
+        if player in self.out:
+            return False
+        due = self._due if self.unsure is None else [*self._due, self.unsure]
+        return not self._due or any(player in self._candidates(one) for one in due)
+
+    def _draw(self, player: int) -> bool:
+        if self.pile:
+            self.pile -= 1
+            self._sizes[player] += 1
+            return True
+        return self.pile is None
+
+    def asked(self, ask: Ask) -> None:
+        passed_over = [] if self.may_ask(ask.player) else self._due[:1]
+        if self.counted and self._sizes[ask.player] <= 0:
+            self._draw(ask.player)
+        self._sizes[ask.player] = max(1, self._sizes[ask.player])
+        drew = not ask.given and self._draw(ask.player)
+        if ask.given:
+            self._sizes[ask.player] += 1
+            self._sizes[ask.target] = max(0, self._sizes[ask.target] - 1)
+        self.unsure = ask.player if drew and ask.lucky is None else None
+        self._due = [ask.player if ask.given or (drew and ask.lucky) else self._from(ask.player)[1], *passed_over]
+
+    def laid(self, player: int, members: int) -> None:
+        self._sizes[player] = max(0, self._sizes[player] - members)

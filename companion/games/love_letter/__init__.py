@@ -1,0 +1,1 @@
+"""Love Letter: its rules, estimator, deck, simulated players and page."""

@@ -1,0 +1,279 @@
+"""How each event carries a reading on: the turn order and every card's effect."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import permutations
+
+from companion.core.events import Card, Hand
+from companion.games.love_letter.editions import Edition
+from companion.games.love_letter.reading import NOBODY, WITNESSED, Breach, Phase, Reading
+
+Readings = Iterator[Reading]
+_AIMED = ("guard", "priest", "baron", "prince", "king")
+
+
+@dataclass(frozen=True)
+class Moves:
+    """The moves open at one line of the record."""
+
+    edition: Edition
+    seated: tuple[int, ...]
+    line: int
+    last_card_line: int
+    excuses: Callable[[Reading, Breach], bool] | None = None
+    """Which breaches a reading may contain. With none, only legal play is followed."""
+
+    def breaking(self, reading: Reading, breach: Breach) -> Readings:
+        if self.excuses and self.excuses(reading, breach):
+            yield reading._replace(breaches=reading.breaches | {breach})
+
+    def card(self, reading: Reading, event: Card) -> Iterator[tuple[Reading, str]]:
+        """Each way that this card can have landed, with the role that it then had."""
+        for settled in self._after_chancellor(reading):
+            for start in (settled, *self._swapped_hand(settled, event.player)):
+                if event.role in (None, "discard"):
+                    yield from ((after, "discard") for after in self._discard(start, event))
+                if event.role in (None, "show"):
+                    yield from ((after, "show") for after in self._show(start, event))
+                if event.role in (None, "play"):
+                    for drawn in self._take_turn(start, event.player):
+                        yield from ((after, "play") for after in self._play(drawn, event))
+                if self.excuses and start.phase <= Phase.DRAWN and not self._has_a_card_to_lay(start, event):
+                    detail = "out" if event.player in start.out else "over"
+                    stray = Breach("turn", event.player, self.line, detail)
+                    yield from ((after, "stray") for after in self.breaking(start, stray))
+
+    def _has_a_card_to_lay(self, reading: Reading, event: Card) -> bool:
+        if event.player in reading.out or reading.play_is_over:
+            return bool(reading.hands[event.player]) and event.role != "play"
+        return True
+
+    def hand(self, reading: Reading, event: Hand) -> Readings:
+        player, size = event.player, len(event.cards)
+        choosing = reading.phase == Phase.CHANCELLOR and player == reading.last and size == 1 + len(reading.drawn)
+        starts = [reading] if choosing else []
+        for settled in self._after_chancellor(reading):
+            if size == 2:
+                starts += self._take_turn(settled, player)
+            elif size < 2:
+                starts.append(settled)
+        for start in starts:
+            if event.tapped:
+                yield from self.breaking(start, Breach("hand", player, self.line, "claim"))
+            for holding in (start, *self._swapped_hand(start, player)):
+                yield from self._witness(holding, event)
+
+    def _witness(self, reading: Reading, event: Hand) -> Readings:
+        player = event.player
+        on_turn = player == reading.last and reading.phase in (Phase.DRAWN, Phase.CHANCELLOR)
+        held = [card for card in (reading.hands[player], *(reading.drawn if on_turn else ())) if card]
+        if len(held) != len(event.cards):
+            return
+        if not held:
+            yield reading
+            return
+        for order in set(permutations(self.edition.bit[card] | WITNESSED for card in event.cards)):
+            if all(known & seen & ~WITNESSED for known, seen in zip(held, order, strict=True)):
+                yield reading.holding(player, order[0])._replace(drawn=order[1:] if on_turn else reading.drawn)
+
+    def _swapped_hand(self, reading: Reading, player: int) -> Readings:
+        if self.excuses and reading.hands[player]:
+            anything = self.edition.any_card
+            loose = reading.holding(player, anything)
+            if player == reading.last:
+                loose = loose._replace(drawn=(anything,) * len(reading.drawn))
+            if loose != reading:
+                yield from self.breaking(loose, Breach("hand", player, self.line))
+
+    def _draw(self, reading: Reading) -> tuple[Reading, int]:
+        """From an empty pile, this is the set-aside card."""
+        if reading.bottom and reading.pile == len(reading.bottom):
+            return reading._replace(pile=reading.pile - 1, bottom=reading.bottom[1:]), reading.bottom[0]
+        return reading._replace(pile=max(0, reading.pile - 1)), self.edition.any_card
+
+    def _take_turn(self, reading: Reading, player: int) -> Readings:
+        if reading.phase == Phase.DRAWN and reading.last == player:
+            yield reading
+            return
+        if reading.phase > Phase.DRAWN or reading.play_is_over:
+            return
+        on_turn = reading.on_turn(self.seated)
+        if player in on_turn:
+            yield self._drawing(reading, player, NOBODY)
+        elif self.excuses:
+            reading = self.interrupted(reading)
+            detail = "out" if player in reading.out else "early"
+            if player in reading.out:
+                reading = reading.holding(player, self.edition.any_card)._replace(out=reading.out - {player})
+            breach = Breach("turn", player, self.line, detail, on_turn[0])
+            yield from self.breaking(self._drawing(reading, player, on_turn[0]), breach)
+
+    def interrupted(self, reading: Reading) -> Reading:
+        """As if the player who has drawn had not: they hold either of their cards."""
+        if reading.phase != Phase.DRAWN:
+            return reading
+        either = (reading.hands[reading.last] | reading.drawn[0]) & ~WITNESSED
+        return reading.holding(reading.last, either).idle()._replace(pile=reading.pile + 1, bottom=())
+
+    def _drawing(self, reading: Reading, player: int, skipped: int) -> Reading:
+        reading, card = self._draw(reading)
+        protected = reading.protected - {player}
+        return reading._replace(phase=Phase.DRAWN, last=player, skipped=skipped, drawn=(card,), protected=protected)
+
+    def _play(self, reading: Reading, event: Card) -> Readings:
+        player, bit, countess = event.player, self.edition.bit[event.card], self.edition.bit["countess"]
+        held, drawn = reading.hands[player], reading.drawn[0]
+        keeps = {kept for played, kept in ((held, drawn), (drawn, held)) if played & bit}
+        # An unknown card covers every narrower guess, but not one that was witnessed: that counts towards `count`.
+        for kept in {self.edition.any_card} if self.edition.any_card in keeps else keeps:
+            after = reading.idle()
+            if event.card not in ("king", "prince"):
+                yield from self._effect(after.holding(player, kept), event)
+                continue
+            if kept & ~countess & ~WITNESSED:
+                yield from self._effect(after.holding(player, kept & ~countess), event)
+            if kept & countess:
+                breach = Breach("countess", player, self.line, event.card)
+                for cheat in self.breaking(after.holding(player, kept & (countess | WITNESSED)), breach):
+                    yield from self._effect(cheat, event)
+
+    def _effect(self, reading: Reading, event: Card) -> Readings:
+        player = event.player
+        if event.card in _AIMED:
+            yield from self._aim(reading, event)
+        elif event.card == "handmaid":
+            yield reading._replace(protected=reading.protected | {player})
+        elif event.card == "princess":
+            yield reading.without(player)
+        elif event.card == "spy":
+            yield reading._replace(spies=reading.spies | {player})
+        elif event.card == "chancellor" and reading.pile:
+            drawn = []
+            for _ in range(min(2, reading.pile)):
+                reading, card = self._draw(reading)
+                drawn.append(card)
+            yield reading._replace(phase=Phase.CHANCELLOR, drawn=tuple(drawn))
+        else:
+            yield reading
+
+    def _aim(self, reading: Reading, event: Card) -> Readings:
+        player, told = event.player, event.target
+        legal = [p for p in reading.still_in if p not in reading.protected and (p != player or event.card == "prince")]
+        if not legal and told in (None, player):
+            yield reading
+        for target in legal:
+            if told in (None, target):
+                yield from self._strike(reading, event, target)
+        if not self.excuses or told in legal or (told == player and not legal):
+            return
+        for target in reading.protected if told is None else [told]:
+            detail = "protected" if target in reading.protected else "self" if target == player else "out"
+            for cheat in self.breaking(reading, Breach("target", player, self.line, detail, target)):
+                if told is not None:
+                    yield cheat
+                if detail == "protected":
+                    yield from self._strike(cheat, event, target)
+
+    def _strike(self, reading: Reading, event: Card, target: int) -> Readings:
+        player = event.player
+        if event.card == "guard":
+            yield from self._guard(reading, event, target)
+        elif event.card == "baron":
+            yield from self._baron(reading, player, target)
+        elif event.card == "prince":
+            yield reading._replace(phase=Phase.PRINCE, victim=target)
+        elif event.card == "king":
+            yield reading.holding(player, reading.hands[target]).holding(target, reading.hands[player])
+        else:
+            yield reading
+
+    def _guard(self, reading: Reading, event: Card, target: int) -> Readings:
+        if event.guess is None:
+            yield reading
+            yield reading._replace(phase=Phase.GUARD, victim=target)
+            return
+        held, guess = reading.hands[target], self.edition.bit[event.guess]
+        right = reading.holding(target, held & (guess | WITNESSED))
+        # `rival` is set where the guess was told, so that nothing need be assumed about it.
+        hit = right._replace(phase=Phase.GUARD, victim=target, rival=event.player)
+        if event.guess == "guard" and self.edition.naming_a_guard == "call":
+            for outcome in (reading, hit) if held & guess else (reading,):
+                yield from self.breaking(outcome, Breach("guess", event.player, self.line))
+            return
+        if held & ~guess & ~WITNESSED:
+            yield reading.holding(target, held & ~guess)
+        if held & guess:
+            yield hit
+            yield from self.breaking(right, Breach("guard", target, self.line, event.guess, event.player))
+
+    def _baron(self, reading: Reading, player: int, target: int) -> Readings:
+        for loser, rival in ((player, target), (target, player)):
+            yield reading._replace(phase=Phase.BARON, victim=loser, rival=rival)
+            for bit in self.edition.bit.values():
+                if not reading.hands[loser] & bit:
+                    continue
+                known = reading.holding(loser, reading.hands[loser] & (bit | WITNESSED))
+                if loser == player and reading.hands[rival] & bit:
+                    yield known.holding(rival, reading.hands[rival] & (bit | WITNESSED))
+                if self.excuses and (higher := reading.hands[rival] & -2 * bit) & ~WITNESSED:
+                    breach = Breach("baron", loser, self.line, "tie", rival)
+                    yield from self.breaking(known.holding(rival, higher), breach)
+
+    def _after_chancellor(self, reading: Reading) -> Readings:
+        if reading.phase != Phase.CHANCELLOR:
+            yield reading
+            return
+        for kept, *returned in set(permutations((reading.hands[reading.last], *reading.drawn))):
+            bottom = (*reading.bottom, *returned)
+            while bottom and bottom[0] == self.edition.any_card:
+                bottom = bottom[1:]
+            yield reading.holding(reading.last, kept).idle()._replace(pile=reading.pile + len(returned), bottom=bottom)
+
+    def _discard(self, reading: Reading, event: Card) -> Readings:
+        player, bit = event.player, self.edition.bit[event.card]
+        if not reading.hands[player] & bit:
+            return
+        if player in reading.out:
+            yield reading.holding(player, 0)
+        if player != reading.victim:
+            return
+        gone = reading.holding(player, 0).idle().without(player)
+        if reading.phase == Phase.PRINCE and event.card != "princess":
+            after, card = self._draw(reading.idle())
+            yield after.holding(player, card)._replace(
+                spies=after.spies | {player} if event.card == "spy" else after.spies
+            )
+        elif reading.phase == Phase.BARON:
+            rival, held = reading.rival, reading.hands[reading.rival]
+            if held & -2 * bit & ~WITNESSED:
+                yield gone.holding(rival, held & -2 * bit)
+            if held & 2 * bit - 1:
+                breach = Breach("baron", rival, self.last_card_line, "loser", player)
+                yield from self.breaking(gone.holding(rival, held & (2 * bit - 1 | WITNESSED)), breach)
+        elif self.names_a_guard(reading, event) and self.edition.naming_a_guard == "call":
+            yield from self.breaking(gone, Breach("guess", reading.last, self.last_card_line))
+        else:
+            yield gone
+
+    @staticmethod
+    def names_a_guard(reading: Reading, event: Card) -> bool:
+        """Whether this discard needs an untold guess to have been "Guard"."""
+        hit = reading.phase == Phase.GUARD and reading.victim == event.player
+        return hit and reading.rival == NOBODY and event.card == "guard"
+
+    def _show(self, reading: Reading, event: Card) -> Readings:
+        player = event.player
+        if reading.play_is_over and player not in reading.out and reading.hands[player] & self.edition.bit[event.card]:
+            shown = (*reading.shown[:player], self.edition.value[event.card], *reading.shown[player + 1 :])
+            yield reading.holding(player, 0)._replace(shown=shown)
+
+    def sent_off(self, reading: Reading, player: int) -> Readings:
+        for after in self._after_chancellor(reading):
+            if after.phase == Phase.DRAWN and after.last == player:
+                after = self.interrupted(after)._replace(pile=after.pile)
+            elif player == after.victim or (player == after.rival and after.phase == Phase.BARON):
+                after = after.idle()
+            if after.phase >= Phase.PRINCE:
+                yield after.idle().without(player)
+            after = after.without(player)
+            yield after.idle() if len(after.still_in) == 1 and after.phase == Phase.DRAWN else after

@@ -1,0 +1,44 @@
+"""Love Letter behind the interface that all games share."""
+
+from collections.abc import Sequence
+
+from companion.core.errors import IllegalEventError
+from companion.core.events import Aside, Ask, Card, Challenge, Event, Family, Gap, Hand, Header
+from companion.core.verdict import Round, Rules
+from companion.games.love_letter.editions import EDITIONS, ITALIAN, edition_of
+from companion.games.love_letter.round import LetterRound
+
+
+class LoveLetter(Rules):
+    rule_sets = tuple(EDITIONS)
+
+    def most_players(self, rule_set: str) -> int:
+        return len(EDITIONS[rule_set].hearts) + 1
+
+    def check_header(self, header: Header) -> None:
+        edition_of(header)
+
+    def checked(self, header: Header, event: Event) -> Event:
+        def known(name: str) -> str:
+            if (card := ITALIAN.get(name, name)) not in EDITIONS[header.rules].copies:
+                raise IllegalEventError(f"the {header.rules} rules have no card called {name!r}")
+            return card
+
+        if isinstance(event, Ask | Family | Gap):
+            raise IllegalEventError(f"{event.event!r} is not an event of Love Letter")
+        if isinstance(event, Hand):
+            if len(event.cards) > 3:
+                raise IllegalEventError("a Love Letter hand has three cards at most")
+            event = event.model_copy(update={"cards": tuple(map(known, event.cards))})
+        if isinstance(event, Card | Aside):
+            event = event.model_copy(update={"card": known(event.card)})
+        if isinstance(event, Card | Challenge) and event.guess:
+            event = event.model_copy(update={"guess": known(event.guess)})
+        return event
+
+    def deal(self, header: Header, seated: Sequence[int], last_winners: Sequence[int]) -> Round:
+        return LetterRound(header, seated, last_winners)
+
+    def goal(self, header: Header, seated: int) -> int:
+        hearts = edition_of(header).hearts
+        return hearts[min(max(seated, 2), len(hearts) + 1) - 2]

@@ -1,1 +1,0 @@
-"""Happy Families, for any number of families and members."""

@@ -1,1 +1,0 @@
-"""Love Letter, in its standard, AEG and 2019 editions."""

@@ -1,0 +1,44 @@
+"""What routes ask for: the session, the phone that is calling, and its language."""
+
+from typing import Annotated
+
+from fastapi import Depends, HTTPException, Request, Response
+
+from companion.core.language import choose
+from companion.live.session import Session
+from companion.web.auth import Auth
+
+
+async def _session(request: Request) -> Session:
+    session: Session = request.app.state.session
+    return session
+
+
+async def admitted(request: Request) -> str:
+    auth: Auth = request.app.state.auth
+    if (phone := auth.phone(request.cookies.get(auth.cookie))) is None:
+        raise HTTPException(401, "error.join")
+    auth.visitors.add(request.client.host if request.client else "")
+    return phone
+
+
+async def _language(request: Request, lang: str = "") -> str:
+    return choose(lang or request.headers.get("accept-language", ""))
+
+
+async def _body(request: Request) -> bytes:
+    return await request.body()
+
+
+Table = Annotated[Session, Depends(_session)]
+Phone = Annotated[str, Depends(admitted)]
+Language = Annotated[str, Depends(_language)]
+Upload = Annotated[bytes, Depends(_body)]
+
+
+def picture_response(content: bytes | None, keep: bool = False) -> Response:
+    if content is None:
+        raise HTTPException(404, "there is no such picture")
+    return Response(
+        content, media_type="image/jpeg", headers={"Cache-Control": "private, max-age=600" if keep else "no-store"}
+    )

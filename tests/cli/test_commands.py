@@ -1,0 +1,111 @@
+import json
+import re
+import shutil
+import socket
+from itertools import chain
+from pathlib import Path
+from random import Random
+
+import cv2
+import numpy as np
+import pytest
+
+from companion.decks.shelf import locate
+from companion.games.love_letter.editions import EDITIONS
+from companion.games.love_letter.film import Habits, LetterFilm
+from companion.games.love_letter.players import LetterGame
+from companion.games.seats import evenly_spaced
+from tests.helpers import photo_of, run, write_video
+from vision.synthetic.stage import Setting, Stage
+
+EIGHT = list(EDITIONS["standard"].copies)
+
+
+@pytest.fixture
+def grid(tmp_path, court):
+    cv2.imwrite(str(tmp_path / "grid.jpg"), photo_of(court, [EIGHT[:3], EIGHT[3:6], [*EIGHT[6:], "back"]])[0])
+    return tmp_path / "grid.jpg"
+
+
+def test_scan_names_the_cards_and_marks_the_photo(grid, tmp_path):
+    done = run("scan", "--json", "--deck", "court", "--annotate", tmp_path / "marked.png", grid)
+    assert [card["card"] for card in json.loads(done.stdout)["cards"]] == [*EIGHT, "back"]
+    assert cv2.absdiff(cv2.imread(str(tmp_path / "marked.png")), cv2.imread(str(grid))).max() > 100
+
+
+def test_a_deck_taught_from_one_photo_referees_a_video(grid, tmp_path, court):
+    assert run("deck", "teach", "Nonna's", "--game", "love-letter", grid).returncode == 0
+    assert "Nonna's: love-letter (standard, aeg)" in run("deck", "list").stdout
+    game, stage = LetterGame("standard", 3, Random(5)).play(), Stage(Setting(), np.random.default_rng(0))
+    video = write_video(
+        tmp_path / "round.mp4", chain(stage.wait(1), LetterFilm(stage, court, evenly_spaced(3), Habits()).round(game))
+    )
+    run("watch", video, "--players", "Ada,Bo,Cy", "--deck", "Nonna's", "--record", record := tmp_path / "round.jsonl")
+    events = [json.loads(line) for line in record.read_text().splitlines()]
+    assert [(e["player"], e["card"]) for e in events if "card" in e] == [(e.player, e.card) for e in game.seen("cards")]
+    assert json.loads(run("replay", "--json", record).stdout)["scores"] == game.hearts
+
+
+def test_a_quartet_deck_is_taught_from_several_photos(tmp_path, animals):
+    for number in range(2):
+        rows = [animals.cards[first : first + 4] for first in range(18 * number, 18 * number + 18, 6)]
+        cv2.imwrite(str(tmp_path / f"{number}.png"), photo_of(animals, rows)[0])
+    run(
+        "deck",
+        "teach",
+        "x",
+        "--game",
+        "happy-families",
+        "--out",
+        tmp_path / "deck",
+        tmp_path / "0.png",
+        tmp_path / "1.png",
+    )
+    taught = sorted(path.relative_to(tmp_path / "deck").as_posix() for path in (tmp_path / "deck").glob("*/*"))
+    assert taught == [f"{family}/{member}.jpg" for family in range(1, 7) for member in range(1, 5)]
+
+
+@pytest.mark.parametrize(
+    ("game", "paper", "pages", "points"), [("love-letter", "a4", 6, 595.3), ("happy-families", "letter", 10, 612)]
+)
+def test_a_deck_prints_at_true_size(tmp_path, game, paper, pages, points):
+    run("deck", "print", game, "--paper", paper, "--out", tmp_path / "deck.pdf")
+    widths = re.findall(rb"/MediaBox \[ ?0 0 ([\d.]+)", (tmp_path / "deck.pdf").read_bytes())
+    assert [float(width) for width in widths] == pytest.approx([points] * pages, abs=0.3)
+
+
+def test_doctor_says_that_cards_are_too_small(tmp_path, court):
+    photo, _ = photo_of(court, [EIGHT[:3]], size=(640, 360), length=45)
+    video = write_video(tmp_path / "far.mp4", [(photo, 0)] * 14)
+    assert "move the camera closer" in run("doctor", "--camera", video, "--host", "127.0.0.1", "--port", 0).stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("play --camera 97", "plug it in"),
+        ("play --camera gone.mp4", "no video"),
+        ("play --camera none --deck short", "no picture of king"),
+        ("play --camera none --players Ada,Bo --seats 0.5,0.5", "one for each"),
+        ("play --camera none --game chess", "no game called"),
+        ("play --camera none --players Ada,Bo --option ties=maybe", "'ties' must be"),
+        ("watch text.mp4", "cannot read text.mp4 as a video"),
+        ("scan text.mp4", "not a JPEG"),
+        ("scan --model text.mp4 x.jpg", "not a card finder"),
+        ("replay gone.jsonl", "cannot read"),
+        ("deck teach ../up --game love-letter", "cannot be a name"),
+        ("scan --colour", "No such option"),
+    ],
+)
+def test_bad_input_gives_one_line_and_status_2(tmp_path, monkeypatch, arguments, cause):
+    monkeypatch.chdir(tmp_path)
+    Path("text.mp4").write_text("not a video")
+    (shutil.copytree(locate("court"), tmp_path / "short") / "king.png").unlink()
+    done = run(*arguments.split(), *(["--host", "127.0.0.1", "--port", 0] if arguments.startswith("play") else []))
+    assert (done.returncode, done.stderr.count("\n"), cause in done.stderr) == (2, 1, True), done.stderr
+
+
+def test_a_port_in_use_is_named():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        done = run("play", "--camera", "none", "--host", "127.0.0.1", "--port", taken.getsockname()[1])
+    assert (done.returncode, "is in use" in done.stderr) == (2, True)

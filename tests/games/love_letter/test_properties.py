@@ -1,0 +1,78 @@
+"""The referee against players who know every card."""
+
+from random import Random
+
+import pytest
+
+from companion.core.events import Hand
+from companion.core.language import Speaker
+from companion.games.love_letter.players import CHEATS, CLASSIC, LetterGame
+from tests.helpers import END, NAMES, calls, card, hand, refereed, ruling
+
+EDITIONS = [("standard", 4), ("aeg", 4), ("2019", 6)]
+
+
+def games(rules, most, count, cheat=None):
+    return [LetterGame(rules, 2 + seed % (most - 1), Random(seed), cheat).play() for seed in range(count)]
+
+
+@pytest.mark.parametrize(("rules", "most"), EDITIONS)
+@pytest.mark.parametrize("view", ["cards", "draws", "told", "hands"])
+def test_legal_play_is_never_called_and_no_heart_is_wrong(rules, most, view):
+    for game in games(rules, most, 120):
+        referee = refereed([*game.seen(view), END], game.players, rules=rules)
+        result = referee.result(0)
+        assert calls(referee) == []
+        if result.winners is None:
+            assert view in ("cards", "draws")
+            assert tuple(game.winners) in [choice.winners for choice in result.choices]
+        else:
+            assert (result.winners, referee.standing()[0]) == (game.winners, game.hearts)
+
+
+@pytest.mark.parametrize(("rules", "most"), EDITIONS)
+@pytest.mark.parametrize("cheat", CHEATS)
+def test_with_hands_shown_every_cheat_is_called_once(rules, most, cheat):
+    cheated = [game for game in games(rules, most, 150, cheat) if game.culprit is not None][:40]
+    assert len(cheated) > 10 or (cheat, rules) == ("guess", "standard")
+    for game in cheated:
+        assert calls(refereed([*game.seen("hands"), END], game.players, rules=rules)) == [(cheat, [game.culprit])]
+
+
+@pytest.mark.parametrize(("rules", "most"), EDITIONS)
+@pytest.mark.parametrize("cheat", ["countess", "guard", "baron", "target"])
+def test_from_the_table_alone_a_call_always_names_the_culprit(rules, most, cheat):
+    for game in games(rules, most, 80, cheat):
+        made = calls(refereed(game.seen("told"), game.players, rules=rules))
+        assert len(made) <= 1
+        assert all(game.culprit in players for _, players in made)
+
+
+@pytest.mark.parametrize(("rules", "most"), EDITIONS)
+def test_what_the_table_is_shown_owes_nothing_to_private_checks(rules, most):
+    for game in games(rules, most, 12):
+        events = [
+            e if isinstance(e, Hand) else card(e.player, e.card) if e.event == "card" else e for e in game.seen("hands")
+        ]
+        checked = refereed([], game.players, rules=rules)
+        for count, event in enumerate(refereed(events, game.players, rules=rules).rounds[0].played):
+            checked.take(event[1])
+            blind = refereed([e for e in events[: count + 1] if not isinstance(e, Hand)], game.players, rules=rules)
+            for field in ("turn", "out", "maybe_out", "protected", "showdown", "unseen"):
+                assert checked.rounds[0].view()[field] == blind.rounds[0].view()[field]
+            assert checked.result(0) == blind.result(0)
+
+
+def test_nonsense_never_stops_the_referee():
+    for seed in range(60):
+        rng, events = Random(seed), []
+        for line in range(3, 22):
+            player, name = rng.randrange(3), rng.choice(CLASSIC)
+            told = card(player, name, rng.choice([None, "play", "discard", "show"]), target=rng.choice([None, 0, 1, 2]))
+            events.append(rng.choice([card(player, name), told, hand(player, *rng.sample(CLASSIC, rng.randint(0, 3)))]))
+            if line > 3 and rng.random() < 0.15:
+                events[-1] = ruling(line - 1, rng.choice(["take-back", "out", "play-on"]))
+        referee = refereed([*events, END])
+        assert referee.rounds[0].view()["piles"]
+        assert referee.result(0).winners is not None or referee.result(0).choices
+        assert all(Speaker("it", NAMES).explain(call) for call in referee.rounds[0].calls)
