@@ -8,7 +8,9 @@ import numpy as np
 from companion.games.love_letter.editions import EDITIONS
 from companion.live.setup import Setup
 from vision.cards.deck import BACK, Deck
-from vision.synthetic.paint import noise, to_bytes
+from vision.synthetic.paint import colour, noise, to_bytes
+from vision.synthetic.surfaces import printed
+from vision.training.faces import write
 
 
 def marble(rng, width, height):
@@ -37,14 +39,78 @@ def terrazzo(rng, width, height):
     return top
 
 
+def slate(rng, width, height):
+    layers = 0.12 * noise(rng, width, height, 160, 30) + 0.06 * noise(rng, width, height, 3, 3)
+    return to_bytes(np.array([46, 42, 40]) * (1 + layers[..., None]))
+
+
+def flowers(rng, width, height):
+    top = np.full((height, width, 3), (205, 225, 235), np.uint8)
+    for x, y in rng.integers(0, (width, height), (width * height // 2200, 2)).tolist():
+        size, petal = int(rng.integers(7, 17)), [(70, 60, 200), (170, 110, 60), (60, 170, 235)][rng.integers(3)]
+        cv2.ellipse(top, (x + size, y), (2 * size, size // 2), rng.uniform(0, 180), 0, 360, (70, 120, 60), -1)
+        for turn in rng.uniform(0, 60) + np.arange(0, 180, 60):
+            cv2.ellipse(top, (x, y), (size, size // 3), turn, 0, 360, petal, -1, cv2.LINE_AA)
+        cv2.circle(top, (x, y), size // 4, (30, 60, 90), -1, cv2.LINE_AA)
+    return top
+
+
+def linen(rng, width, height):
+    weave = noise(rng, width, height, 14, 1.3) + noise(rng, width, height, 1.3, 14)
+    creases = (np.arange(width) % 410 < 3)[None] | (np.arange(height) % 290 < 3)[:, None]
+    return to_bytes(np.array([178, 200, 214]) * (1 + 0.035 * weave - 0.1 * creases)[..., None])
+
+
+def dotted(rng, width, height):
+    top = np.full((height, width, 3), (150, 105, 45), np.uint8)
+    for row, y in enumerate(range(int(rng.integers(30)), height + 30, 38)):
+        for x in range(row % 2 * 26, width + 30, 52):
+            cv2.circle(top, (x, y), 8, (230, 235, 235), -1, cv2.LINE_AA)
+    return to_bytes(top * (1 + 0.04 * noise(rng, width, height, 120, 120)[..., None]))
+
+
 SURFACES = [baize, tartan, marble, terrazzo]
+UNSEEN_SURFACES = [slate, flowers, linen, dotted]
+"""For the final measurement alone: nothing is tuned on these, or on `unseen_letter_decks`."""
+
+
+def _letter_deck(name, faces, back):
+    pictures = {card: [face] for card, face in zip(EDITIONS["standard"].copies, faces, strict=False)}
+    return Deck(Path(name), pictures | {BACK: [back]})
+
+
+def _animals(*families):
+    """The faces of these families, and the back."""
+    deck = Setup(game="happy-families").load_deck()
+    return [deck.pictures[card][0] for card in deck.cards if card.startswith(families)], deck.pictures[BACK][0]
 
 
 def letter_decks():
-    """The bundled deck, and one of look-alikes: two animal families standing in for the court."""
-    animals = Setup(game="happy-families").load_deck()
-    stand_ins = [card for card in animals.cards if card.startswith(("fox", "rabbit"))]
-    pictures = {
-        card: animals.pictures[other] for card, other in zip(EDITIONS["standard"].copies, stand_ins, strict=False)
-    }
-    return [Setup().load_deck(), Deck(Path("look-alikes"), pictures | {BACK: animals.pictures[BACK]})]
+    """The bundled deck, one of look-alikes (two animal families standing in for the court), and a dark one."""
+    court = Setup().load_deck()
+    dark = {card: [to_bytes(115 * (faces[0] / 255) ** 1.6 + 8)] for card, faces in court.pictures.items()}
+    return [court, _letter_deck("look-alikes", *_animals("fox", "rabbit")), Deck(Path("dark"), dark)]
+
+
+def _painted(rng, value, name, frame):
+    """A face as in a boxed game: a picture of its own, in the frame and lettering that all share."""
+    face = to_bytes(np.array(colour(rng, (60, 200), (70, 200))) + 22 * noise(rng, 300, 420, 30, 30)[..., None])
+    for _ in range(14):
+        shape = rng.uniform((70, 90), (230, 260)) + rng.normal(0, 34, (4, 2))
+        cv2.fillPoly(face, [shape.astype(np.int32)], colour(rng, (40, 220)), cv2.LINE_AA)
+    face[300:], face[:66] = (190, 215, 228), (190, 215, 228)
+    write(rng, face, (28, 310, 272, 400), 14, (40, 40, 50))
+    cv2.putText(face, f"{value} {name.title()}", (26, 54), cv2.FONT_HERSHEY_TRIPLEX, 1.2, (30, 30, 90), 2, cv2.LINE_AA)
+    return cv2.rectangle(face, (0, 0), (299, 419), frame, 26)
+
+
+def unseen_letter_decks():
+    """Other animals in other colours, a painted deck with a pale frame, and one with a black frame."""
+    faces, back = _animals("owl", "frog", "bear")
+    recoloured = [np.ascontiguousarray(picture[:, :, [1, 2, 0]]) for picture in (back, *faces[::2])]
+    decks = [_letter_deck("recoloured", recoloured[1:], recoloured[0])]
+    for name, seed, frame in (("painted", 11, (225, 235, 238)), ("black-framed", 12, (24, 20, 22))):
+        rng = np.random.default_rng(seed)
+        faces = [_painted(rng, value, card, frame) for value, card in enumerate(EDITIONS["standard"].copies, 1)]
+        decks.append(_letter_deck(name, faces, cv2.rectangle(printed(rng, 300, 420), (0, 0), (299, 419), frame, 26)))
+    return decks

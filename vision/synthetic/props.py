@@ -61,3 +61,11 @@ def token(rng: Generator) -> Picture:
         cv2.circle(sprite, (20, 20), 19, paint, -1)
         cv2.circle(sprite, (20, 20), 13, (235, 235, 235, 255), 2)
     return sprite
+
+
+def heart() -> Picture:
+    sprite, red = np.zeros((40, 40, 4), np.uint8), (45, 30, 205, 255)
+    for x in (12, 28):
+        cv2.circle(sprite, (x, 14), 10, red, -1)
+    cv2.fillPoly(sprite, [np.array([[3, 18], [37, 18], [20, 38]], np.int32)], red)
+    return sprite

@@ -1,126 +1,290 @@
 """Films simulated rounds of Love Letter."""
 
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import count
+from dataclasses import asdict, dataclass
 from random import Random
 
 import numpy as np
 
-from companion.core.events import Aside, Card, Draw, Header
+from companion.core.events import Aside, Card, Draw, Event, Hand, Header
 from companion.core.referee import Referee
+from companion.games.love_letter.editions import EDITIONS
 from companion.games.love_letter.players import LetterGame
 from companion.games.love_letter.rules import LoveLetter
 from companion.games.seats import Place
 from vision.cards.deck import BACK, Deck
 from vision.geometry import Array
-from vision.synthetic.stage import Frames, Setting, Stage, Thing
+from vision.synthetic import handling, props
+from vision.synthetic.hand import Gesture, pause
+from vision.synthetic.handling import DrawPile
+from vision.synthetic.people import LIVELY_MANNERS, Manners, Person, Secret
+from vision.synthetic.stage import WEBCAM, Frames, Stage, Thing
+from vision.synthetic.things import Spot, axes
+from vision.synthetic.truth import Truth
 
 
 @dataclass(frozen=True)
-class Habits:
-    """How a table plays. Each number is the chance of doing it at a card."""
+class Habits(Manners):
+    """How a table plays. Each number is the chance of doing it at a card, unless it says otherwise."""
 
     stacked: bool = False
     pile_in_view: bool = True
     nudge: float = 0
     linger: float = 0
+    """The hand stays on the card while the others play on."""
     two_at_once: float = 0
     beside: float = 0
     in_the_air: float = 0
+    """Somebody lifts their secret card with its face to the camera."""
     face_down: float = 0
+    """Somebody lays their secret card face down until they need it."""
     lamp: float = 0
     bump: float = 0
+    hurry: float = 0
+    toss: float = 0
+    mug: float = 0
+    untidy: float = 0
+    """For each player and round: the pile is a heap."""
+    squared: float = 0
+    """For each player and round: a pile that is no heap is stacked, and not splayed."""
+    dealing: bool = False
+    swaps: bool = False
+    """A King's swap is passed across the table."""
+    hearts: bool = False
+    turn_up: float = 0
+    """For each round: the set-aside card is looked at afterwards."""
+    gathering: float = 0
+    """For each round: the piles are dragged together, face up, before they are taken away."""
+
+
+LIVELY = Habits(
+    **asdict(LIVELY_MANNERS),
+    nudge=0.1,
+    linger=0.12,
+    two_at_once=0.4,
+    beside=0.1,
+    in_the_air=0.04,
+    face_down=0.15,
+    hurry=0.35,
+    toss=0.2,
+    mug=0.06,
+    untidy=0.35,
+    squared=0.35,
+    dealing=True,
+    swaps=True,
+    hearts=True,
+    turn_up=0.4,
+    gathering=0.7,
+)
+"""Every habit of people. The lamp and the camera are left alone."""
 
 
 class LetterFilm:
     def __init__(self, stage: Stage, deck: Deck, places: Sequence[Place], habits: Habits) -> None:
-        self._stage, self._deck, self._habits = stage, deck, habits
-        self._seats = [stage.on_table(place) for place in places]
-        self._piles: list[list[Thing]] = []
+        self._stage, self._habits, self._truth = stage, habits, Truth(stage.painter)
+        self.laid, self.held = self._truth.laid, self._truth.held
+        self._people = [stage.seat(stage.on_table(place), habits) for place in places]
+        self._sprites = {name: stage.card(faces[0], stage.middle, 0).sprite for name, faces in deck.pictures.items()}
+        self._mugs: dict[Person, Thing] = {}
+        for person in self._people[::2] if habits.mug else []:
+            at = person.spot(3.1 * person.player.side, -0.3)
+            self._mugs[person] = Thing(props.mug(stage.rng), at, person.angle, 1.1 * stage.unit)
+        stage.things += self._mugs.values()
         self._dim = False
-
-    def _card(self, card: str, at: Array, angle: float) -> Thing:
-        rng = self._stage.rng
-        untidy = rng.normal(0, 0.02 * self._stage.setting.card, 2)
-        return self._stage.card(self._deck.pictures[card][0], at + untidy, angle + rng.normal(0, 0.04))
-
-    def _does(self, chance: float) -> bool:
-        return bool(self._stage.rng.random() < chance)
-
-    def _next_on_pile(self, card: Card) -> Thing:
-        seat, pile, size = self._seats[card.player], self._piles[card.player], self._stage.setting.card
-        angle = self._stage.facing(seat)
-        along = np.array([np.cos(angle), np.sin(angle)]) * size
-        at = seat - 0.4 * along if not pile else pile[-1].at + (0 if self._habits.stacked else 0.24) * along
-        if len(pile) == 1 and self._does(self._habits.beside):
-            at = pile[-1].at + 0.85 * along
-        pile.append(self._card(card.card, at, angle))
-        return pile[-1]
 
     def round(self, game: LetterGame, dispute: int | None = None) -> Frames:
         """Play stops for a while after the event numbered `dispute`."""
-        stage, size, dealer = self._stage, self._stage.setting.card, self._seats[game.first]
-        self._piles = [[] for _ in self._seats]
-        middle = [self._card(BACK, stage.middle + np.array([x * size, 0]), 0) for x in (-0.55, -1.5)]
-        middle = middle if self._habits.pile_in_view else []
-        for back in middle:
-            yield from stage.visit(dealer, back.at, [back])
-        events, asides = game.seen("draws"), count()
-        disputed = None if dispute is None else events[dispute]
-        while events:
-            yield from stage.wait(0.6)
-            event = events.pop(0)
-            if isinstance(event, Aside):
-                middle.append(
-                    self._card(event.card, stage.middle + np.array([(0.45 + 0.85 * next(asides)) * size, 0]), 0)
-                )
-                yield from stage.visit(dealer, middle[-1].at, middle[-1:])
-            elif isinstance(event, Draw) and self._habits.pile_in_view:
-                drawer = next((e.player for e in events if isinstance(e, Card)), 0)
-                yield from stage.visit(self._seats[drawer], middle[0].at, take=[self._card(BACK, middle[0].at, 0.2)])
-            elif isinstance(event, Card):
-                cards, twin = [self._next_on_pile(event)], events[0] if events else None
-                if isinstance(twin, Card) and twin.player == event.player and self._does(self._habits.two_at_once):
-                    cards.append(self._next_on_pile(twin))
-                    events.pop(0)
-                stay = stage.rng.uniform(1.5, 6) if self._does(self._habits.linger) else 0.3
-                grip = cards[-1].at + (self._seats[event.player] - stage.middle) * 0.06
-                yield from stage.visit(self._seats[event.player], grip, cards, stay=stay)
-                yield from stage.wait(12) if event is disputed else self._fidget()
-        yield from stage.wait(2.5)
-        for things in [*filter(None, self._piles), *([thing] for thing in middle)]:
-            yield from stage.visit(dealer, things[-1].at, take=things, stay=0.1)
-        yield from stage.wait(2)
+        for frame in self._round(game, dispute):
+            self._truth.note(frame[1], self._people)
+            yield frame
 
-    def _fidget(self) -> Frames:
-        stage, habits, size = self._stage, self._habits, self._stage.setting.card
-        player = int(stage.rng.integers(len(self._seats)))
-        seat, pile = self._seats[player], self._piles[player]
-        beside = (
-            seat
-            + (stage.middle - seat) * 0.15
-            - 1.3 * size * np.array([np.cos(stage.facing(seat)), np.sin(stage.facing(seat))])
-        )
-        if pile and self._does(habits.nudge):
+    def _round(self, game: LetterGame, dispute: int | None) -> Frames:
+        stage, habits = self._stage, self._habits
+        self._dealer, self._asides = self._people[game.first], list[Thing]()
+        self._heaps = {person for person in self._people if stage.chance(habits.untidy)}
+        self._stacks = {person for person in self._people if habits.stacked or stage.chance(habits.squared)}
+        events = list(game.events)
+        seen = [event for event in events if not isinstance(event, Hand)]
+        yield from self._deal(game, events)
+        while events:
+            event, hurried = events.pop(0), stage.chance(habits.hurry)
+            if isinstance(event, Card):
+                cards, twin = [event], events[0] if events else None
+                if isinstance(twin, Card) and twin.player == event.player and stage.chance(habits.two_at_once):
+                    cards.append(twin)
+                    events.pop(0)
+                yield from self._lay(cards, hurried)
+                if dispute is not None and any(card is seen[dispute] for card in cards):
+                    yield from stage.wait(12)
+                else:
+                    yield from self._fidget(self._people[event.player])
+                if event.card == "king" and event.target is not None:
+                    yield from self._swap(self._people[event.player], self._people[event.target])
+            elif isinstance(event, Draw):
+                count = 1
+                while not isinstance(hand := events.pop(0), Hand):
+                    count += 1
+                yield from self._draw(hand, self._pile, count, hurried)
+            elif isinstance(event, Hand) and len(event.cards) > len(self._people[event.player].cards):
+                yield from self._draw(event, self._spare, 1, hurried)
+            elif isinstance(event, Hand):
+                person = self._people[event.player]
+                yield from stage.act(person.player, self._pile.take_back(person, self._secrets(event.cards)))
+        yield from self._finish(game)
+
+    def _secrets(self, names: Sequence[str]) -> list[Secret]:
+        return [Secret(name, self._sprites[name], self._sprites[BACK]) for name in names]
+
+    def _middle(self, cards: float) -> Array:
+        return np.asarray(self._stage.middle + (cards * self._stage.unit, 0))
+
+    def _deal(self, game: LetterGame, events: list[Event]) -> Frames:
+        """Use up the events before the first draw."""
+        stage, habits, dealer, back = self._stage, self._habits, self._dealer, self._sprites[BACK]
+        opening = [events.pop(0) for _ in range([type(event) for event in events].index(Draw))]
+        left = sum(EDITIONS[game.rules].copies.values()) - 1 - len(opening)
+        self._pile = DrawPile(stage, back, self._middle(-0.55), left, habits.pile_in_view, 3 if habits.untidy else 1)
+        self._spare = DrawPile(stage, back, self._middle(-1.5), 1, habits.pile_in_view, 1)
+        source = self._pile if habits.dealing and habits.pile_in_view else None
+        if habits.pile_in_view:
+            yield from stage.act(dealer.player, handling.deal(dealer, self._pile.layers, None))
+            yield from stage.act(dealer.player, handling.deal(dealer, self._spare.layers, source))
+        for event in opening:
+            if isinstance(event, Aside):
+                at, angle = handling.roughly(stage, self._middle(0.45 + 0.85 * len(self._asides)), 0)
+                self._asides.append(thing := Thing(self._sprites[event.card], at, angle, stage.unit))
+                yield from stage.act(dealer.player, handling.deal(dealer, [thing], source))
+                self._truth.lay(None, event.card, thing)
+                yield from stage.wait(0 if source else 0.8)
+            elif isinstance(event, Hand):
+                person = self._people[event.player]
+                if habits.dealing:
+                    thing = Thing(back, person.beside(person.keeper), stage.rng.normal(person.angle, 0.4), stage.unit)
+                    yield from stage.act(dealer.player, handling.deal(dealer, [thing], source, tossed=True))
+                    person.face_down = [thing]
+                    person.keeper.do(pause(stage.rng.uniform(0.2, 1)))
+                    person.keeper.do(person.pick_up())
+                person.hold(self._secrets(event.cards))
+
+    def _ready(self, person: Person) -> Frames:
+        """Whoever has to act first puts down their mug and picks up their card."""
+        yield from self._stage.finish(person.keeper, person.player)
+        if person.face_down:
+            yield from self._stage.act(person.keeper, person.pick_up())
+
+    def _draw(self, hand: Hand, pile: DrawPile, count: int, hurried: bool) -> Frames:
+        stage, person = self._stage, self._people[hand.player]
+        yield from stage.wait(0 if hurried else stage.rng.uniform(0.6, 1.1))
+        yield from self._ready(person)
+        yield from stage.act(person.player, pile.draw(person, count, self._secrets(hand.cards)))
+
+    def _next_spot(self, person: Person, last: Spot | None) -> Spot:
+        stage, rng, along = self._stage, self._stage.rng, axes(person.angle)[0] * self._stage.unit
+        if person in self._heaps:
+            upside_down = np.pi * stage.chance(0.2)
+            return person.seat + rng.normal(0, 0.14 * stage.unit, 2), rng.normal(person.angle, 0.3) + upside_down
+        if last is None:
+            return handling.roughly(stage, person.seat - 0.4 * along, person.angle)
+        apart = len(person.pile) == 1 and stage.chance(self._habits.beside)
+        step = 0.85 if apart else 0 if person in self._stacks else 0.24
+        return handling.roughly(stage, last[0] + step * along, person.angle)
+
+    def _lay(self, cards: Sequence[Card], hurried: bool) -> Frames:
+        stage, habits, person = self._stage, self._habits, self._people[cards[0].player]
+        # With two cards there is a choice to think about. A last card is put down by the hand that holds it.
+        choosing = len(person.cards) > 1
+        yield from stage.wait(stage.rng.uniform(0.6, 2.0 if choosing else 1.2) * (0.3 * choosing if hurried else 1))
+        yield from self._ready(person)
+        hand = person.player if len(person.cards) > len(cards) else person.keeper
+        person.player.relax()
+
+        def gesture() -> Gesture:
+            yield from person.pull(hand, [card.card for card in cards])
+            spots, last = dict[Thing, Spot](), (person.pile[-1].at, 0.0) if person.pile else None
+            for thing in hand.load:
+                spots[thing] = last = self._next_spot(person, last)
+            if len(cards) == 1 and stage.chance(habits.toss):
+                yield from hand.toss(thing, handling.roughly(stage, *spots[thing], 3))
+            else:
+                yield from hand.put(spots, 0.35 if hurried else None, 0.1 if hurried else 0.25)
+            person.pile += spots
+            for card, thing in zip(cards, spots, strict=True):
+                self._truth.lay(card.player, card.card, thing)
+            if stage.chance(habits.linger):
+                hand.relax(handling.linger(hand, thing, stage.rng.uniform(1.5, 6)))
+
+        yield from stage.act(hand, gesture())
+
+    def _swap(self, one: Person, other: Person) -> Frames:
+        yield from self._stage.wait(0.8)
+        for person in (one, other):
+            yield from self._ready(person)
+        if self._habits.swaps:
+            for giver, taker in ((one, other), (other, one)):
+                giver.keeper.do(giver.put_down(taker.beside(taker.keeper)))
+            yield from self._stage.finish(one.keeper, other.keeper)
+            one.face_down, other.face_down = other.face_down, one.face_down
+        given = one.cards
+        one.hold(other.cards)
+        other.hold(given)
+        for person in (one, other):
+            person.keeper.do(person.pick_up())
+
+    def _fidget(self, last: Person) -> Frames:
+        """What people do after a card. Play goes on meanwhile, unless it needs the hand that is busy."""
+        stage, habits = self._stage, self._habits
+        person = self._people[stage.rng.integers(len(self._people))]
+        if person.pile and stage.chance(habits.nudge):
+            person.player.do(handling.nudge(person, 1 if person is last else 0.3))
+        if person.keeper.fan and stage.chance(habits.in_the_air):
+            person.keeper.do(person.look(stage.rng.uniform(1, 5), faces=True))
+        if stage.chance(habits.face_down):
+            person.keeper.do(person.put_down(person.beside(person.keeper)))
+        if self._mugs and stage.chance(habits.mug):
+            drinker = last if last in self._mugs else next(iter(self._mugs))
+            drinker.player.do(pause(1))
+            drinker.player.do(drinker.sip(self._mugs[drinker], on_pile=stage.chance(0.3)))
+        if stage.chance(habits.lamp):
             yield from stage.wait(0.5)
-            push, turn = stage.rng.normal(0, 0.07 * size, 2), stage.rng.normal(0, 0.04)
-            yield from stage.slide(seat, pile, [(thing.at + push, thing.angle + turn) for thing in pile])
-        if self._does(habits.in_the_air):
-            secret = self._card(str(stage.rng.choice(["guard", "king", "princess"])), beside, stage.facing(seat))
-            yield from stage.hold_up(seat, secret, stage.rng.uniform(1, 5))
-        if self._does(habits.face_down):
-            resting = self._card(BACK, beside, stage.facing(seat))
-            yield from stage.visit(seat, resting.at, [resting])
-            yield from stage.wait(1)
-            yield from stage.visit(self._seats[player - 1], resting.at, take=[resting])
-        if self._does(habits.lamp):
             self._dim = not self._dim
             stage.switch_lamp(0.55 if self._dim else 1)
             yield from stage.wait(1)
-        if self._does(habits.bump):
+        if stage.chance(habits.bump):
+            yield from stage.wait(0.5)
             stage.bump()
             yield from stage.wait(1)
+
+    def _finish(self, game: LetterGame) -> Frames:
+        stage, habits, dealer = self._stage, self._habits, self._dealer
+        hands = [hand for person in self._people for hand in (person.keeper, person.player)]
+        yield from stage.wait(2 if habits.hearts else 3)
+        yield from stage.finish(*hands)
+        if self._spare.layers and habits.pile_in_view and stage.chance(habits.turn_up):
+            # Any card that nobody has seen could be the one set aside.
+            seen = Counter(event.card for event in game.events if isinstance(event, Card | Aside))
+            seen.update(card.name for person in self._people for card in person.cards)
+            unseen = list((Counter(EDITIONS[game.rules].copies) - seen).elements())
+            face = self._sprites[unseen[stage.rng.integers(len(unseen))]]
+            yield from stage.act(dealer.player, handling.turn_up(dealer.player, self._spare.layers[0], face))
+            yield from stage.wait(1.5)
+        for person, hearts in zip(self._people, game.hearts, strict=True):
+            for _ in range(hearts * habits.hearts):
+                at = person.spot(stage.rng.uniform(-0.8, 0.8), -stage.rng.uniform(0.85, 1))
+                token = Thing(props.heart(), at, stage.rng.uniform(0, 6), 0.2 * stage.unit)
+                yield from stage.act(dealer.player, handling.deal(dealer, [token], None))
+        # A winner who never had to show their card hands it in face down.
+        for person in self._people:
+            person.keeper.do(person.put_down(person.beside(person.keeper)) if habits.dealing else pause(0))
+        yield from stage.finish(*hands)
+        self._truth.close()
+        heaps = [person.pile + person.face_down for person in self._people]
+        heaps += [self._asides, [thing for thing in self._spare.layers + self._pile.layers if thing in stage.things]]
+        for person in self._people:
+            person.pile, person.face_down = [], []
+            person.hold([])
+        yield from stage.act(dealer.player, handling.gather(dealer, heaps, stage.chance(habits.gathering)))
+        yield from stage.wait(2)
 
 
 def _refereed(game: LetterGame) -> Referee:
@@ -147,10 +311,10 @@ def demo_rounds(players: int) -> list[LetterGame]:
 
 
 def demo(deck: Deck, places: Sequence[Place]) -> Frames:
-    stage = Stage(Setting(), np.random.default_rng(3))
+    stage = Stage(WEBCAM, np.random.default_rng(3))
     stage.clutter()
-    yield from stage.wait(1)
-    film = LetterFilm(stage, deck, places, Habits(nudge=0.08))
+    yield from stage.wait(0.5)
+    film = LetterFilm(stage, deck, places, LIVELY)
     for game in demo_rounds(len(places)):
         calls = _refereed(game).rounds[0].calls
         yield from film.round(game, dispute=calls[0].line - 2 if calls else None)
