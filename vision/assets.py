@@ -8,4 +8,5 @@ _ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.pa
 MODELS = _ROOT / "models"
 DATASETS = _ROOT / "datasets"
 FINDER = MODELS / "card-finder.onnx"
+OCCLUSION = MODELS / "occlusion.onnx"
 CHECKPOINT = MODELS / "card-finder.pt"

@@ -1,10 +1,14 @@
 import importlib.util
+import subprocess
+import sys
 
 import numpy as np
 import pytest
 
 from tests.helpers import photo_of, run
 from vision.cards.finder import Finder
+from vision.cards.occlusion import SIZE
+from vision.cards.runtime import open_model
 from vision.geometry import area
 from vision.training.material import Material
 from vision.training.scenes import SceneMaker
@@ -46,3 +50,13 @@ def test_a_tiny_real_training_exports_a_model_that_plays(tmp_path, court, deck):
     assert (done.returncode, "100% done" in done.stdout) == (0, True), done.stderr
     found = Finder(tmp_path / "tiny.onnx").find_in_photo(photo_of(court, [["guard", "king"]])[0])
     assert len(found) == 2 * bool(deck)  # Tuning keeps what the shipped model knew; a dozen scenes teach nothing.
+
+
+@pytest.mark.skipif(not importlib.util.find_spec("torch"), reason="needs the train extra")
+def test_a_tiny_real_training_exports_an_occlusion_network(tmp_path):
+    (tmp_path / "tiny.toml").write_text(TINY)
+    tiny = ["--recipe", tmp_path / "tiny.toml", "--samples", "140", "--epochs", "1"]
+    subprocess.run([sys.executable, "-m", "vision.training.occlusion", tmp_path / "tiny.onnx", *tiny], check=True)
+    pair = np.zeros((1, 6, SIZE[1] // 2, SIZE[0] // 2), np.float32)
+    [chances] = open_model(tmp_path / "tiny.onnx", 1).run(None, {"pair": pair})
+    assert (chances.shape[2:], 0 < chances.min() <= chances.max() < 1) == ((SIZE[1] // 4, SIZE[0] // 4), True)

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-import onnxruntime
 
 from vision.assets import FINDER
+from vision.cards.runtime import open_model
 from vision.errors import InputError
 from vision.geometry import Box, Picture, Quad, area, length, overlap, placed, portrait, resized, shared_area
 
@@ -28,13 +28,8 @@ class Find:
 class Finder:
     def __init__(self, model: Path | None = None) -> None:
         path = model or FINDER
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads, options.log_severity_level = 2, 3
-        # Spinning threads and a growing arena would cost CPU and memory while the table is still.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        options.enable_cpu_mem_arena = options.enable_mem_pattern = False
         try:
-            self._session = onnxruntime.InferenceSession(path.read_bytes(), options, ["CPUExecutionProvider"])
+            self._session = open_model(path, threads=2)
             self._input = self._session.get_inputs()[0].name
             [probe] = self._session.run(None, {self._input: np.zeros((1, 3, 32, 64), np.float32)})
             usable = probe.shape[1] == 7
