@@ -1,5 +1,7 @@
 """Four-cornered outlines and the pictures inside them."""
 
+from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
 import cv2
@@ -62,6 +64,11 @@ def overlap(a: Quad, b: Quad) -> float:
     return min(1.0, both / max(1e-6, area(a) + area(b) - both))
 
 
+def apart(a: Quad, b: Quad) -> float:
+    """How far the corners of one outline are from the other's, in card lengths."""
+    return float(np.linalg.norm(a - b, axis=1).mean()) / length(a)
+
+
 def turned(quad: Quad, quarters: int) -> Quad:
     """The same outline, starting that many corners later."""
     return np.roll(quad, -quarters, axis=0)
@@ -83,15 +90,20 @@ def bounds(points: Array, shape: tuple[int, ...], margin: float = 0) -> Box:
     return int(low[0]), int(low[1]), int(high[0]), int(high[1])
 
 
+def enclosing(points: Array) -> Quad:
+    """The smallest rectangle around these points, at any angle."""
+    return portrait(np.asarray(cv2.boxPoints(cv2.minAreaRect(points)), np.float32))
+
+
 def resized(picture: Picture, scale: float) -> Picture:
     size = max(1, round(picture.shape[1] * scale)), max(1, round(picture.shape[0] * scale))
     return cv2.resize(picture, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR)
 
 
-def straighten(picture: Picture, quad: Quad, width: int, height: int) -> Picture:
-    """What lies inside `quad`, seen square on."""
+def straighten(picture: Picture, quad: Quad, width: int, height: int, most: int = 6) -> Picture:
+    """What lies inside `quad`, seen square on, from at `most` so many samples across each pixel."""
     # Sampling finely and then averaging keeps small print from turning into noise.
-    fine = int(np.clip(round(length(quad) / max(width, height)), 1, 6))
+    fine = int(np.clip(round(length(quad) / max(width, height)), 1, most))
     matrix = mapping(rectangle(width * fine, height * fine) - 0.5, quad - 0.5)
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     flat = cv2.warpPerspective(
@@ -105,3 +117,12 @@ def slant(quad: Quad, aspect: float) -> float:
     across, down = quad[1] - quad[0] + quad[2] - quad[3], (quad[3] - quad[0] + quad[2] - quad[1]) / aspect
     longer, shorter = np.linalg.svd(np.array([across, down]), compute_uv=False)
     return float(shorter / (longer + 1e-6))
+
+
+def touching(quads: Sequence[Quad], reach: float = 1) -> list[list[int]]:
+    """The places in `quads` of each group that touches. With `reach` above 1, close neighbours touch too."""
+    outlines, groups = [grown(quad, reach) for quad in quads], list[list[int]]()
+    for index, outline in enumerate(outlines):
+        near = [group for group in groups if any(shared_area(outline, outlines[other]) > 0 for other in group)]
+        groups = [group for group in groups if group not in near] + [sorted([index, *chain(*near)])]
+    return groups

@@ -10,7 +10,7 @@ os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
 
 import typer
 
-from companion.cli import decks, files, table
+from companion.cli import decks, files, table, watch
 from vision.errors import InputError
 
 app = typer.Typer(
@@ -19,7 +19,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (table.demo, table.play, files.watch, files.scan, files.replay, decks.train, table.doctor):
+for command in (table.demo, table.play, watch.watch, files.scan, files.replay, decks.train, table.doctor):
     app.command()(command)
 app.add_typer(decks.app, name="deck")
 

@@ -1,8 +1,6 @@
-"""The commands that work on files: `watch`, `scan` and `replay`."""
+"""The commands that work on files: `scan` and `replay`."""
 
 import json
-import tempfile
-import zipfile
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -15,7 +13,7 @@ if TYPE_CHECKING:
     from companion.core.referee import Referee
 
 
-def _print_match(referee: "Referee") -> None:
+def print_match(referee: "Referee") -> None:
     from companion.core.report import report
 
     names, verdict = referee.header.players, report(referee)
@@ -28,43 +26,6 @@ def _print_match(referee: "Referee") -> None:
     print("Score: " + ", ".join(f"{name} {score}" for name, score in zip(names, verdict["scores"], strict=True)))
     if verdict["winners"]:
         print(f"The match goes to {' and '.join(names[player] for player in verdict['winners'])}.")
-
-
-def watch(
-    video: Path,
-    record: Annotated[Path | None, Option(help="Write the game record here.")] = None,
-    game: options.Game = None,
-    rules: options.Rules = None,
-    players: options.Players = None,
-    deck: options.Deck = None,
-    seats: options.Seats = None,
-    house: options.House = None,
-    model: options.Model = None,
-) -> None:
-    """Referee a video, or a misread report, as fast as possible."""
-    from companion.core.record import written
-    from companion.games.seats import Seats
-    from companion.live.misread import open_report
-    from companion.live.setup import Setup
-    from companion.live.watching import watch as watch_frames
-    from vision.capture.frames import read_ahead, read_video
-    from vision.cards.finder import Finder
-    from vision.cards.reader import Reader
-
-    if record and (not record.parent.is_dir() or record.is_dir() or record.resolve() == video.resolve()):
-        raise InputError(f"cannot write the record to {record}; give a new file in a folder that exists")
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        base = Setup(players=["Player 1", "Player 2"])
-        if video.suffix.lower() == ".zip" and zipfile.is_zipfile(video):
-            video, base = open_report(video, Path(scratch))
-        frames, setup = read_video(video), options.chosen(base, game, rules, players, deck, seats, house)
-        header, places = setup.header(), setup.places()
-        match = watch_frames(read_ahead(frames), Reader(Finder(model), setup.load_deck()), header, Seats(places))
-    if record:
-        record.write_text(written(match.header, match.events), encoding="utf-8")
-    if len(match.entries) == 1:
-        print(f"No card of the deck {setup.folder.name!r} was seen; check --deck and --game.")
-    _print_match(match.referee)
 
 
 def scan(
@@ -130,4 +91,4 @@ def replay(records: list[Path], as_json: options.Json = False) -> None:
             print(json.dumps({"file": str(path), **report(referee)}))
         else:
             print(path)
-            _print_match(referee)
+            print_match(referee)

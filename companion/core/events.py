@@ -144,7 +144,10 @@ class Family(_Event):
 
 
 class Gap(_Event):
+    """Something went unseen here: asks in Happy Families, and one card of `player` in Love Letter."""
+
     event: Literal["gap"] = "gap"
+    player: Player | None = None
 
 
 class PileEmpty(_Event):

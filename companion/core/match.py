@@ -92,7 +92,8 @@ class Match:
     def splice(self, start: int, stop: int, *new: Entry) -> None:
         checked = [replace(entry, event=self._rules.checked(self.header, entry.event)) for entry in new]
         after = spliced(self.entries, start, stop, checked)
-        self._commit(after, self.refereed(after))
+        old, told = ([e.id for e in part if not isinstance(e.event, Draw)] for part in (self.entries[start:stop], new))
+        self._commit(after, self.refereed(after), undoable=old != told or not new)
 
     def undo(self) -> None:
         """Take back the last change, or with none remembered the last event."""

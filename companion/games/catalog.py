@@ -1,35 +1,34 @@
-"""The games. A new one is an entry here, with its rules, watcher, deck shape, demo and page module."""
+"""The games. A new one is an entry here, with its rules, estimator, deck shape, demo and page module."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from companion.core.events import Event, Header
-from companion.core.match import Match
 from companion.core.referee import Referee
 from companion.core.verdict import Rules
 from companion.games.deck_shape import DeckShape
+from companion.games.estimator import Estimator
 from companion.games.happy_families import film as family_film
 from companion.games.happy_families.deck import FamilyDeck
+from companion.games.happy_families.estimator import FamilyEstimator
 from companion.games.happy_families.rules import HappyFamilies
-from companion.games.happy_families.watcher import FamilyWatcher
 from companion.games.love_letter import film as letter_film
 from companion.games.love_letter.deck import LetterDeck
+from companion.games.love_letter.estimator import LetterEstimator
 from companion.games.love_letter.rules import LoveLetter
-from companion.games.love_letter.watcher import LetterWatcher
 from companion.games.seats import Place, Seats
-from companion.games.watcher import Watcher
+from companion.games.sightings import Sightings
 from vision.capture.frames import Frame
 from vision.cards.deck import Deck
 from vision.errors import InputError
-from vision.geometry import Quad
 
 
 @dataclass(frozen=True)
 class Game:
     name: str
     rules: Rules
-    watcher: Callable[[Match, Seats, Callable[[Quad], str | None]], Watcher]
+    estimator: Callable[[Seats, Sightings], Estimator]
     deck_shape: DeckShape
     bundled_deck: str
     demo: Callable[[Deck, Sequence[Place]], Iterator[Frame]]
@@ -44,9 +43,9 @@ class Game:
 GAMES = {
     game.name: game
     for game in (
-        Game("love-letter", LoveLetter(), LetterWatcher, LetterDeck(), "court", letter_film.demo),
+        Game("love-letter", LoveLetter(), LetterEstimator, LetterDeck(), "court", letter_film.demo),
         Game(
-            "happy-families", HappyFamilies(), FamilyWatcher, FamilyDeck(), "animals", family_film.demo, "last-family"
+            "happy-families", HappyFamilies(), FamilyEstimator, FamilyDeck(), "animals", family_film.demo, "last-family"
         ),
     )
 }

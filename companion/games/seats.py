@@ -7,9 +7,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from vision.errors import InputError
-from vision.geometry import Array, Picture, Quad, centre, project
+from vision.geometry import Array, Quad, centre, project
+from vision.table.view import UNMOVED, Corners, Matrix, TableView
 
 Place = tuple[float, float]
+IN_THE_MIDDLE = 0.66
+"""Beyond this, as `Seats.nearest` counts, a card is nobody's."""
+_BETWEEN = 1.3
+"""A card lies between two seats if the farther is less than this many times as far."""
 
 
 def evenly_spaced(count: int) -> list[Place]:
@@ -34,13 +39,20 @@ class Seats:
         self.places = list(places)
         """One for each player of the match, as fractions of the picture."""
         self.size: Array = np.array([1280.0, 720.0])
+        self._camera: tuple[int | None, Matrix] = None, UNMOVED
 
-    def fit(self, picture: Picture) -> None:
-        self.size = np.array(picture.shape[1::-1], float)
+    def see(self, view: TableView) -> None:
+        """Follow any bump of the camera."""
+        self.size, (epoch, camera) = np.array(view.size, float), self._camera
+        if view.epoch == epoch and view.camera != camera and self.places:
+            bump = np.array(view.camera) @ np.linalg.inv(camera)
+            moved = np.clip(project(bump, np.array(self.places) * self.size) / self.size, 0, 1)
+            self.places = [(round(float(x), 3), round(float(y), 3)) for x, y in moved]
+        self._camera = view.epoch, view.camera
 
-    def nearest(self, quad: Quad, seated: Sequence[int]) -> tuple[int, float]:
+    def nearest(self, corners: Quad | Corners, seated: Sequence[int]) -> tuple[int, float]:
         """The nearest seat, and how far the card lies towards the middle of the table: 0 at the seat, 1 there."""
-        seats = np.array([self.places[player] for player in seated]) * self.size
+        quad, seats = np.array(corners), np.array([self.places[player] for player in seated]) * self.size
         distances = np.linalg.norm(seats - centre(quad), axis=1)
         # With everybody along one side, the middle of the seats is itself a seat.
         middle = seats.mean(axis=0)
@@ -49,10 +61,16 @@ class Seats:
         from_middle = np.linalg.norm(middle - centre(quad))
         return seated[int(distances.argmin())], float(distances.min() / (distances.min() + from_middle + 1e-6))
 
-    def follow(self, player: int, quad: Quad, pull: float = 0.4) -> None:
-        x, y = np.clip(np.array(self.places[player]) * (1 - pull) + centre(quad) / self.size * pull, 0, 1)
+    def follow(self, player: int, corners: Quad | Corners, pull: float = 0.4) -> None:
+        x, y = np.clip(np.array(self.places[player]) * (1 - pull) + centre(np.array(corners)) / self.size * pull, 0, 1)
         self.places[player] = round(float(x), 3), round(float(y), 3)
 
-    def shift(self, matrix: Array) -> None:
-        moved = np.clip(project(matrix, np.array(self.places) * self.size) / self.size, 0, 1)
-        self.places = [(round(float(x), 3), round(float(y), 3)) for x, y in moved]
+    def runner_up(self, quad: Quad, seated: Sequence[int]) -> int | None:
+        """The second nearest seat, if a card is hardly nearer to the first."""
+        distances = np.linalg.norm(np.array([self.places[p] for p in seated]) * self.size - centre(quad), axis=1)
+        first, second = distances.argsort()[:2]
+        return seated[second] if distances[second] < _BETWEEN * distances[first] else None
+
+    def rightwards(self, player: int) -> Array:
+        x, y = (np.array(self.places[player]) - 0.5) * self.size
+        return np.array([y, -x])

@@ -64,7 +64,7 @@ def scoreboard(referee: Referee, entries: Sequence[Entry], language: str) -> Jso
 
 
 def board(session: Session, language: str) -> Json:
-    loop, watcher = session.camera, session.watcher
+    loop, estimator = session.camera, session.estimator
     camera = {"name": loop.name, "status": loop.status, "advice": loop.advice, "pictures": loop.pictures}
     state = {
         "revision": session.revision,
@@ -79,17 +79,18 @@ def board(session: Session, language: str) -> Json:
         "camera": camera | {"discreet": session.in_play and not session.demo, "ready": loop.frame is not None},
         "match": None,
     }
-    if watcher:
-        match, speaker = watcher.match, Speaker(language, watcher.match.header.players)
+    if estimator:
+        match, speaker = session.match, Speaker(language, session.match.header.players)
         first = max(0, len(match.entries) - _RECENT, *(start - FIRST_LINE for start in match.referee.starts[-1:]))
         state["match"] = scoreboard(match.referee, match.entries, language) | {
             "id": session.match_id,
             "version": match.version,
+            "phase": estimator.phase,
             "paused": session.paused,
             "events": len(match.entries),
             "recent": [one for one in timeline(match.entries, first) if one["event"]["event"] not in ("draw", "hand")],
-            "repairs": [{"id": repair.id, "text": speaker.say(repair.phrase)} for repair in watcher.repairs],
-            "hint": watcher.hint and speaker.say(watcher.hint),
+            "repairs": [{"id": repair.id, "text": speaker.say(repair.phrase)} for repair in estimator.repairs],
+            "hint": estimator.hint and speaker.say(estimator.hint),
         }
     return state
 
@@ -98,7 +99,7 @@ def private(session: Session, phone: str, language: str) -> Json:
     """This phone's part, and the hands that it has itself shown to the referee in this round."""
     role = next((role for role, holder in session.claims.items() if holder == phone), None)
     hands: dict[int, Json] = {}
-    if session.watcher and (running := session.match.referee.running):
+    if session.in_play and (running := session.match.referee.running):
         for line, event in running.played:
             if (
                 isinstance(event, Hand)

@@ -1,11 +1,13 @@
-"""The camera's thread: it takes frames through the tracker and hands on what changed."""
+"""The camera's thread: it takes frames through the tracker and hands on its views."""
 
 import logging
 import threading
 import time
-from collections.abc import Sequence
+from collections import deque
 from pathlib import Path
 from typing import Protocol
+
+import numpy as np
 
 from companion.live.misread import LastSeconds
 from vision.capture.advice import advice
@@ -14,17 +16,14 @@ from vision.cards.deck import Deck
 from vision.cards.finder import Finder
 from vision.cards.reader import Reader
 from vision.geometry import Picture
-from vision.table.changes import Change
-from vision.table.redaction import table_picture
 from vision.table.tracker import Tracker
+from vision.table.view import TableView
 
 NO_CAMERA, PHONE = "none", "phone"
-_STATUS_LINGERS = 0.6
-"""Seconds for which "hand in the way" stays up, so that it does not flicker."""
 
 
 class Onlooker(Protocol):
-    def saw(self, tracker: Tracker, changes: Sequence[Change], t: float) -> None: ...
+    def saw(self, view: TableView) -> None: ...
     def recording_ended(self) -> None: ...
     def changed(self) -> None: ...
 
@@ -44,6 +43,10 @@ def open_source(camera: str, start: float = 0) -> Source | None:
     return Recording(read_video(Path(camera), start)) if is_file(camera) else Camera(camera)
 
 
+def _layout(view: TableView) -> object:
+    return view.epoch, view.backs, [(card.track, card.corners) for card in view.cards]
+
+
 class CameraLoop:
     def __init__(self, finder: Finder, onlooker: Onlooker) -> None:
         self.finder, self._onlooker = finder, onlooker
@@ -59,15 +62,19 @@ class CameraLoop:
         self.last_seconds = LastSeconds()
         self.rolling = threading.Event()
         """A recording stays on its first frame until this is set."""
+        self._tracker: Tracker | None = None
+        self._lessons: deque[tuple[str, Picture]] = deque()
         self._thread: threading.Thread | None = None
 
     def use_deck(self, deck: Deck) -> None:
+        self._lessons.clear()
         self.reader = Reader(self.finder, deck)
-        threading.Thread(target=self.reader.strips.prepare, daemon=True).start()
+        threading.Thread(target=self.reader.strips.prepare).start()
 
     def use_source(self, name: str, source: Source | None) -> None:
         self.close()
         self.name, self.source, self.frame, self.table, self.advice = name, source, None, None, []
+        self._tracker = None
         self.status = "lost" if source else "none"
         if source:
             self._thread = threading.Thread(target=self._run, args=(source,), daemon=True)
@@ -80,8 +87,30 @@ class CameraLoop:
         if self._thread and self._thread is not threading.current_thread():
             self._thread.join(3)
 
+    def learn(self, card: str, picture: Picture) -> None:
+        """The camera's thread takes it in between two frames."""
+        self._lessons.append((card, picture))
+
+    def photograph(self, tracks: tuple[int, ...]) -> tuple[Picture | None, Picture | None]:
+        """These cards where they lie, and the first one's face."""
+        tracker = self._tracker
+        return (tracker.picture(tracks), tracker.face(tracks[0])) if tracker and tracks else (None, None)
+
+    def see(self, frame: Picture, t: float) -> None:
+        if (reader := self.reader) is None:
+            return
+        while self._lessons:
+            reader.namer.learn([self._lessons.popleft()])
+        tracker = self._tracker = self._tracker if self._tracker and self._tracker.reader is reader else Tracker(reader)
+        before, view = tracker.view, tracker.see(frame, t)
+        if view is not before:
+            if _layout(view) != _layout(before):
+                self._take_stock(tracker, frame)
+            self._onlooker.saw(view)
+            self._report("blocked" if tracker.blocked else "watching")
+        self.last_seconds.add(frame, view, t, still=tracker.is_still)
+
     def _run(self, source: Source) -> None:
-        tracker, looks, busy_at = None, 0, -_STATUS_LINGERS
         for shot in source.frames():
             if self.source is not source:
                 return
@@ -91,32 +120,22 @@ class CameraLoop:
             self.frame, t = shot
             while not source.live and self.source is source and not self.rolling.wait(0.2):
                 self._report("waiting")
-            if self.reader is None:
-                continue
-            tracker = tracker if tracker and tracker.reader is self.reader else Tracker(self.reader)
             try:
-                changes = tracker.see(shot[0], t)
-                if tracker.looks != looks:
-                    looks = tracker.looks
-                    self._take_stock(tracker)
-                self._onlooker.saw(tracker, changes, t)
+                self.see(shot[0], t)
             except Exception:
                 # One frame that cannot be read must not end the evening.
                 logging.getLogger(__name__).exception("could not read a frame; looking at the table afresh")
-                tracker = None
+                self._tracker = None
                 time.sleep(1)
-                continue
-            self.last_seconds.add(shot[0], t, still=tracker.is_still)
-            busy_at = t if tracker.status != "watching" else busy_at
-            if tracker.status != "watching" or t - busy_at >= _STATUS_LINGERS:
-                self._report(tracker.status)
         if self.source is source:
             self._onlooker.recording_ended()
             self._report("ended")
 
-    def _take_stock(self, tracker: Tracker) -> None:
-        whole = [card.quad for card in tracker.table.face_up] + [b.quad for b in tracker.table.face_down if b.card]
-        self.table, self.advice = table_picture(tracker), advice(tracker.rest, whole, tracker.reader.namer.aspect)
+    def _take_stock(self, tracker: Tracker, frame: Picture) -> None:
+        view = tracker.view
+        whole = [card.corners for card in view.cards if card.state == "visible" and card.showing == 1] or view.backs
+        self.table = tracker.picture()
+        self.advice = advice(frame, [np.array(one, np.float32) for one in whole], tracker.reader.namer.aspect)
         self.pictures += 1
         self._onlooker.changed()
 

@@ -26,7 +26,7 @@ def run_show(session: Session, game: Game, speed: float, stop: threading.Event) 
         asked_at: dict[tuple[int | None, int], float] = {}
         while not stop.wait(0.2):
             with session.lock:
-                running = session.match.referee.running if session.watcher else None
+                running = session.match.referee.running if session.in_play else None
                 for line in [call.line for call in running.calls if call.doubt] if running else []:
                     if (
                         time.monotonic() - asked_at.setdefault((session.match_id, line), time.monotonic())

@@ -1,9 +1,10 @@
-"""A bug report: the last seconds of video with the events and the deck, in one file that `watch` replays."""
+"""A bug report: the last seconds of video and table views with the events and the deck, for `watch` to replay."""
 
 import tempfile
 import zipfile
 from collections import deque
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
@@ -11,10 +12,14 @@ import cv2
 import numpy as np
 from pydantic import ValidationError
 
+from companion.core.events import Event
+from companion.core.record import parse
+from companion.games.catalog import start_referee
 from companion.live.setup import Setup
 from vision.capture.photos import jpeg
 from vision.errors import InputError
 from vision.geometry import Picture
+from vision.table.view import TableView, write_views
 
 REPORT_VERSION = 1
 _SECONDS, _FPS = 20, 12
@@ -23,21 +28,38 @@ _MOST_BYTES = 300_000_000
 
 class _Description(Setup):
     version: int = REPORT_VERSION
+    starts_at: float | None = None
+    """The match's clock at the video's first frame."""
 
 
+@dataclass(frozen=True)
+class Report:
+    video: Path
+    setup: Setup
+    so_far: list[Event]
+    """The record as it stood when the video began."""
+    starts_at: float
+
+
+@dataclass
 class LastSeconds:
-    def __init__(self) -> None:
-        self._frames: deque[tuple[float, bytes]] = deque(maxlen=_SECONDS * 16)
+    frames: deque[tuple[float, bytes]] = field(default_factory=lambda: deque(maxlen=_SECONDS * 16))
+    views: deque[TableView] = field(default_factory=lambda: deque(maxlen=_SECONDS * 16))
+    t: float = 0
 
-    def add(self, frame: Picture, t: float, still: bool) -> None:
+    def add(self, frame: Picture, view: TableView, t: float, still: bool) -> None:
         # A still table is stored once a second, which is all that there is to see.
-        if not (still and self._frames and 0 <= t - self._frames[-1][0] < 1):
-            self._frames.append((t, jpeg(frame, 1280, 75)))
-        while not 0 <= t - self._frames[0][0] <= _SECONDS:
-            self._frames.popleft()
+        if not (still and self.frames and 0 <= t - self.frames[-1][0] < 1):
+            self.frames.append((t, jpeg(frame, 1280, 75)))
+        self.views.extend([view] if view.t == t else [])
+        self.t = t
+        while not 0 <= t - self.frames[0][0] <= _SECONDS:
+            self.frames.popleft()
+        while self.views and not 0 <= t - self.views[0].t <= _SECONDS:
+            self.views.popleft()
 
-    def frames(self) -> list[tuple[float, bytes]]:
-        return list(self._frames)
+    def copy(self) -> "LastSeconds":
+        return LastSeconds(self.frames.copy(), self.views.copy(), self.t)
 
 
 def _write_video(path: Path, frames: Sequence[tuple[float, bytes]]) -> None:
@@ -51,15 +73,18 @@ def _write_video(path: Path, frames: Sequence[tuple[float, bytes]]) -> None:
         writer.release()
 
 
-def save_report(folder: Path, frames: Sequence[tuple[float, bytes]], setup: Setup, record: str) -> Path:
-    if not frames:
+def save_report(folder: Path, seconds: LastSeconds, now: float, setup: Setup, record: str) -> Path:
+    """`now` is the match's clock."""
+    if not (frames := list(seconds.frames)):
         raise InputError("the camera has shown nothing yet, so there is nothing to save")
     folder.mkdir(parents=True, exist_ok=True)
     path = folder / f"misread-{datetime.now():%Y-%m-%d-%H%M%S}.zip"
     with tempfile.TemporaryDirectory() as scratch, zipfile.ZipFile(path, "w") as report:
         _write_video(Path(scratch) / "video.mp4", frames)
         report.write(Path(scratch) / "video.mp4", "video.mp4")
-        report.writestr("setup.json", _Description(**setup.model_dump(exclude={"deck"})).model_dump_json())
+        description = _Description(**setup.model_dump(exclude={"deck"}), starts_at=now - (seconds.t - frames[0][0]))
+        report.writestr("setup.json", description.model_dump_json())
+        report.writestr("views.jsonl", write_views(seconds.views), zipfile.ZIP_DEFLATED)
         report.writestr("record.jsonl", record)
         for card, files in setup.files().items():
             for copy, file in enumerate(files, 1):
@@ -67,8 +92,8 @@ def save_report(folder: Path, frames: Sequence[tuple[float, bytes]], setup: Setu
     return path
 
 
-def open_report(path: Path, scratch: Path) -> tuple[Path, Setup]:
-    """Unpack a report, and return its video and the set-up that it was played with."""
+def open_report(path: Path, scratch: Path) -> Report:
+    """Unpack a report into `scratch`."""
     try:
         with zipfile.ZipFile(path) as report:
             if sum(item.file_size for item in report.infolist()) > _MOST_BYTES:
@@ -76,9 +101,13 @@ def open_report(path: Path, scratch: Path) -> tuple[Path, Setup]:
             description = _Description.model_validate_json(report.read("setup.json"))
             if description.version > REPORT_VERSION:
                 raise InputError(f"{path} is from a newer tablecop (format {description.version}); upgrade to open it")
+            events = parse(report.read("record.jsonl"), start_referee)[1]
             report.extractall(scratch)
     except (KeyError, zipfile.BadZipFile, ValidationError):
         raise InputError(f"{path} is not a misread report; give a video, or a file saved by that button") from None
-    return scratch / "video.mp4", Setup(
-        **description.model_dump(exclude={"version", "deck"}), deck=str(scratch / "deck")
-    )
+    setup = Setup(**description.model_dump(exclude={"version", "deck", "starts_at"}), deck=str(scratch / "deck"))
+    seen = [(index, event.t or 0) for index, event in enumerate(events) if event.source == "camera"]
+    if (starts_at := description.starts_at) is None:  # An earlier release did not say, so it ends with the last event.
+        starts_at = max((event.t or 0 for event in events), default=0) - _SECONDS
+    so_far = events[: min((index for index, t in seen if t >= starts_at), default=len(events))]
+    return Report(scratch / "video.mp4", setup, so_far, max(0, starts_at))

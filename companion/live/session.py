@@ -1,5 +1,6 @@
 """One evening at one table: the current match, its camera, and who sits where. Every change is made under one lock."""
 
+import math
 import secrets
 import threading
 import time
@@ -15,21 +16,19 @@ from companion.core.match import Entry, Match
 from companion.core.store import Store
 from companion.decks.shelf import learn
 from companion.games.catalog import game_named
+from companion.games.estimator import Estimator, Tracks
 from companion.games.seats import Seats, evenly_spaced
-from companion.games.watcher import Watcher
+from companion.games.sightings import Sightings
 from companion.live.camera_loop import CameraLoop
 from companion.live.setup import Setup
 from vision.capture.photos import jpeg, read_photo
 from vision.cards.finder import Finder
-from vision.cards.layout import cut_out
 from vision.errors import InputError
-from vision.geometry import Quad
-from vision.table.changes import Change, Landed
-from vision.table.model import Novelty
-from vision.table.redaction import table_picture
-from vision.table.tracker import Tracker
+from vision.table.view import TableView
 
 POLICEMAN = "policeman"
+_TRY_AGAIN = 2.0
+"""Seconds after which what could not be stored is tried again."""
 
 
 class Session:
@@ -39,7 +38,7 @@ class Session:
         self.setup = Setup.model_validate(store.setting("setup", {}))
         self.cards: list[str] = []
         self.seats = Seats([])
-        self.watcher: Watcher | None = None
+        self.estimator: Estimator | None = None
         self.match_id: int | None = None
         self.paused = False
         self.trial: int | None = None
@@ -52,15 +51,17 @@ class Session:
         self.summaries: dict[int, dict[str, Any]] = {}
         """How past matches ended, which takes refereeing each of them to find out."""
         self.listeners: set[Callable[[], None]] = set()
-        self._tracker: Tracker | None = None
+        self._match: Match | None = None
+        self._view: TableView | None = None
+        self._failed_at = -math.inf
         self._deck_folder: Path | None = None
         self._began = time.monotonic()
 
     @property
     def match(self) -> Match:
-        if self.watcher is None:
+        if self._match is None:
             raise InputError("no match is being played; set one up first")
-        return self.watcher.match
+        return self._match
 
     @property
     def deck_name(self) -> str | None:
@@ -70,7 +71,7 @@ class Session:
     @property
     def in_play(self) -> bool:
         """Whether people may be holding secret cards. They may even after a win, having dealt again."""
-        return self.watcher is not None
+        return self._match is not None
 
     def changed(self) -> None:
         with self.lock:
@@ -96,15 +97,16 @@ class Session:
         self.setup, self.cards, self.seats = setup, cards, Seats(setup.places())
         self._deck_folder = setup.folder
 
-    def start(self, setup: Setup) -> None:
+    def start(self, setup: Setup, dealt: Sightings | None = None) -> None:
+        """What lies on the table is no part of the match, unless it was `dealt` for it."""
         header = setup.header()
         self.prepare(setup)
         entries = (Entry(Deal()),)
         match_id = self.store.add_match(header, setup.deck, entries)
-        if self.watcher is None or header.players != self.match.header.players:
+        if not self.in_play or header.players != self.match.header.players:
             self.claims = {}
         self.store.remember(setup=setup.model_dump(), current=match_id, playing=setup.model_dump(), claims=self.claims)
-        self._seat(match_id, header, entries)
+        self._seat(match_id, header, entries, dealt)
 
     def resume(self, deck: str | None) -> bool:
         """Carry on with the match that was being played, if there is one."""
@@ -116,10 +118,15 @@ class Session:
         self._seat(match_id, stored.header, stored.entries)
         return True
 
-    def _seat(self, match_id: int, header: Header, entries: Sequence[Entry]) -> None:
+    def _seat(self, match_id: int, header: Header, entries: Sequence[Entry], dealt: Sightings | None = None) -> None:
         game = game_named(header.game)
-        match = Match(game.rules, header, entries, partial(self.store.keep, match_id))
-        self.match_id, self.watcher = match_id, game.watcher(match, self.seats, self._photograph)
+        self._match, table = (
+            Match(game.rules, header, entries, partial(self.store.keep, match_id)),
+            dealt or Sightings(),
+        )
+        if self._view and not dealt:
+            table.see(self._view, counting=False)
+        self.match_id, self.estimator = match_id, game.estimator(self.seats, table)
         self.paused, self.trial = False, None
         self._began = time.monotonic() - max((entry.event.t or 0 for entry in entries), default=0)
         self.camera.rolling.set()
@@ -129,9 +136,9 @@ class Session:
         players, places = [self.match.header.players[p] for p in seated], [self.seats.places[p] for p in seated]
         return self.setup.model_copy(update={"players": players, "seats": places})
 
-    def rematch(self) -> None:
+    def rematch(self, dealt: Sightings | None = None) -> None:
         seated, claims = self.match.referee.seated, self.claims
-        self.start(self._as_seated())
+        self.start(self._as_seated(), dealt)
         renumbered = {str(player): str(seat) for seat, player in enumerate(seated)} | {POLICEMAN: POLICEMAN}
         self.claims = {renumbered[role]: phone for role, phone in claims.items() if role in renumbered}
         self.store.remember(claims=self.claims)
@@ -139,9 +146,9 @@ class Session:
     def put_away(self) -> None:
         """Leave the match in the history, and go back to set-up."""
         self.store.remember(current=None)
-        if self.watcher:
+        if self.in_play:
             self.prepare(self._as_seated())
-        self.watcher = self.match_id = None
+        self._match = self.estimator = self.match_id = None
 
     def reseat(self, names: Sequence[str]) -> None:
         """Play on with these players, clockwise. Whoever comes back has the score that they left with."""
@@ -176,17 +183,19 @@ class Session:
     def now(self) -> float:
         """Seconds into the match; for a recording, into the recording."""
         recorded = self.camera.source is not None and not self.camera.source.live
-        return round(self.watcher.t if recorded and self.watcher else time.monotonic() - self._began, 2)
+        return round(self.estimator.t if recorded and self.estimator else time.monotonic() - self._began, 2)
 
     def tell(self, event: Event, phone: str | None = None) -> None:
         """Add an event that somebody entered."""
-        match, ahead = self.match, list[Event]()
-        match.referee.checked(event)
-        if self.watcher:
-            self.watcher.t = self.now()
-            ahead = self.watcher.before_told(event)
-        stamp = {"t": self.now(), "source": "phone"}
-        match.add(*(Entry(one.model_copy(update=stamp), phone=phone) for one in (*ahead, event)))
+        event = self.match.referee.checked(event).model_copy(update={"t": self.now(), "source": "phone"})
+        if self.estimator:
+            self.estimator.told(self.match, Entry(event, phone=phone)).make(self.match)
+
+    def answer(self, repair_id: str, yes: bool) -> None:
+        repair = next((one for one in self.estimator.repairs if one.id == repair_id), None) if self.estimator else None
+        if repair is None or self.estimator is None:
+            raise StaleError
+        self.estimator.answer(self.match, repair, yes, self._photograph)
 
     def learn_from(self, entry: Entry, card: str) -> None:
         """Add the camera's picture of a corrected play to the deck."""
@@ -194,61 +203,57 @@ class Session:
         if packed and card in self.cards and self.camera.reader:
             picture = read_photo(packed)[0]
             learn(self.setup.folder, card, picture)
-            self.camera.reader.namer.learn([(card, picture)])
+            self.camera.learn(card, picture)
 
-    def _photograph(self, quad: Quad) -> str | None:
-        if self._tracker is None or any(card.under_hand and card.quad is quad for card in self._tracker.table.face_up):
-            return None
-        name = secrets.token_hex(8)
-        pictures = {name: table_picture(self._tracker, quad), f"{name}.card": cut_out(self._tracker.rest, quad)}
-        self.store.add_pictures({key: jpeg(picture, 480) for key, picture in pictures.items()})
-        return name
+    def _photograph(self, tracks: Tracks) -> str | None:
+        name, (around, face) = secrets.token_hex(8), self.camera.photograph(tracks)
+        pictures = {key: jpeg(one, 480) for key, one in ((name, around), (f"{name}.card", face)) if one is not None}
+        self.store.add_pictures(pictures)
+        return name if pictures else None
 
-    def saw(self, tracker: Tracker, changes: Sequence[Change], t: float) -> None:
+    def saw(self, view: TableView) -> None:
         with self.lock:
-            self._tracker = tracker
-            landed = [c.card for c in changes if isinstance(c, Landed) and c.novelty in (Novelty.NEW, Novelty.DOUBTFUL)]
-            if self.watcher is None:
-                self._try_seats(tracker, [card.quad for card in landed])
-            elif not self.paused:
-                self._referee(tracker, changes, t, bool(landed))
+            before, self._view, shown = self._view, view, self._shown()
+            if self.estimator is None:
+                self._try_seats(view, before)
+            else:
+                self._referee(self.estimator, view)
+            if self._shown() != shown:
+                self.changed()
 
-    def _try_seats(self, tracker: Tracker, cards: list[Quad]) -> None:
-        if cards and self.trial is not None and self.trial < len(self.seats.places):
-            self.seats.fit(tracker.rest)
-            self.seats.follow(self.trial, cards[-1], pull=1)
+    def _shown(self) -> tuple[object, ...]:
+        """What a view can change on the phones."""
+        estimator, common = self.estimator, (self.trial, self.problem, list(self.seats.places))
+        if estimator is None:
+            return common
+        return *common, self.match.entries, [one.id for one in estimator.repairs], estimator.hint, estimator.phase
+
+    def _try_seats(self, view: TableView, before: TableView | None) -> None:
+        self.seats.see(view)
+        known = {card.track for card in before.cards} if before else set()
+        laid = [c for c in view.cards if c.track not in known and c.p_new > 0 and c.landed_between[0] is not None]
+        if laid and self.trial is not None and self.trial < len(self.seats.places):
+            self.seats.follow(self.trial, laid[-1].corners, pull=1)
             self.setup = self.setup.model_copy(update={"seats": list(self.seats.places)})
             self.trial += 1
-            self.changed()
 
-    def _referee(self, tracker: Tracker, changes: Sequence[Change], t: float, landed: bool) -> None:
-        def shown() -> tuple[object, ...]:
-            return (
-                (self.match.entries, list(watcher.repairs), watcher.hint, self.problem)
-                if (watcher := self.watcher)
-                else ()
-            )
-
-        before = shown()
+    def _referee(self, estimator: Estimator, view: TableView) -> None:
+        live = self.camera.source is None or self.camera.source.live
+        estimator.observe(view, self.now() if live else view.t, counting=not self.paused)
         try:
-            referee = self.match.referee
-            if landed and referee.goal and not referee.running and referee.standing()[1]:
-                self.rematch()  # The table has simply dealt again.
-            live = self.camera.source is None or self.camera.source.live
-            if self.watcher:
-                self.watcher.see(tracker, changes, self.now() if live else t)
-            if changes and self.seats.places != self.setup.seats:
+            if not self.paused and estimator.starts_a_match(self.match):
+                self.rematch(estimator.table)
+            elif not self.paused and (self.problem is None or view.t > self._failed_at + _TRY_AGAIN):
+                estimator.settle(self.match, self._photograph)
+            if self.seats.places != self.setup.seats:
                 self.keep_seats()
         except (StoreError, IllegalEventError) as error:
-            self.problem = str(error)
-            if self.watcher:
-                self.watcher.missed(changes)
-        if changes or shown() != before:
-            self.changed()
+            self.problem, self._failed_at = str(error), view.t
 
     def recording_ended(self) -> None:
         with self.lock, suppress(StoreError):
-            if self.watcher:
-                self.watcher.finish()
+            if self.estimator:
+                self.estimator.finished = True
+                self.estimator.settle(self.match, self._photograph)
             self.store.remember(recording=None)
             self.changed()

@@ -81,6 +81,10 @@ def move_seats(session: Table, seats: Annotated[Places, Body(embed=True)]) -> No
 def misread(session: Table) -> dict[str, Any]:
     """The video shows people's hands, so it stays on this computer."""
     with session.lock:
-        frames, setup = session.camera.last_seconds.frames(), session.setup
+        seconds, setup = (
+            session.camera.last_seconds.copy(),
+            session.setup.model_copy(update={"seats": session.seats.places}),
+        )
+        now = session.now()
         record = exported(session.match.referee, session.match.entries, playing=True)
-    return {"file": save_report(home() / "misreads", frames, setup, record).name}
+    return {"file": save_report(home() / "misreads", seconds, now, setup, record).name}

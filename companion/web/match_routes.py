@@ -50,7 +50,7 @@ def _on_the_shelf(session: Session, setup: Setup) -> Setup:
 def prepare(session: Table, setup: Setup) -> None:
     """Take the choices so far, and wait for a trial card at each seat."""
     with session.changing():
-        if session.watcher:
+        if session.in_play:
             raise StaleError
         setup = _on_the_shelf(session, setup)
         setup.header()
@@ -61,7 +61,7 @@ def prepare(session: Table, setup: Setup) -> None:
 @router.post("/match")
 def start(session: Table, setup: Setup) -> None:
     with session.changing():
-        if session.watcher:
+        if session.in_play:
             raise StaleError
         session.start(_on_the_shelf(session, setup))
 
@@ -131,10 +131,4 @@ def remove_event(session: Table, entry_id: str) -> None:
 @router.post("/repairs/{repair_id}")
 def repair(session: Table, repair_id: str, accept: Annotated[bool, Embedded]) -> None:
     with session.changing():
-        offers = session.watcher.repairs if session.watcher else []
-        offer = next((offer for offer in offers if offer.id == repair_id), None)
-        if offer is None:
-            raise StaleError
-        if accept:
-            offer.make(session.match)
-        offers.remove(offer)
+        session.answer(repair_id, accept)

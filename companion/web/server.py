@@ -71,9 +71,9 @@ class Scoreboard(uvicorn.Server):
 
         logging.getLogger("wakepy").setLevel(logging.CRITICAL)
         while not self._stopped.wait(5):
-            if self._session.watcher:
+            if self._session.in_play:
                 with keep.running(on_fail="pass"):
-                    while self._session.watcher and not self._stopped.wait(5):
+                    while self._session.in_play and not self._stopped.wait(5):
                         continue
 
     def _miss_the_phones(self) -> None:

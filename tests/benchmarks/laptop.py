@@ -1,6 +1,6 @@
 """Speed and memory of the real command: python -m tests.benchmarks.laptop [MEASURE...]
 
-The video is the demo's first rounds at 720p and 30 frames a second. `watch` needs the train extra to compare.
+The video is the demo's lively table at 720p.
 """
 
 import asyncio
@@ -21,34 +21,25 @@ import numpy as np
 import psutil
 
 from companion.core.store import Store
-from companion.games.love_letter.film import Habits, LetterFilm, demo_rounds
+from companion.games.love_letter.film import LIVELY, LetterFilm, demo_rounds
 from companion.live.demo import SEATS
 from companion.live.session import Session
 from companion.live.setup import Setup
 from tests.helpers import DRAW, run, serving, write_video
-from vision.assets import CHECKPOINT
 from vision.capture.frames import Recording
 from vision.capture.photos import jpeg
 from vision.cards.finder import Finder
-from vision.synthetic.stage import FPS, Setting, Stage
+from vision.synthetic.stage import FPS, WEBCAM, Stage
 
 TABLE = ["--players", "Ada,Bo,Cy", "--seats", " ".join(f"{x},{y}" for x, y in SEATS)]
 
 
-class TimedStage(Stage):
-    """Notes when the hand starts to leave each card."""
-
-    def visit(self, seat, to, bring=(), take=(), stay=0.3):
-        yield from super().visit(seat, to, bring, take, stay)
-        if bring and np.linalg.norm(to - self.middle) > 2 * self.setting.card:
-            self.let_go = [*getattr(self, "let_go", []), self.t - 4 / FPS]
-
-
 def film(rounds):
-    stage = TimedStage(Setting(), np.random.default_rng(3))
+    """The demo's table, which is lively: what it really shows, and its frames."""
+    stage = Stage(WEBCAM, np.random.default_rng(3))
     stage.clutter()
-    table = LetterFilm(stage, Setup().load_deck(), SEATS, Habits(nudge=0.08))
-    return stage, chain(stage.wait(1), *(table.round(game) for game in demo_rounds(3)[1 : 1 + rounds]))
+    table = LetterFilm(stage, Setup().load_deck(), SEATS, LIVELY)
+    return stage, table, chain(stage.wait(1), *(table.round(game) for game in demo_rounds(3)[1 : 1 + rounds]))
 
 
 def camera(frames, fps):
@@ -76,53 +67,61 @@ def camera(frames, fps):
     return server, f"http://127.0.0.1:{server.server_port}/"
 
 
-def latency():
-    stage, frames = film(3)
-    packed = [jpeg(frame) for frame, _ in frames]
-    server, address = camera(packed[:12] * 5 + packed, FPS)
-    shown = {}
+def play(rounds=4):
+    _, truth, frames = film(rounds)
+    packed, lead, shown = [jpeg(frame) for frame, _ in frames], 5 * FPS, {}
+    server, address = camera(packed[:FPS] * 5 + packed + packed[-1:] * FPS, FPS)
     with (
         serving("play", "--camera", address, "--new", *TABLE) as table,
         httpx.Client(trust_env=False, timeout=20) as phone,
     ):
         phone.get(table.link)
+        (process := psutil.Process(table.pid)).cpu_percent()
         with phone.stream("GET", table.link.split("?")[0] + "api/stream") as stream:
             for line in stream.iter_lines():
                 for entry in json.loads(line[6:])["match"]["recent"] if line.startswith("data: {") else []:
-                    if entry["event"]["event"] == "card":
-                        shown.setdefault(entry["id"], time.monotonic())
-                if len(server.sent) >= len(packed) + 60:
+                    if (event := entry["event"])["event"] == "card":
+                        shown.setdefault(entry["id"], (event["player"], event["card"], time.monotonic()))
+                if len(server.sent) >= len(packed) + lead:
                     break
-        memory = psutil.Process(table.pid).memory_info().rss / 1e6
-    delays = [at - server.sent[60 + round(t * FPS) - 1] for at, t in zip(shown.values(), stage.let_go, strict=True)]
-    return f"{np.percentile(delays, 95):.2f} s at the 95th percentile of {len(delays)} cards; {memory:.0f} MB"
+        cpu, memory = process.cpu_percent(), process.memory_info().rss / 1e6
+    delays, waiting = [], list(shown.values())
+    for laid in (laid for laid in truth.laid if laid.t is not None):
+        clear_at = server.sent[lead + round(laid.t * FPS) - 1]
+        near = [one for one in waiting if one[:2] == (laid.player, laid.card) and abs(one[2] - clear_at) < 10]
+        delays.append(max(0, near[0][2] - clear_at) if near else 10)
+        waiting = [one for one in waiting if one not in near[:1]]
+    median, late = np.percentile(delays, [50, 95])
+    return (
+        f"{median:.2f} s to the phone at the median and {late:.2f} s at the 95th percentile of {len(delays)} cards; "
+        f"{cpu:.0f}% of one core; {memory:.0f} MB"
+    )
 
 
 def watch():
-    from ultralytics import YOLO
-
     with tempfile.TemporaryDirectory() as scratch:
-        stage, frames = film(2)
-        video = write_video(
-            Path(scratch) / "table.mp4", (shot for n, shot in enumerate(frames) for _ in range(2 + n % 2)), 30
-        )
+        stage, _, frames = film(2)
+        # Each frame is given two or three times, with fresh noise, as a camera at 30 a second would cost.
+        grain = [np.random.default_rng(n).integers(0, 4, (720, 1280, 3), np.uint8) for n in range(3)]
+        shots = ((cv2.add(frame, grain[k]), t) for n, (frame, t) in enumerate(frames) for k in range(2 + n % 2))
+        video = write_video(Path(scratch) / "table.mp4", shots, 30)
         began = time.perf_counter()
         assert "Round 2" in run("watch", video, *TABLE).stdout
-        ours, model, capture = time.perf_counter() - began, YOLO(CHECKPOINT), cv2.VideoCapture(str(video))
-        model.predict(capture.read()[1], imgsz=640, verbose=False)
-        began = time.perf_counter()
-        for _ in range(60):
-            model.predict(capture.read()[1], imgsz=640, verbose=False)
-        theirs = (time.perf_counter() - began) / 60 * stage.t * 30
-    return f"{stage.t / ours:.1f}x real time, and {theirs / ours:.0f}x faster than predict on every frame (timed on 60)"
+        ours, capture, began = time.perf_counter() - began, cv2.VideoCapture(str(video)), time.perf_counter()
+        while capture.read()[0]:
+            continue
+        return f"{stage.t / ours:.1f}x real time, and {ours / (time.perf_counter() - began):.1f}x the time of decoding"
 
 
 def still():
-    stage, frames = film(1)
+    """Hands and cards lie on the table, and nothing moves but the sensor's noise."""
+    stage, _, frames = film(1)
     list(islice(frames, 250))
+    for person in stage.people:
+        person.step = lambda t: None
     _, address = camera(islice(cycle([jpeg(stage.shoot()[0]) for _ in range(8)]), 1500), 30)
     with serving("play", "--camera", address, "--new", *TABLE) as table:
-        time.sleep(6)
+        time.sleep(10)
         return f"{psutil.Process(table.pid).cpu_percent(20):.0f}% of one core, with MJPEG at 30 frames a second"
 
 
@@ -177,7 +176,7 @@ def phones():
 
 def memory(hours=3):
     """Three hours of play, as fast as it goes. Run it alone, since it measures this process."""
-    stage, frames = film(2)
+    stage, _, frames = film(2)
     with tempfile.TemporaryDirectory() as scratch:
         film_file, times = Path(scratch) / "frames", []
         with film_file.open("wb") as file:
@@ -205,6 +204,6 @@ def memory(hours=3):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:
-        os.environ.update(TABLECOP_HOME=home, YOLO_OFFLINE="true")
-        for measure in sys.argv[1:] or ["start", "phones", "still", "latency", "watch"]:
+        os.environ.update(TABLECOP_HOME=home)
+        for measure in sys.argv[1:] or ["start", "phones", "still", "play", "watch"]:
             print(f"{measure}: {globals()[measure]()}", flush=True)

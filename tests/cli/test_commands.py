@@ -40,10 +40,22 @@ def test_a_deck_taught_from_one_photo_referees_a_video(grid, tmp_path, court):
     video = write_video(
         tmp_path / "round.mp4", chain(stage.wait(1), LetterFilm(stage, court, evenly_spaced(3), Habits()).round(game))
     )
-    run("watch", video, "--players", "Ada,Bo,Cy", "--deck", "Nonna's", "--record", record := tmp_path / "round.jsonl")
+    table, record, log = ["--players", "Ada,Bo,Cy", "--deck", "Nonna's"], tmp_path / "round.jsonl", tmp_path / "v.jsonl"
+    run("watch", video, *table, "--record", record, "--views", log)
+    run("watch", log, *table, "--record", tmp_path / "again.jsonl")
+    assert (tmp_path / "again.jsonl").read_text() == record.read_text()
     events = [json.loads(line) for line in record.read_text().splitlines()]
     assert [(e["player"], e["card"]) for e in events if "card" in e] == [(e.player, e.card) for e in game.seen("cards")]
     assert json.loads(run("replay", "--json", record).stdout)["scores"] == game.hearts
+
+
+def test_a_video_that_is_cut_short_is_refereed_with_a_warning(tmp_path):
+    stage, video = Stage(Setting(size=(320, 240), card=60), np.random.default_rng(0)), tmp_path / "table.avi"
+    whole = write_video(video, stage.wait(10)).read_bytes()
+    assert run("watch", video).stderr == ""
+    video.write_bytes(whole[: len(whole) * 7 // 10])
+    done = run("watch", video)
+    assert (done.returncode, "of 10 s, so it is cut short" in done.stderr) == (0, True)
 
 
 def test_a_quartet_deck_is_taught_from_several_photos(tmp_path, animals):
@@ -90,6 +102,9 @@ def test_doctor_says_that_cards_are_too_small(tmp_path, court):
         ("play --camera none --game chess", "no game called"),
         ("play --camera none --players Ada,Bo --option ties=maybe", "'ties' must be"),
         ("watch text.mp4", "cannot read text.mp4 as a video"),
+        ("watch text.jsonl", "line 1 is not a table view"),
+        ("watch gone.jsonl", "cannot read gone.jsonl"),
+        ("watch text.mp4 --views views.txt", "must end in .jsonl"),
         ("scan text.mp4", "not a JPEG"),
         ("scan --model text.mp4 x.jpg", "not a card finder"),
         ("replay gone.jsonl", "cannot read"),
@@ -99,7 +114,8 @@ def test_doctor_says_that_cards_are_too_small(tmp_path, court):
 )
 def test_bad_input_gives_one_line_and_status_2(tmp_path, monkeypatch, arguments, cause):
     monkeypatch.chdir(tmp_path)
-    Path("text.mp4").write_text("not a video")
+    for name in ("text.mp4", "text.jsonl"):
+        Path(name).write_text("not a video")
     (shutil.copytree(locate("court"), tmp_path / "short") / "king.png").unlink()
     done = run(*arguments.split(), *(["--host", "127.0.0.1", "--port", 0] if arguments.startswith("play") else []))
     assert (done.returncode, done.stderr.count("\n"), cause in done.stderr) == (2, 1, True), done.stderr

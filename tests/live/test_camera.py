@@ -1,7 +1,9 @@
 """A live camera, served by a mock on this machine's loopback."""
 
+import json
 import threading
 import time
+import zipfile
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import chain
 
@@ -17,7 +19,6 @@ from tests.helpers import ask, card, run
 from vision.capture.frames import Camera, Recording
 from vision.capture.photos import jpeg
 from vision.synthetic.stage import Setting, Stage
-from vision.table.tracker import Tracker
 
 
 def until(condition, seconds=40):
@@ -81,12 +82,13 @@ class Table:
         self.restart(session)
 
     def restart(self, session):
-        self.session, self.tracker = session, Tracker(session.camera.reader)
+        self.session = session
+        session.now = lambda: round(self.stage.t, 2)
         self.show(self.stage.wait(0.3))
 
     def show(self, frames):
-        for frame, t in chain(frames, self.stage.wait(0.7)):
-            self.session.saw(self.tracker, self.tracker.see(frame, t), t)
+        for frame, t in chain(frames, self.stage.wait(1.7)):
+            self.session.camera.see(frame, t)
 
     def thing(self, player, name, along=0):
         return self.stage.card(
@@ -111,8 +113,8 @@ def test_a_restart_does_not_count_the_table_again_and_offers_what_it_missed(sess
     resumed.resume(None)
     table.restart(resumed)
     assert cards(resumed) == [(0, "priest")]
-    [repair] = resumed.watcher.repairs
-    repair.make(resumed.match)
+    [repair] = resumed.estimator.repairs
+    resumed.answer(repair.id, True)
     table.lay(2, "guard")
     assert (cards(resumed), resumed.match.referee.rounds[0].calls) == (
         [(0, "priest"), (1, "handmaid"), (2, "guard")],
@@ -157,6 +159,7 @@ def test_a_correction_can_teach_the_deck(session, phone, court, home):
     table = Table(session, court)
     table.lay(0, "priest")
     phone.put(f"/api/events/{phone.timeline()[-1]['id']}", json={"event": card(0, "baron"), "learn": True})
+    table.show([])
     assert [path.name for path in session.setup.files()["baron"]] == ["baron.png", "baron.jpg"]
     assert session.camera.reader.namer.cards[-1] == "baron"
 
@@ -193,6 +196,17 @@ def test_phones_never_see_a_card_held_up_and_a_report_replays(session, phone, co
     report = home / "misreads" / phone.post("/api/misread").json()["file"]
     assert run("watch", report, "--record", tmp_path / "again.jsonl").returncode == 0
     assert '"card": "priest"' in (tmp_path / "again.jsonl").read_text()
+
+
+def test_a_report_in_which_no_card_lands_replays_from_the_record_so_far(session, phone, court, home):
+    table = Table(session, court)
+    table.lay(0, "princess")
+    table.show(table.stage.wait(21))
+    report = home / "misreads" / phone.post("/api/misread").json()["file"]
+    done = run("watch", report)
+    assert (done.returncode, "Nothing new was read" in done.stdout, "Round 1" in done.stdout) == (0, True, True)
+    with zipfile.ZipFile(report) as packed:
+        assert json.loads(packed.read("views.jsonl").splitlines()[-1])["cards"][0]["card"] == "princess"
 
 
 def test_a_family_is_seen_live_and_untold_asks_leave_a_gap(session, phone, animals):

@@ -1,49 +1,16 @@
-"""Drawn tables through the shipped model, the tracker and the watchers."""
+"""Drawn tables through the shipped models and the tracker."""
 
-from itertools import chain
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from companion.games.happy_families.film import lay_out, spots
-from companion.games.seats import Seats
-from companion.live.setup import Setup
-from companion.live.watching import watch
-from tests.benchmarks.family_layouts import trial
-from tests.benchmarks.letter_rounds import one_round
-from vision.synthetic.stage import Setting, Stage
-from vision.table.changes import Cleared, Drawn, Landed
-from vision.table.model import Novelty
-from vision.table.tracker import Tracker
-
-SEAT = np.array([640.0, 590.0])
-
-
-class Watched:
-    def __init__(self, reader, deck, **setting):
-        self.stage, self.tracker, self.deck = Stage(Setting(**setting), np.random.default_rng(2)), Tracker(reader), deck
-        self.pile = self.card("back", self.stage.middle - SEAT)
-        self.stage.things.append(self.pile)
-        self.stage.clutter()
-        self.news(self.stage.wait(0.3))
-
-    def card(self, name, offset=(0, 0), angle=0.0):
-        return self.stage.card(self.deck.pictures[name][0], SEAT + offset, angle)
-
-    def news(self, frames):
-        changes = [change for shot in chain(frames, self.stage.wait(0.8)) for change in self.tracker.see(*shot)]
-        landed = [
-            change.card.card for change in changes if isinstance(change, Landed) and change.novelty is Novelty.NEW
-        ]
-        return landed + [type(change) for change in changes if isinstance(change, Drawn | Cleared)]
-
-    def lay(self, *things, stay=0.3):
-        return self.news(self.stage.visit(SEAT, things[-1].at + (0, 25), things, stay=stay))
-
-
-@pytest.fixture
-def table(court_reader, court):
-    return Watched(court_reader, court)
+from tests.benchmarks.tables import baize, letter_decks
+from tests.vision.conftest import SEAT, Watched
+from vision.cards.reader import Reader
+from vision.synthetic.hand import pause
+from vision.synthetic.people import Manners
+from vision.table.view import read_log, write_views
 
 
 @pytest.mark.parametrize("grain", [8, 36])
@@ -54,16 +21,11 @@ def test_a_guard_on_a_guard_is_a_play_and_a_nudge_is_not(court_reader, court, gr
     assert table.news(table.stage.slide(SEAT, pile, [(thing.at + (7, 4), thing.angle) for thing in pile])) == []
 
 
-def test_what_the_finder_misses_is_read_from_the_change_itself(table, finder, monkeypatch):
+def test_what_the_finder_misses_is_found_by_the_decks_pictures(table, finder, monkeypatch):
     monkeypatch.setattr(finder, "find", lambda *arguments, **more: [])
     assert table.lay(table.card("back", (-250, 0), 0.3)) == []
-    assert len(table.tracker.table.backs) == 2
-    assert table.lay(table.card("princess"), table.card("baron", (36, 0))) == ["princess", "baron"]
-
-
-def test_a_fan_is_read_even_if_its_strips_have_no_features(animal_reader, animals, monkeypatch):
-    monkeypatch.setattr(animal_reader.strips, "propose", lambda *arguments: [])
-    assert trial(animal_reader, animals, "fan", "stranger", seed=1) == "called"
+    assert len(table.tracker.view.backs) == 2
+    assert table.lay(table.card("princess", angle=2)) == ["princess"]
 
 
 def test_two_cards_laid_in_one_movement_come_in_order(table):
@@ -74,20 +36,59 @@ def test_a_hand_that_stays_does_not_count_the_card_twice(table):
     assert table.lay(table.card("king"), stay=6) == ["king"]
 
 
+def test_a_card_is_read_while_a_hand_fidgets_beside_its_pile(table):
+    table.lay(table.card("priest"))
+    hand, rng = table.stage.seat(SEAT, Manners(shadows=True)).keeper, np.random.default_rng(0)
+
+    def fidget():
+        while True:
+            yield from hand.move(SEAT + (-85, -10) + rng.normal(0, 6, 2), 0.25, hop=0)
+
+    hand.do(fidget())
+    assert table.news(table.stage.wait(2)) + table.lay(table.card("baron", (25, 0))) == ["baron"]
+
+
+def test_a_tossed_card_counts_once_where_it_stops(table):
+    hand, card = table.stage.seat(SEAT, Manners()).player, table.card("prince", (60, 250))
+    hand.load = [card]
+    assert table.news(table.stage.act(hand, hand.toss(card, (SEAT - (0, 60), 0.4))), then=2) == ["prince"]
+    assert np.mean(table.tracker.view.cards[0].corners, axis=0) == pytest.approx(SEAT - (0, 60), abs=2)
+
+
+def test_a_dark_card_squared_on_another_is_read_in_evening_light(finder):
+    dark = letter_decks()[2]
+    table = Watched(Reader(finder, dark), dark, light=(0.25, 0.3, 0.35), surface=baize)
+    names = ["king", "priest", "baron"]
+    assert [table.lay(table.card(name, (n, -n))) for n, name in enumerate(names)] == [[name] for name in names]
+
+
 def test_a_draw_needs_a_card_to_leave_the_pile(table):
-    assert table.news(table.stage.visit(SEAT, table.pile.at)) == []
-    assert table.news(table.stage.visit(SEAT, table.pile.at, take=[table.card("back", table.pile.at - SEAT)])) == [
-        Drawn
-    ]
+    table.news(table.stage.visit(SEAT, table.pile.at))
+    assert not table.tracker.view.draws
+    table.news(table.stage.visit(SEAT, table.pile.at, take=[replace(table.pile)]))
+    assert len(table.tracker.view.draws) == 1
 
 
-def test_a_mug_on_the_pile_and_a_stranger_beside_it_are_no_plays(table, animals):
-    table.lay(table.card("priest", (-400, -300)))
+def test_a_card_under_a_mug_or_a_resting_hand_is_covered_and_not_gone(table):
     table.lay(table.card("king"))
-    mug = table.stage.things[1]
-    assert table.news(table.stage.slide(SEAT, [mug], [(SEAT, 0)])) == []
-    assert table.news(table.stage.slide(SEAT, [mug], [(SEAT + (300, 0), 0)])) == []
-    assert table.lay(table.stage.card(animals.pictures["owl/son"][0], SEAT - (150, 0), 0)) == []
+    [king], mug, hand = table.tracker.view.cards, table.stage.things[1], table.stage.people[0].player
+    states = []
+    for frames in (
+        table.stage.slide(SEAT, [mug], [(SEAT, 0)]),
+        table.stage.wait(14),
+        table.stage.slide(SEAT, [mug], [(SEAT + (300, 0), 0)]),
+    ):
+        assert table.news(frames) == []
+        states += [(card.track, card.state) for card in table.tracker.view.cards]
+    assert states == [(king.track, state) for state in ("covered", "covered", "visible")]
+    hand.pose = "flat"
+    hand.do(hand.move(SEAT - (0, 70)))
+    assert table.news(table.stage.act(hand, pause(20)), then=2) == []
+    assert [card.track for card in table.tracker.view.cards] == [king.track]
+
+
+def test_a_card_of_another_deck_is_no_play(table, animals):
+    assert table.lay(table.stage.card(animals.pictures["owl/son"][0], SEAT, 0)) == []
 
 
 def test_a_bump_and_a_lamp_lose_nothing_and_the_sweep_is_seen(table):
@@ -97,67 +98,21 @@ def test_a_bump_and_a_lamp_lose_nothing_and_the_sweep_is_seen(table):
     assert table.news(table.stage.wait(1)) + table.lay(pile[1]) == ["baron"]
     table.stage.switch_lamp(0.5)
     assert table.news(table.stage.wait(1)) + table.lay(pile[2]) == ["guard"]
-    assert table.news(table.stage.visit(SEAT, pile[-1].at, take=pile)) == [Cleared]
+    assert (table.news(table.stage.visit(SEAT, pile[-1].at, take=pile), then=2), table.lying) == ([], [])
 
 
-@pytest.mark.parametrize(
-    ("condition", "seed"), [("stacked", 0), ("no-pile-in-view", 1), ("tilt-45", 2), ("two-at-once", 204), ("lamp", 100)]
-)
-def test_a_whole_round_is_refereed_from_frames(court_reader, court, condition, seed):
-    figures, *_ = one_round(court_reader, court, condition, seed)
-    assert (figures["card errors"], figures["wrong hearts"], figures["false calls"]) == (0, 0, 0)
+def test_a_view_comes_back_from_its_log(table, tmp_path):
+    table.lay(table.card("king"), table.card("guard", (36, 0)))
+    (tmp_path / "views.jsonl").write_bytes(write_views([table.tracker.view]))
+    assert list(read_log(tmp_path / "views.jsonl")) == [table.tracker.view]
 
 
-@pytest.mark.parametrize(
-    ("layout", "kind", "outcome"),
-    [
-        ("row", "family", "checked"),
-        ("fan", "family", "checked"),
-        ("grid", "family", "checked"),
-        ("stack", "family", "unchecked"),
-        ("row", "stranger", "called"),
-        ("fan", "part", "ignored"),
-        ("row", "open hand", "ignored"),
-    ],
-)
-def test_what_goes_down_in_happy_families(animal_reader, animals, layout, kind, outcome):
-    assert trial(animal_reader, animals, layout, kind, seed=0) == outcome
-
-
-@pytest.mark.parametrize(("kind", "outcome"), [("family", "unchecked"), ("one card", "ignored")])
-def test_a_white_stack_on_white_marble_is_told_from_one_card(animal_reader, animals, kind, outcome):
-    assert trial(animal_reader, animals, "stack", kind, seed=2) == outcome
-
-
-def test_sensor_noise_makes_no_stack_of_one_card(animal_reader, animals):
-    dim = {"light": (0.25, 0.38, 0.5), "glare": True, "grain": 36}
-    assert trial(animal_reader, animals, "stack", "one card", seed=2, **dim) == "ignored"
-
-
-def test_families_are_spread_stacked_and_swept_without_counting_twice(animal_reader, animals):
-    stage = Stage(Setting(), np.random.default_rng(0))
-    pile = stage.card(animals.pictures["back"][0], stage.middle, 0)
-    stage.things.append(pile)
-    bears, cats = (
-        lay_out(stage, animals, animals.cards[first : first + 6], "stack", SEAT - (x, 0), 0)
-        for first, x in ((0, 0), (6, 260))
-    )
-
-    def frames():
-        yield from stage.wait(0.5)
-        for step in (
-            stage.visit(SEAT, SEAT, bears),
-            stage.slide(SEAT, bears, spots(stage, "row", 6, SEAT, 0)),
-            stage.visit(SEAT, cats[-1].at, cats),
-            stage.slide(SEAT, cats, spots(stage, "stack", 6, SEAT, 0)),
-            stage.visit(SEAT, pile.at, take=[pile]),
-            stage.wait(2),
-            stage.visit(SEAT, SEAT, take=bears + cats),
-        ):
-            yield from chain(step, stage.wait(1))
-
-    header = Setup(game="happy-families", players=["Ada", "Bo"]).header()
-    match = watch(frames(), animal_reader, header, Seats([(0.5, 0.82), (0.5, 0.18)]))
-    told = [(event.event, len(getattr(event, "cards", ()))) for event in match.events]
-    assert told == [("round", 0), ("family", 6), ("family", 1), ("pile-empty", 0), ("end", 0)]
-    assert match.referee.standing() == ([2, 0], [0])
+def test_a_learned_picture_reaches_the_strip_search(finder, court, animals):
+    table = Watched(Reader(finder, court), court)
+    table.lay(table.card("king", (-300, 0)), table.card("guard", (-264, 0)))
+    reader, other_printing = table.tracker.reader, animals.pictures["owl/son"][0]
+    reader.namer.learn([("priest", other_printing)])
+    table.stage.things += [table.stage.card(other_printing, SEAT, 0), top := table.card("baron", (45, 0))]
+    frame, box = table.stage.shoot()[0], (560, 500, 660, 680)
+    proposals = reader.strips.propose(frame, box, np.ones((180, 100), np.uint8), top.outline())
+    assert "priest" in [one.card for one in proposals]

@@ -6,7 +6,7 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Protocol
@@ -26,6 +26,8 @@ FRAME_GAP = 1 / 16
 """Frames closer together than this are skipped: a hand is no quicker."""
 Frame = tuple[Picture, float]
 _LONGEST = 1920
+_COMPLETE = 0.97
+"""The share of its stated length that a whole video has at least. With a varying frame rate that is an estimate."""
 _MJPG = cv2.VideoWriter.fourcc(*"MJPG")
 _LOST_AFTER, _FROZEN_AFTER, _REOPEN_EVERY = 2.0, 8.0, 3.0
 
@@ -44,8 +46,8 @@ def _fitted(frame: Picture) -> Picture:
     return frame if max(frame.shape) <= _LONGEST else resized(frame, _LONGEST / max(frame.shape))
 
 
-def read_video(path: Path, start: float = 0) -> Iterator[Frame]:
-    """Checks the file at once, and then gives its frames as fast as they are asked for."""
+def read_video(path: Path, start: float = 0, warn: Callable[[str], None] = lambda text: None) -> Iterator[Frame]:
+    """Checks the file at once, and then gives its frames as they are asked for. `warn` hears if it ends early."""
     if not path.is_file():
         raise InputError(f"there is no video {path}; check the name")
     capture = cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG)
@@ -64,7 +66,9 @@ def read_video(path: Path, start: float = 0) -> Iterator[Frame]:
                     given = t
                     yield _fitted(frame), t
                 if not capture.grab():
-                    return
+                    break
+            if t < _COMPLETE * (promised := step * capture.get(cv2.CAP_PROP_FRAME_COUNT)) - 1:
+                warn(f"{path} stops at {t:.0f} s of {promised:.0f} s, so it is cut short or damaged")
         finally:
             capture.release()
 

@@ -1,6 +1,7 @@
 """Names a card by correlating it with the deck's pictures, whole or by the part that shows."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -84,7 +85,7 @@ def inside(width: int, height: int, edge: int) -> Array:
     return np.asarray(np.pad(np.ones((height - 2 * edge, width - 2 * edge), np.float32), edge))
 
 
-_WHOLE = inside(WIDTH, HEIGHT, 2)
+_WHOLE, _HALF = inside(WIDTH, HEIGHT, 2), inside(WIDTH // 2, HEIGHT // 2, 1)
 
 
 def showing(quad: Quad, covers: Sequence[Quad], shape: tuple[int, ...]) -> Array:
@@ -111,11 +112,12 @@ class Namer:
         self.pictures += [p if p.shape[0] >= p.shape[1] else cv2.rotate(p, cv2.ROTATE_90_CLOCKWISE) for _, p in upright]
         self.aspect = float(np.median([p.shape[0] / p.shape[1] for p in self.pictures]))
         small = [cv2.resize(picture, (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA) for picture in self.pictures]
+        self.faces = small
         self._tones = np.array([tones_of(picture) for picture in small])
         self._whole = _unit(_detail(self._tones, _WHOLE))
         tiny = [cv2.resize(picture, (WIDTH // 2, HEIGHT // 2), interpolation=cv2.INTER_AREA) for picture in small]
         self.tiny_tones = np.array([tones_of(picture) for picture in tiny])
-        self._rough = _unit(_detail(self.tiny_tones, inside(WIDTH // 2, HEIGHT // 2, 1)))
+        self._rough = _unit(_detail(self.tiny_tones, _HALF))
 
     def name(self, picture: Picture, box: Quad, persist: bool = True) -> Sighting:
         """Name the card that lies roughly in `box`, and find its exact corners."""
@@ -163,13 +165,31 @@ class Namer:
         tones = tones_of(straighten(picture, project(to_picture, wider), width + 2 * _SEARCH, height + 2 * _SEARCH))
         shifted = np.lib.stride_tricks.sliding_window_view(tones, (3, height, width)).reshape(-1, 3, height, width)
         known = self._rough if shows is None else _unit(_detail(self.tiny_tones, shows))
-        scores = _unit(_detail(shifted, inside(width, height, 1) if shows is None else shows)) @ known.T
+        scores = _unit(_detail(shifted, _HALF if shows is None else shows)) @ known.T
         guesses = []
         for template in np.argsort(-scores.max(axis=0))[:3]:
             down, across = divmod(int(scores[:, template].argmax()), 2 * _SEARCH + 1)
             quad = project(to_picture, rectangle(width, height) + np.array([across, down]) - _SEARCH)
             guesses.append(Sighting(self.cards[template], quad, float(scores[:, template].max()), int(template)))
         return guesses
+
+    def screen(self, picture: Picture, guess: Sighting) -> Sighting:
+        """A quick fit at half size, which is enough to tell a card from a knuckle."""
+        frame, quad = rectangle(WIDTH // 2, HEIGHT // 2), guess.quad
+
+        def detail(outline: Quad) -> Array:
+            small = cv2.resize(straighten(picture, outline, WIDTH, HEIGHT, most=1), None, fx=0.5, fy=0.5)
+            return _detail(tones_of(small), _HALF)
+
+        known, warp = self._rough[guess.template].reshape(3, *_HALF.shape)[0], np.eye(2, 3, dtype=np.float32)
+        stop = cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 7, 3e-3
+        with suppress(cv2.error):
+            cv2.findTransformECC(known, detail(quad)[0], warp, cv2.MOTION_AFFINE, stop, None, 3)  # type: ignore[call-overload]
+            corners = cv2.transform(frame[None] - 0.5, warp)[0] + 0.5
+            quad = project(mapping(frame, quad), corners) if np.abs(corners - frame).max() < HEIGHT / 8 else quad
+        scores = self._rough @ _unit(detail(quad))
+        template = int(scores.argmax())
+        return Sighting(self.cards[template], quad, float(scores[template]), template)
 
     def align(self, picture: Picture, sighting: Sighting, covers: Sequence[Quad]) -> Sighting:
         """The best template and small shift for a covered card, whose first guess is often a relative's picture."""
@@ -188,10 +208,17 @@ class Namer:
         seen, known = _unit(_detail(pair, shows))
         return replace(sighting, likeness=float(seen @ known), showing=share)
 
-    def fit(self, picture: Picture, sighting: Sighting, covers: Sequence[Quad] = (), exact: bool = False) -> Sighting:
+    def fit(
+        self,
+        picture: Picture,
+        sighting: Sighting,
+        covers: Sequence[Quad] = (),
+        exact: bool = False,
+        blurs: Sequence[int] = (7, 3),
+    ) -> Sighting:
         """Move the corners to where the template matches best. `exact` polishes a fit that is close already."""
         best = self.likeness(picture, sighting, covers)
-        for blur in (1,) if exact else (7, 3):
+        for blur in (1,) if exact else blurs:
             shows = showing(best.quad, covers, picture.shape)
             if best.showing < LEAST_SHOWING:
                 break

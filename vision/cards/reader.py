@@ -9,6 +9,7 @@ import numpy as np
 from vision.cards.deck import Deck
 from vision.cards.finder import CARD_SIZE, CONFIDENT, Find, Finder
 from vision.cards.naming import LEAST_SHOWING, NAMED, Namer, Sighting
+from vision.cards.pose_search import PoseSearch
 from vision.cards.sift_proposals import SiftProposals
 from vision.cards.template_search import TemplateSearch
 from vision.geometry import Array, Box, Picture, Quad, area, bounds, grown, length, overlap, shared_area
@@ -17,8 +18,8 @@ _SLACK = 0.15
 _MOST_STEPS = 60
 _FAINT_FINDS = 3
 """A checked cloth is full of boxes that might be cards, and only this many of them are puzzled over."""
-_PLAUSIBLE, _CONVINCING = 0.72, 0.85
-"""Likenesses. What hardly looks like a card to the finder must reach the first."""
+_PLAUSIBLE = 0.72
+"""The likeness that is asked of what hardly looks like a card to the finder."""
 
 
 def _bar(seen: Sequence[Sighting]) -> float:
@@ -38,6 +39,7 @@ class Reader:
     def __init__(self, finder: Finder, deck: Deck) -> None:
         self.finder, self.namer = finder, Namer(deck)
         self.strips, self._underneath = SiftProposals(self.namer), TemplateSearch(self.namer)
+        self.poses = PoseSearch(self.namer)
 
     def read_photo(self, photo: Picture) -> list[Sighting]:
         """Every card in a photo, top cards first."""
@@ -48,12 +50,18 @@ class Reader:
         if named and strips:
             box = bounds(np.concatenate([find.quad for find in strips]), photo.shape, 4)
             mask = np.zeros((box[3] - box[1], box[2] - box[0]), np.uint8)
-            named = self.peel(photo, box, 1 - without(1 - mask, box, [find.quad for find in strips], 1.15), named)
+            mask = 1 - without(1 - mask, box, [find.quad for find in strips], 1.15)
+            named = self.peel(photo, box, mask, named)
         strangers = [find for find in finds if find.confidence >= CONFIDENT and not _explained(find.quad, named)]
         return named + [Sighting(None, find.quad, find.confidence) for find in strangers]
 
     def read(
-        self, picture: Picture, box: Box, card_length: float | None, wanted: Callable[[Quad], bool] = lambda quad: True
+        self,
+        picture: Picture,
+        box: Box,
+        card_length: float | None,
+        choose: Callable[[list[Find]], list[Find]] = list,
+        persist: bool = True,
     ) -> list[Sighting]:
         """The cards that the finder sees in one part of a frame, top cards first."""
         shortest = min(picture.shape[:2])
@@ -61,19 +69,21 @@ class Reader:
             finds = self.finder.find(picture, CARD_SIZE / guess, box, least=0.2)
             if card_length:
                 finds = [find for find in finds if 0.3 < area(find.quad) * self.namer.aspect / guess**2 < 2.5]
-            if seen := self._name_all(picture, [find for find in finds if wanted(find.quad)]):
+            if seen := self._name_all(picture, choose(finds), 0, persist):
                 return seen
         return []
 
-    def _name_all(self, picture: Picture, finds: list[Find]) -> list[Sighting]:
+    def _name_all(
+        self, picture: Picture, finds: list[Find], patience: int = _FAINT_FINDS, persist: bool = True
+    ) -> list[Sighting]:
         tried: list[tuple[Find, Sighting]] = []
         faint = 0
         for find in sorted(finds, key=lambda find: find.covered):
             sure = [one for _, one in tried if one.likeness > 0.8]
             if not any(shared_area(find.quad, one.quad) > 0.7 * area(find.quad) for one in sure):
                 faint += find.confidence < CONFIDENT
-                persist = not find.covered and (find.confidence >= CONFIDENT or faint <= _FAINT_FINDS)
-                tried.append((find, self.namer.name(picture, find.quad, persist)))
+                worth_it = not find.covered and (find.confidence >= CONFIDENT or faint <= patience)
+                tried.append((find, self.namer.name(picture, find.quad, persist and worth_it)))
         seen: list[Sighting] = []
         # Of overlapping cards the top one matches best, and the others are judged by what it leaves.
         for find, one in sorted(tried, key=lambda pair: -pair[1].likeness):
@@ -89,25 +99,23 @@ class Reader:
         return seen
 
     def peel(
-        self, picture: Picture, box: Box, mask: Array, seen: list[Sighting], like: Quad | None = None
+        self, picture: Picture, box: Box, mask: Array, seen: list[Sighting], settled: bool = False
     ) -> list[Sighting]:
-        """The named cards of `seen`, and after them those that explain the rest of `mask`, which fills `box`.
+        """The named cards `seen`, and after them those that explain the rest of `mask`, which fills `box`.
 
-        `like` is a card nearby, to give the size and slant where `seen` has none.
+        Unless their order is `settled`, a weak one may turn out to be under one that is yet to be found.
         """
-        seen, weak = [one for one in seen if one.card], list[Sighting]()
-        seen = self._overlooked_top(picture, box, mask, seen, like) + seen
+        weak, like = list[Sighting](), seen[0].quad
         proposals: list[Sighting] = []
         searched_under = tried_under = -1
         for _ in range(_MOST_STEPS):
-            # A weak match may be a covered card whose cover is yet to be found, so it waits its turn.
             best = max(seen, key=lambda one: one.likeness, default=None)
-            if best and any(one.likeness < best.likeness - _SLACK for one in seen):
+            if best and not settled and any(one.likeness < best.likeness - _SLACK for one in seen):
                 firm = [one for one in seen if one.whole and one.likeness >= best.likeness - _SLACK]
                 weak, seen = weak + [one for one in seen if one not in firm], firm
             like = best.quad if best else like
             rest = without(mask, box, [one.quad for one in seen])
-            if like is None or np.count_nonzero(rest) < LEAST_SHOWING * area(like):
+            if np.count_nonzero(rest) < LEAST_SHOWING * area(like):
                 break
             if found := self._next_down(picture, seen, weak + proposals, like, rest, box):
                 seen.append(found)
@@ -123,16 +131,6 @@ class Reader:
             if one.whole and not any(_clashes(one.quad, other.quad) for other in seen):
                 seen.append(one)
         return seen
-
-    def _overlooked_top(
-        self, picture: Picture, box: Box, mask: Array, seen: list[Sighting], like: Quad | None
-    ) -> list[Sighting]:
-        """Middling matches alone may be several strips taken for a card, lying across the real top one."""
-        best = max(seen, key=lambda one: one.likeness, default=None)
-        if like is None or best is None or best.likeness >= _CONVINCING:
-            return []
-        top = self._next_down(picture, [], self.strips.propose(picture, box, mask, like), like, mask, box)
-        return [top] if top and top.likeness > best.likeness + _SLACK else []
 
     def _next_down(
         self, picture: Picture, seen: list[Sighting], proposals: list[Sighting], like: Quad, rest: Array, box: Box

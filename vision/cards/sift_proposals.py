@@ -1,6 +1,6 @@
 """Proposes where covered cards lie, from small features of the deck's pictures."""
 
-from functools import cached_property
+import threading
 
 import cv2
 import numpy as np
@@ -25,25 +25,26 @@ def _features(picture: Picture, mask: Array | None = None) -> tuple[Array, Array
 class SiftProposals:
     def __init__(self, namer: Namer) -> None:
         self._namer = namer
+        self._described: list[tuple[Array, Array]] = []
+        self._deck = np.zeros(0), np.zeros(0), np.zeros(0)
+        self._lock = threading.Lock()
 
-    @cached_property
-    def _deck(self) -> tuple[Array, Array, Array]:
-        points, descriptors, templates = [], [], []
-        for template, picture in enumerate(self._namer.pictures):
-            small = resized(picture, _LENGTH / picture.shape[0])
-            found, described = _features(small)
-            found[:, :2] -= small.shape[1] / 2, small.shape[0] / 2
-            points.append(found)
-            descriptors.append(described)
-            templates += [template] * len(found)
-        return np.concatenate(points), np.concatenate(descriptors), np.array(templates)
-
-    def prepare(self) -> int:
-        """Do the slow first step now. Returns the number of features."""
-        return len(self._deck[0])
+    def prepare(self) -> None:
+        """Describe the deck's pictures that are new. The first time is slow."""
+        with self._lock:
+            for picture in (new := self._namer.pictures[len(self._described) :]):
+                small = resized(picture, _LENGTH / picture.shape[0])
+                points, descriptors = _features(small)
+                points[:, :2] -= small.shape[1] / 2, small.shape[0] / 2
+                self._described.append((points, descriptors))
+            if new:
+                points, descriptors = (np.concatenate(part) for part in zip(*self._described, strict=True))
+                counts = [len(found) for found, _ in self._described]
+                self._deck = points, descriptors, np.repeat(np.arange(len(counts)), counts)
 
     def propose(self, picture: Picture, box: Box, mask: Array, like: Quad) -> list[Sighting]:
         """Likely cards within `mask`, which fills `box`, that lie flat as the card `like` does. Best first."""
+        self.prepare()
         width = _LENGTH / self._namer.aspect
         # Undoing the slant of a neighbour leaves every card a plain turn and shift of its picture.
         flatten = np.eye(3)

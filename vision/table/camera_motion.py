@@ -1,23 +1,84 @@
-"""Works out how the camera moved between two pictures of one table."""
+"""Notices that the camera was bumped, and works out how it moved."""
+
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
 
-from vision.geometry import Array, Picture, resized
+from vision.geometry import Array, Picture, Quad, resized
+from vision.table.motion import Motion
+from vision.table.view import UNMOVED
+
+_STEADY = 0.15
+"""Seconds without a jolt after which the camera has come to rest."""
+_CHECK_EVERY, _LONGEST_WAIT = 1.0, 16.0
+"""Seconds between looks for a bump that was not seen to happen. Each that finds none doubles the wait."""
+_LEAST_BUMP = 1.0
+"""Pixels of a picture 720 wide. Features wander this far when the focus hunts."""
+_SPREAD = 0.25
+"""The share of the picture that matching points must span. Less may be one pile that slid."""
 
 
-def jolted(before: Picture, after: Picture) -> bool:
-    """Whether most of the picture slid between two small frames, and not just an arm."""
-    old, new = (cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY) for picture in (before, after))
-    corners = cv2.goodFeaturesToTrack(old, 80, 0.02, 9)
-    if corners is None or len(corners) < 8:
+class CameraMotion:
+    def __init__(self, motion: Motion) -> None:
+        self._motion, self.moved = motion, UNMOVED
+        self._jolted_at: float | None = None
+        self._corners: Array | None = None
+        self._checked_at = self._tried_at = -np.inf
+        self._wait = _CHECK_EVERY
+
+    @property
+    def unsteady(self) -> bool:
+        return self._jolted_at is not None
+
+    def bump(self, frame: Picture, cards: Sequence[Quad], soft: bool) -> Array | None:
+        """The matrix of a bump that has just ended. A picture that is `soft` swells, and is no guide."""
+        motion = self._motion
+        if self._is_jolted():
+            self._jolted_at = motion.t
+        ended = self._jolted_at is not None and motion.t - self._jolted_at >= _STEADY
+        if soft or (not ended and (self.unsteady or not self._is_out_of_place(cards))):
+            return None
+        self._jolted_at = None
+        if (matrix := camera_shift(motion.picture, frame)) is None:
+            return None
+        x, y, w = map(tuple, (matrix @ np.array(self.moved)).tolist())
+        self.moved = x, y, w
+        return matrix
+
+    def _is_out_of_place(self, cards: Sequence[Quad]) -> bool:
+        motion = self._motion
+        if motion.t - self._checked_at < _CHECK_EVERY:
+            return False
+        self._checked_at = motion.t
+        self._corners = cv2.goodFeaturesToTrack(cv2.cvtColor(motion.small, cv2.COLOR_BGR2GRAY), 80, 0.02, 9)
+        lost = len(cards) > 1 and all(motion.share(motion.foreground, quad) > 0.2 for quad in cards)
+        if not lost and motion.foreground.mean() < 0.25:
+            self._wait = _CHECK_EVERY
+        elif motion.t - self._tried_at >= self._wait:
+            self._tried_at, self._wait = motion.t, min(_LONGEST_WAIT, 2 * self._wait)
+            return True
         return False
-    moved, found, _ = cv2.calcOpticalFlowPyrLK(old, new, corners, corners.copy(), winSize=(13, 13))
-    return bool(np.mean((np.linalg.norm(moved - corners, axis=-1).ravel() > 0.3) & (found.ravel() > 0)) > 0.7)
+
+    def _is_jolted(self) -> bool:
+        """Whether most of the picture slid between two frames, and not just an arm."""
+        corners, motion = self._corners, self._motion
+        if corners is None or len(corners) < 8:
+            return False
+        x, y = corners.reshape(-1, 2).astype(int).T
+        if cv2.dilate(motion.moving, np.ones((5, 5)))[y, x].mean() < 0.4:
+            return False
+        old, new = (cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY) for picture in (motion.previous, motion.small))
+        moved, found, _ = cv2.calcOpticalFlowPyrLK(old, new, corners, corners.copy(), winSize=(13, 13))
+        before, after = corners[found > 0], moved[found > 0]
+        agreeing = cv2.estimateAffinePartial2D(before, after, ransacReprojThreshold=0.5)[1] if len(after) >= 8 else None
+        if agreeing is None or agreeing.sum() < len(corners) / 3:
+            return False
+        return bool(np.median(np.linalg.norm(after - before, axis=1)[agreeing.ravel() > 0]) > 0.5)
 
 
 def camera_shift(before: Picture, after: Picture) -> Array | None:
-    """The matrix that takes points of `before` to `after`, or None if the two share too little."""
+    """The matrix that takes points of `before` to `after`, or None if the two share too little or it is no bump."""
     scale = min(1, 720 / max(after.shape))
     sift = cv2.SIFT.create(900, contrastThreshold=0.02)
     (old, old_marks), (new, new_marks) = (
@@ -33,7 +94,13 @@ def camera_shift(before: Picture, after: Picture) -> Array | None:
     target = np.array([new[pair.trainIdx].pt for pair in pairs], np.float32) / scale
     # A turn and shift is the safer guess from a few points; only many can support perspective.
     matrix, agreeing = cv2.estimateAffinePartial2D(source, target, ransacReprojThreshold=3 / scale)
-    if matrix is None or agreeing.sum() < 8:
+    if (
+        matrix is None
+        or agreeing.sum() < 8
+        or np.ptp(target[agreeing.ravel() > 0], axis=0).max() < _SPREAD * max(after.shape)
+    ):
+        return None
+    if np.median(np.linalg.norm(target - source, axis=1)[agreeing.ravel() > 0]) < _LEAST_BUMP / scale:
         return None
     full, more = cv2.findHomography(source, target, cv2.RANSAC, 2 / scale)
     if full is not None and more.sum() > max(30, 1.15 * agreeing.sum()):

@@ -1,86 +1,102 @@
 """Notices a card being taken from a face-down pile: fingertips stop on it, and something leaves with them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import cv2
 import numpy as np
 
-from vision.geometry import Array, Quad, area, centre, grown, length
+from vision.geometry import Array, Quad, area, bounds, centre, length, overlap
 from vision.table.motion import Motion
+from vision.table.tracks import corners
+from vision.table.view import SeenDraw
 
-_GONE_AFTER = 0.3
+_TOUCHED = 0.1
+"""The share of a pile that a hand covers."""
+_WINDOW = 1.7
+"""Card lengths around a pile within which the hand is followed."""
+_SHORT, _BEYOND = -0.6, 0.95
+"""Card lengths past the pile's middle between which fingertips are on it. An arm that passes over goes further."""
+_STOPPED = 2.5
+"""Card lengths a second."""
+_GONE_AFTER = 0.15
+"""Seconds."""
+_CARRIED = 0.08
+"""How much more of the back's colour must leave than came, in card areas."""
 
 
-@dataclass
+@dataclass(eq=False)
 class _Visit:
     pile: Quad
     colours: Array
-    """The back's colours, as this light shows them."""
-    tip: Array
+    began: float
     at: float
-    on_pile_at: float
-    stopped: bool = False
-    brought: float = 0
+    reach: list[tuple[float, float]] = field(default_factory=list)
+    """Times, and how far the fingertips then were past the middle of the pile."""
+    stopped_at: float | None = None
+    brought: float | None = None
     carried: float = 0
-    """How much of the backs' colour was at the fingertips before and after they stopped, in card areas."""
-    changed: bool = False
-
-
-def _fingertips(arms: Array) -> list[tuple[Array, Array]]:
-    """For each arm: its point farthest from where it enters the picture, and all its points."""
-    count, labels = cv2.connectedComponents(arms)
-    tips = []
-    for label in range(1, count):
-        points = np.argwhere(labels == label)[:, ::-1]
-        entry = points[((points == 0) | (points == np.subtract(arms.shape[::-1], 1))).any(axis=1)]
-        if len(entry) and len(points) > 30:
-            reach = np.linalg.norm(points - entry.mean(axis=0), axis=1)
-            tips.append((points[reach >= reach.max() - 2].mean(axis=0), points))
-    return tips
 
 
 class DrawWatch:
-    def __init__(self) -> None:
-        self._visits: list[_Visit] = []
+    def __init__(self, motion: Motion) -> None:
+        self._motion, self._visits = motion, list[_Visit]()
+        self.draws: tuple[SeenDraw, ...] = ()
 
     @property
     def busy(self) -> bool:
         return bool(self._visits)
 
-    def see(self, motion: Motion, piles: Sequence[Quad], t: float) -> list[Quad]:
-        """The piles from which a card has just been taken."""
-        for tip, points in _fingertips(motion.arms) if piles or self._visits else []:
-            self._follow(motion, piles, tip * motion.shrink, points, t)
-        over = [visit for visit in self._visits if t - visit.at > _GONE_AFTER]
-        self._visits = [visit for visit in self._visits if t - visit.at <= _GONE_AFTER]
-        return [v.pile for v in over if v.stopped and (v.changed or v.carried > v.brought + 0.08)]
+    def see(self, piles: Sequence[Quad]) -> None:
+        motion = self._motion
+        for pile in piles:
+            fresh = all(overlap(pile, visit.pile) < 0.3 for visit in self._visits)
+            if fresh and motion.share(motion.foreground & motion.moving, pile, margin=1.3) > _TOUCHED / 2:
+                window, mask = motion.window(pile, margin=0.8)
+                colours = motion.rest[window][mask].astype(np.int16)
+                self._visits.append(_Visit(pile, colours[:: len(colours) // 24 + 1], motion.t, motion.t))
+        for visit in list(self._visits):
+            self._follow(visit)
+            if motion.t - visit.at > _GONE_AFTER:
+                self._visits.remove(visit)
+                self._judge(visit)
 
-    def pile_changed(self, pile: Quad) -> None:
-        for visit in self._visits:
-            visit.changed |= bool(np.array_equal(visit.pile, pile))
+    def _follow(self, visit: _Visit) -> None:
+        motion, middle, size = self._motion, centre(visit.pile) / self._motion.shrink, length(visit.pile)
+        radius = _WINDOW * size / motion.shrink
+        left, top, right, bottom = bounds(middle[None], motion.moving.shape, radius)
+        window = np.s_[top:bottom, left:right]
+        y, x = (np.mgrid[window] + 0.5 - middle[::-1, None, None]) * motion.shrink / size
+        away = np.hypot(x, y)
+        blob = cv2.morphologyEx(motion.foreground[window], cv2.MORPH_CLOSE, np.ones((5, 5))) & (away < _WINDOW)
+        labels = np.asarray(cv2.connectedComponents(blob)[1])
+        inner, outer = np.unique(labels[away < 0.9]), np.unique(labels[away > _WINDOW - 0.15])
+        hand = np.isin(labels, [label for label in inner if label and label in outer])
+        if not hand.any():
+            return
+        entry = hand & (away > _WINDOW - 0.15)
+        way = -np.array([x[entry].mean(), y[entry].mean()]) / _WINDOW
+        # An arm that passes over shows on both sides.
+        reach = _WINDOW if np.linalg.norm(way) < 0.5 else float((x * way[0] + y * way[1])[hand].max())
+        if visit.reach and visit.stopped_at is None and _SHORT < reach < _BEYOND:
+            then, before = visit.reach[-1]
+            slow = reach - before < _STOPPED * (motion.t - then)
+            visit.stopped_at = motion.t if slow and motion.share(motion.foreground, visit.pile) > _TOUCHED else None
+        visit.reach.append((motion.t, reach))
+        visit.at = motion.t
+        off_the_pile = hand & (motion.outline([visit.pile], 1.1)[window] == 0)
+        pixels = motion.flat[window][off_the_pile].astype(np.int16)
+        alike = np.abs(pixels[:, None] - visit.colours).max(axis=2).min(axis=1, initial=255) < 12
+        share = float(alike.sum() * motion.shrink**2 / area(visit.pile))
+        if visit.stopped_at is None or visit.brought is None:
+            visit.brought = share
+        else:
+            visit.carried = max(visit.carried, share)
 
-    def _follow(self, motion: Motion, piles: Sequence[Quad], tip: Array, points: Array, t: float) -> None:
-        under = [p for p in piles if cv2.pointPolygonTest(grown(p, 1.25), tip.tolist(), False) >= 0]
-        pile = min(under, key=lambda quad: float(np.linalg.norm(centre(quad) - tip)), default=None)
-        visit = min(self._visits, key=lambda v: float(np.linalg.norm(v.tip - tip)), default=None)
-        if visit is None or visit.at == t or t - visit.on_pile_at > 0.7:
-            if pile is None:
-                return
-            pixels = motion.rest[motion.outline([pile], 0.85) > 0]
-            visit = _Visit(pile, pixels[:: len(pixels) // 24 + 1].astype(np.int16), tip, t, t)
-            self._visits.append(visit)
-        elif pile is not None and np.linalg.norm(tip - visit.tip) < 1.5 * length(pile) * (t - visit.at):
-            visit.stopped, visit.pile = True, pile
-        visit.tip, visit.at = tip, t
-        visit.on_pile_at = t if pile is not None else visit.on_pile_at
-        near = points[np.linalg.norm(points * motion.shrink - tip, axis=1) < length(visit.pile)]
-        near = near[motion.outline([visit.pile], 1.1)[near[:, 1], near[:, 0]] == 0]
-        pixels = motion.small[near[:, 1], near[:, 0]].astype(np.int16)
-        alike = np.abs(pixels[:, None] - visit.colours).max(axis=2).min(axis=1, initial=255) < 14
-        share = alike.sum() * motion.shrink**2 / area(visit.pile)
-        if visit.stopped and pile is None:
-            visit.carried = max(visit.carried, share)
-        elif visit.stopped:
-            visit.brought = share if not visit.brought else min(visit.brought, share)
-            visit.carried = max(visit.carried, share)
+    def _judge(self, visit: _Visit) -> None:
+        deepest = max((reach for _, reach in visit.reach), default=_WINDOW)
+        if visit.stopped_at is None or deepest > _BEYOND:
+            return
+        changed = self._motion.share(self._motion.foreground, visit.pile, margin=1.1) > 0.08
+        if changed or visit.carried > (visit.brought or 0) + _CARRIED:
+            self.draws = (*self.draws[-15:], SeenDraw(round(visit.stopped_at, 2), corners(visit.pile)))

@@ -1,164 +1,220 @@
-"""Watches a small copy of each frame for what moves, what has changed, and which of that is an arm."""
+"""Watches a small copy of each frame for what moves and what lies on the table, whatever the light does."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
-from vision.geometry import Array, Picture, Quad, area, grown
-from vision.table.camera_motion import jolted
+from vision.geometry import Array, Picture, Quad, bounds, grown
+from vision.table.view import Point
 
 _LONGEST = 320
-_THREE, _NEAR = np.ones((3, 3), np.uint8), np.ones((7, 7), np.uint8)
-
-
-@dataclass(frozen=True)
-class Patch:
-    """One connected piece of the picture that has changed or was touched. Its masks are of the small frame."""
-
-    mask: Array
-    arm: Array | None
-    """The part that reaches in from the edge of the picture."""
-    still_for: float
-
-
-def unlike(before: Picture, after: Picture, gain: Array) -> tuple[Array, Array]:
-    """Where two pictures differ by more than a card's thin shadow would make them, and where they differ in colour."""
-    ratio = cv2.divide(after.astype(np.float32) * gain.astype(np.float32) + 20, before.astype(np.float32) + 20)
-    blue, green, red = cv2.split(ratio)
-    most, least = np.maximum(np.maximum(blue, green), red), np.minimum(np.minimum(blue, green), red)
-    in_colour = np.asarray(most - least > 0.16)
-    return np.asarray(in_colour | (green > 1.2) | (green < 0.66)).view(np.uint8), in_colour.view(np.uint8)
+_THREE = np.ones((3, 3), np.uint8)
+_LEAST_STEP, _MOST_STEP = 7, 16
+"""Levels of a shading-free picture, whose mean is about 100, by which a pixel must differ. Noise raises it."""
+_DEEPEST_SHADOW = 34
+"""Levels of log brightness, at 40 to a factor of e. What is darker or lighter than this is a thing."""
+_FURNITURE = 12.0
+"""Seconds after which what lies still counts as part of the table."""
+_DIM = 130
+"""The level of its brightest part below which a frame is brightened, so that print keeps its contrast."""
+_MOST_WINDOWS = 500
+Window = tuple[tuple[slice, slice], Array]
+_LOG = np.asarray(40 * np.log1p(np.arange(256) / 3), np.uint8)
 
 
 class Motion:
+    """Its masks are of the small frame, and hold 0 or 1."""
+
     def __init__(self, frame: Picture, t: float) -> None:
         self.shrink = max(1, round(max(frame.shape[:2]) / _LONGEST))
-        self._exposed = self.small = self._shrunk(frame)
-        self._previous, self.rest = self.small, self.small.copy()
-        """The table as it last lay with no arm over it."""
-        self.changed: Array = np.zeros(self.small.shape[:2], np.uint8)
-        self.arms = self.changed.copy()
-        self._touched = self.changed.copy()
-        self._moved_at = np.full(self.changed.shape, t)
-        self._clear_at = self._moved_at.copy()
-        self.gain = np.ones(3)
-        self.jolted_at: float | None = None
-        """When the camera last moved, until that has been followed."""
-        self._step = 14.0
+        self.small = self.previous = self._shrunk(frame)
+        self._usual = self.small[::6, ::6].astype(np.float32) + 2
+        self.gain = np.full(3, 110 / max(12, float(self.small.mean())))
+        self._usual *= self.gain.astype(np.float32)
+        self.flat = self._shading_free()
+        """The newest frame over its local brightness, and the logarithm of that brightness as a fourth channel."""
+        self._bare, self._older, self.rest = self.flat.copy(), self.flat.copy(), self.flat.copy()
+        """The table without its cards; the same before something came to stay on it; and with its known cards."""
+        self._looked = np.zeros_like(self.flat)
+        self.picture = self.brightened(frame).copy()
+        """The table at rest again, at full size."""
+        self.moving: Array = np.zeros(self.flat.shape[:2], np.uint8)
+        self.foreground = self.moving.copy()
+        self._windows: dict[tuple[object, ...], Window] = {}
+        self._began, self.t = t, t
+        self._moved_at = np.zeros(self.moving.shape, np.float32)
+        self._clear_at, self._dwelt = self._moved_at.copy(), self._moved_at.copy()
+        self._tidied_at, self._step = t, float(_LEAST_STEP)
 
     def _shrunk(self, frame: Picture) -> Picture:
         height, width = frame.shape[0] // self.shrink, frame.shape[1] // self.shrink
         whole = frame[: height * self.shrink, : width * self.shrink]
-        while whole.shape[1] % (2 * width) == 0:  # OpenCV halves many times faster than it quarters.
+        while whole.shape[1] >= 2 * width:  # OpenCV halves many times faster than it quarters.
             whole = cv2.resize(whole, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-        return cv2.GaussianBlur(cv2.resize(whole, (width, height), interpolation=cv2.INTER_AREA), (3, 3), 0.7)
+        return cv2.GaussianBlur(cv2.resize(whole, (width, height)), (5, 5), 0.9)
 
-    def _differs(self, a: Picture, b: Picture) -> Array:
-        same = cv2.inRange(cv2.absdiff(a, b), np.zeros(3), np.full(3, self._step))
-        return np.asarray(same == 0).view(np.uint8)
+    def brightened(self, frame: Picture) -> Picture:
+        brightest = max(20, int(self.small.max()))
+        return frame if brightest >= _DIM else cv2.convertScaleAbs(frame, alpha=1.5 * _DIM / brightest)
 
-    @property
-    def is_still(self) -> bool:
-        return not (self.changed.any() or self._touched.any()) and self.jolted_at is None
+    def _shading_free(self) -> Picture:
+        lit = cv2.transform(self.small.astype(np.uint16), np.diag(16 * self.gain))
+        grey = cv2.cvtColor(lit, cv2.COLOR_BGR2GRAY)
+        around = cv2.add(cv2.blur(grey, (7, 7)), 96)
+        colours = cv2.divide(cv2.add(lit, (96, 96, 96, 0)), cv2.merge([around] * 3), scale=100, dtype=cv2.CV_8U)
+        flat = cv2.cvtColor(colours, cv2.COLOR_BGR2BGRA)
+        return cv2.insertChannel(cv2.LUT(cv2.convertScaleAbs(grey, alpha=1 / 16), _LOG), flat, 3)
+
+    def differs(self, a: Picture, b: Picture, leeway: float = 1) -> Array:
+        step = leeway * self._step
+        same = cv2.inRange(cv2.absdiff(a, b), np.zeros(4), np.array([step, step, step, _DEEPEST_SHADOW], float))
+        return cv2.threshold(same, 0, 1, cv2.THRESH_BINARY_INV)[1]
+
+    def see(self, frame: Picture, t: float) -> None:
+        self.previous, self.small, self.t = self.small, self._shrunk(frame), t
+        # Webcams change their exposure and white balance whenever a sleeve comes in.
+        samples = self.small[::6, ::6].astype(np.float32) + 2
+        self.gain = np.median((self._usual / samples).reshape(-1, 3), axis=0).astype(float)
+        self._usual += 0.01 * (samples * self.gain.astype(np.float32) - self._usual)
+        before, self.flat = self.flat, self._shading_free()
+        noise = cv2.absdiff(self.flat[::6, ::6], self.rest[::6, ::6])[..., :3].max(axis=2).ravel()
+        self._step = float(np.clip(3 * np.sort(noise)[: 3 * len(noise) // 4].mean() + 3, _LEAST_STEP, _MOST_STEP))
+        self.moving = cv2.morphologyEx(self.differs(self.flat, before, 1.2), cv2.MORPH_OPEN, _THREE[:2, :2])
+        self._find_foreground()
+        np.putmask(self._moved_at, self.moving.view(bool), t - self._began)
+        np.putmask(self._clear_at, self.foreground == 0, t - self._began)
+
+    def _find_foreground(self) -> None:
+        changed = cv2.morphologyEx(self.differs(self.flat, self.rest), cv2.MORPH_CLOSE, _THREE)
+        self.foreground = cv2.morphologyEx(changed, cv2.MORPH_OPEN, _THREE)
+
+    def absorb(self, frame: Picture, cards: Sequence[Quad], unsure: Sequence[Quad]) -> None:
+        """Take what has long been still for part of the table, except on cards and well around `unsure` ones."""
+        passed = self.t - self._tidied_at
+        if passed < 0.5:
+            return
+        self._tidied_at, still_for = self.t, self.t - self._began - self._moved_at
+        calm = (self.outline(unsure, 1.6) == 0) & (still_for > 0.3)
+        free = calm & (self.outline(cards, 1.12) == 0)
+        bare = cv2.dilate(self.foreground, _THREE) == 0
+        np.putmask(self._dwelt, bare, np.minimum(self._dwelt + min(passed, 1), _FURNITURE))
+        cv2.copyTo(cv2.addWeighted(self.rest, 0.7, self.flat, 0.3, 0), (bare & calm).view(np.uint8), self.rest)
+        # A hand in the first frame has little claim to its place, and one that rested gives it straight back.
+        back = cv2.dilate(self.differs(self.flat, self._older), _THREE) == 0
+        taken = free & ~bare & ((still_for > self._dwelt + 1) | back)
+        cv2.copyTo(self.rest, (taken & ~back & (self._dwelt >= _FURNITURE / 2)).view(np.uint8), self._older)
+        np.putmask(self._dwelt, taken, np.where(back, _FURNITURE, np.minimum(self._dwelt, 1)))
+        cv2.copyTo(self.flat, taken.view(np.uint8), self.rest)
+        cv2.copyTo(self.rest, free.view(np.uint8), self._bare)
+        cv2.copyTo(frame, self.enlarged((taken | (bare & calm)).view(np.uint8), frame.shape), self.picture)
+
+    def enlarged(self, mask: Array, shape: tuple[int, ...]) -> Array:
+        """A mask of the small frame at the size of the full one."""
+        return cv2.resize(mask, shape[1::-1], interpolation=cv2.INTER_NEAREST)
+
+    def settle(self, frame: Picture, quads: Sequence[Quad]) -> None:
+        """Take these cards into the table at rest."""
+        mask = self.outline(quads, 1.12)
+        cv2.copyTo(self.flat, mask, self.rest)
+        cv2.copyTo(frame, self.enlarged(mask, frame.shape), self.picture)
+        self._find_foreground()
+
+    def clear(self, quads: Sequence[Quad], known: Sequence[Quad]) -> None:
+        """These cards have gone."""
+        emptied: Array = self.outline(quads, 1.12) & ~self.outline(known, 1.12)
+        cv2.copyTo(self._bare, emptied, self.rest)
+        self._find_foreground()
+
+    def bare_share(self, quad: Quad, covers: Sequence[Quad]) -> float:
+        """How much of a card's place, outside `covers`, looks as it did before the card came."""
+        window, mask = self.window(quad, covers, 0.9)
+        if not mask.any():
+            return 0
+        unlike = (self.differs(self.flat[window], table[window], 1.3) for table in (self._bare, self._older))
+        return 1 - np.count_nonzero(next(unlike) & next(unlike) & mask) / np.count_nonzero(mask)
+
+    def blends_in(self, quad: Quad, covers: Sequence[Quad], cards: Sequence[Quad]) -> bool:
+        """Whether a place has only the colours of the table around it."""
+        (window, mask), (wider, ring) = self.window(quad, covers, 0.8), self.window(quad, cards, 2.2)
+        inner, outer = self.flat[window][mask], self.rest[wider][ring]
+        if not len(inner) or not len(outer):
+            return False
+        inner, outer = (pixels[:: len(pixels) // 120 + 1].astype(np.int16) for pixels in (inner, outer))
+        return bool(np.mean(np.abs(inner[:, None] - outer).max(axis=2).min(axis=1) < self._step) > 0.9)
+
+    def hidden(self, card_length: float | None, everything: bool) -> tuple[Point, ...]:
+        """The middles of the card-sized places that something covers."""
+        (height, width), side = self.picture.shape[:2], card_length or self.picture.shape[0] / 7
+        across, down = round(width / side), round(height / side)
+        shares = cv2.resize(self.foreground * np.uint8(255), (across, down), interpolation=cv2.INTER_AREA)
+        places = np.argwhere((shares > 80) | everything).tolist()
+        return tuple((round((x + 0.5) * width / across), round((y + 0.5) * height / down)) for y, x in places)
+
+    def unsearched(self) -> Array:
+        return self.differs(self.flat, self._looked)
+
+    def mark_searched(self, mask: Array) -> None:
+        cv2.copyTo(self.flat, mask, self._looked)
+
+    def mark_unsearched(self, quads: Sequence[Quad]) -> None:
+        self._looked[self.outline(quads, 1.1) > 0] = 0
+
+    def still(self, seconds: float) -> Array:
+        return np.asarray(self._moved_at <= self.t - self._began - seconds).view(np.uint8)
+
+    def still_for(self, quad: Quad, covers: Sequence[Quad] = (), part: float = 0.9) -> float:
+        """Seconds for which this `part` of a place, outside `covers`, has not moved."""
+        window, mask = self.window(quad, covers)
+        times = np.sort(self._moved_at[window][mask])
+        return self.t - self._began - float(times[int(part * len(times))]) if len(times) else 0
+
+    def covered_since(self, quad: Quad) -> float | None:
+        """When this place last looked as the table at rest does, or None if it has been covered from the start."""
+        window, mask = self.window(quad)
+        times = self._clear_at[window][mask & (self.foreground[window] > 0)]
+        since = float(np.percentile(times, 75)) if times.size else self.t - self._began
+        return round(self._began + since, 2) if since else None
+
+    def share(self, of: Array, quad: Quad, covers: Sequence[Quad] = (), margin: float = 1) -> float:
+        window, mask = self.window(quad, covers, margin)
+        return int(np.count_nonzero(of[window] & mask)) / max(1, int(np.count_nonzero(mask)))
+
+    def window(self, quad: Quad, covers: Sequence[Quad] = (), margin: float = 1) -> Window:
+        """The box of the small frame around a card, and which of its pixels are the card's and not under `covers`."""
+        key = margin, quad.tobytes(), *(cover.tobytes() for cover in covers)
+        if key not in self._windows:
+            if len(self._windows) > _MOST_WINDOWS:
+                self._windows.clear()
+            self._windows[key] = self._window(quad, covers, margin)
+        return self._windows[key]
+
+    def _window(self, quad: Quad, covers: Sequence[Quad], margin: float) -> Window:
+        outline = grown(quad, margin) / self.shrink
+        left, top, right, bottom = bounds(outline, self.moving.shape)
+        mask = np.zeros((bottom - top, right - left), np.uint8)
+        if mask.size:
+            for corners, value in ((outline, 1), *((grown(cover, 1.1) / self.shrink, 0) for cover in covers)):
+                cv2.fillConvexPoly(mask, np.round(corners - (left + 0.5, top + 0.5)).astype(np.int32), value)
+        return np.s_[top:bottom, left:right], mask.view(bool)
 
     def outline(self, quads: Sequence[Quad], margin: float = 1) -> Array:
-        mask = np.zeros_like(self.changed)
+        mask = np.zeros_like(self.moving)
         for quad in quads:
             cv2.fillConvexPoly(mask, np.round(grown(quad, margin) / self.shrink - 0.5).astype(np.int32), 1)
         return mask
 
-    def meets(self, quad: Quad, mask: Array, margin: float = 1) -> bool:
-        return bool((self.outline([quad], margin) & mask).any())
-
-    def enlarged(self, mask: Array, shape: tuple[int, ...]) -> Array:
-        """A mask of the small frame at the size of the full one."""
-        large = cv2.resize(mask, None, fx=self.shrink, fy=self.shrink, interpolation=cv2.INTER_NEAREST)
-        return cv2.copyMakeBorder(
-            large, 0, shape[0] - large.shape[0], 0, shape[1] - large.shape[1], cv2.BORDER_REPLICATE
+    def move(self, matrix: Array, frame: Picture) -> None:
+        """Follow a bump of the camera. What comes into view is taken as it is."""
+        scale = np.diag([self.shrink, self.shrink, 1.0])
+        small, size = np.linalg.inv(scale) @ matrix @ scale, self.moving.shape[::-1]
+        self.rest, self._bare, self._older = (
+            cv2.warpPerspective(old, small, size, self.flat.copy(), borderMode=cv2.BORDER_TRANSPARENT)
+            for old in (self.rest, self._bare, self._older)
         )
-
-    def see(self, frame: Picture, t: float, cards: Sequence[Quad]) -> list[Patch]:
-        self._exposed = self._shrunk(frame)
-        # Webcams change their exposure whenever a sleeve comes in.
-        samples = self.rest[::7, ::7].reshape(-1, 3) + 2.0
-        self.gain = np.median(samples / (self._exposed[::7, ::7].reshape(-1, 3) + 2.0), axis=0)
-        self._step = float(np.clip(0.12 * samples.mean(), 7, 15))
-        self.small = cv2.transform(self._exposed, np.diag(self.gain))
-        moving = cv2.morphologyEx(self._differs(self.small, self._previous), cv2.MORPH_OPEN, _THREE[:2, :2])
-        _, _, across, down = cv2.boundingRect(moving)
-        if across * down > 0.3 * moving.size and jolted(self._previous, self.small):
-            self.jolted_at = t
-        self._previous = self.small
-        self.changed = cv2.morphologyEx(self._differs(self.small, self.rest), cv2.MORPH_CLOSE, _THREE)
-        self.changed = cv2.morphologyEx(self.changed, cv2.MORPH_OPEN, _THREE)
-        self.arms = np.zeros_like(self.changed)
-        self._clear_at[self.changed == 0] = t
-        if not (self.changed.any() or self._touched.any()):
-            self.rest = cv2.addWeighted(self.rest, 0.8, self.small, 0.2, 0)  # Daylight drifts.
-            return []
-        self._moved_at[moving > 0] = t
-        on_cards = self.outline(cards, 1.15)
-        # A card laid exactly on its twin changes nothing, so wherever a hand has been over a card is looked at too.
-        # All of its pile is, so that no corner of it is judged while the hand is still on another.
-        count, piles = cv2.connectedComponents(self.outline(cards))
-        reached = np.bincount(piles[self.changed > 0], minlength=count) > 0
-        reached[0] = False
-        self._touched |= reached[np.asarray(piles, np.int32)]
-        self.arms = self._reaching_in(on_cards, max(map(area, cards), default=0) / self.shrink**2)
-        count, labels = cv2.connectedComponents(cv2.dilate(self.changed | self._touched, _NEAR))
-        patches = []
-        for label in range(1, count):
-            mask = np.asarray(labels == label)
-            arm = self.arms & mask
-            patches.append(Patch(mask.view(np.uint8), arm if arm.any() else None, t - self._moved_at[mask].max()))
-        return patches
-
-    def _reaching_in(self, on_cards: Array, card_area: float) -> Array:
-        count, labels = cv2.connectedComponents(self.changed)
-        # A change to a pile at the edge of the picture is no arm, unless it reaches far beyond the pile.
-        slight = np.bincount(labels[(self.changed > 0) & (on_cards == 0)], minlength=count) < 0.8 * card_area
-        rim = np.where((on_cards > 0) & slight[np.asarray(labels, np.int32)], 0, labels)
-        at_edge = np.zeros(count, np.uint8)
-        at_edge[np.concatenate([rim[0], rim[-1], rim[:, 0], rim[:, -1]])] = 1
-        at_edge[0] = 0
-        return at_edge[np.asarray(labels, np.int32)]
-
-    def still_since(self, quad: Quad) -> float:
-        return float(self._moved_at[self.outline([quad], 0.3) > 0].max(initial=-np.inf))
-
-    def changed_since(self, quad: Quad) -> float | None:
-        times = self._clear_at[(self.outline([quad]) & self.changed) > 0]
-        return float(np.median(times)) if times.size else None
-
-    def is_solid(self, arm: Array) -> bool:
-        """Whether something is there now, and it is not a shadow, a lamp's light, or the trace of what has left."""
-        inner = cv2.erode(arm, _THREE, iterations=2)
-        rim = (arm - inner) > 0
-        if not rim.any():
-            return False
-        contrast = np.median(cv2.absdiff(self.small, self.rest).max(axis=2)[rim])
-        now, before = (cv2.morphologyEx(p, cv2.MORPH_GRADIENT, _THREE)[rim].mean() for p in (self.small, self.rest))
-        # A patterned cloth has edges everywhere, but its colours are the same on both sides of a trace.
-        beyond = (cv2.dilate(arm, _THREE, iterations=2) - arm) > 0
-        if beyond.any():
-            is_step, was_step = (np.abs(p[rim].mean(0) - p[beyond].mean(0)).max() for p in (self.small, self.rest))
-            if was_step > max(self._step, 2.5 * is_step):
-                return False
-        return bool(contrast > 1.5 * self._step and now > 0.6 * before)
-
-    def settle(self, mask: Array) -> None:
-        """Take this part of the picture as it now lies."""
-        cv2.copyTo(self.small, mask, self.rest)
-        self._touched[mask > 0] = 0
-
-    def move_to(self, rest: Picture) -> None:
-        """Take the full-size table at rest anew, after the camera has moved."""
-        self.rest = self._shrunk(rest)
-        self._touched[:] = 0
-
-    def settle_all(self) -> None:
-        self.small = self._previous = self._exposed
-        self.rest, self.gain = self._exposed.copy(), np.ones(3)
-        self._touched[:] = 0
+        self._usual = (self.small[::6, ::6].astype(np.float32) + 2) * self.gain.astype(np.float32)
+        self.picture = cv2.warpPerspective(
+            self.picture, matrix, frame.shape[1::-1], frame.copy(), borderMode=cv2.BORDER_TRANSPARENT
+        )
+        self._looked[:] = 0
+        self._find_foreground()

@@ -5,17 +5,18 @@ import numpy as np
 
 from vision.geometry import Array, Picture, Quad, area, bounds, grown, length, project
 
-_STAYED, _WENT = 0.55, 0.85
-"""How badly "nothing moved" explains the picture, against "it all slid". As a ratio, it is the same in any noise."""
+UNCLEAR, _EVEN, _SURE = 0.45, 0.95, 2.0
+"""The chance of a twin with nothing to go by. The others are ratios of how badly "nothing moved" explains the picture,
+against "it all slid", which are the same in any noise: at the first it is a toss-up, and at the second it slid."""
 _FEATURELESS = 0.025
 
 
-def stirred(before: Picture, after: Picture, pile: list[Quad], slide: Array, covers: list[Quad]) -> bool | None:
-    """Whether a pile has moved by the matrix `slide`, going by what `covers` leave of it. None if that is unclear."""
+def chance_of_a_twin(before: Picture, after: Picture, pile: list[Quad], slide: Array, covers: list[Quad]) -> float:
+    """The chance that a pile has not moved by the matrix `slide`, going by what `covers` leave of it."""
     slid = [project(slide, quad) for quad in pile]
     left, top, right, bottom = bounds(np.concatenate(pile + slid), after.shape, 4)
-    if right <= left or bottom <= top:
-        return None
+    if min(right - left, bottom - top) < 16:
+        return UNCLEAR
 
     def filled(quads: list[Quad], margin: float) -> Array:
         mask = np.zeros((bottom - top, right - left), np.uint8)
@@ -30,12 +31,16 @@ def stirred(before: Picture, after: Picture, pile: list[Quad], slide: Array, cov
         cv2.GaussianBlur(cv2.log(picture.astype(np.float32) + 30), (0, 0), 0.8)
         for picture in (after[top:bottom, left:right], before[top:bottom, left:right], moved)
     )
-    exposure = np.median((new - old)[::3, ::3], axis=(0, 1)).clip(-0.15, 0.15)
+    # Exposure and shadows change the picture broadly, and a card's edge changes it sharply.
+    light = cv2.medianBlur(cv2.resize(new - old, None, fx=0.125, fy=0.125, interpolation=cv2.INTER_NEAREST), 5)
+    new = cv2.subtract(new, cv2.resize(light, new.shape[1::-1]))
     ratios = []
     # The top card may have been pushed alone.
     for part in ([pile[-1], slid[-1]], pile + slid):
         rim = filled(part, 0) & ~filled(covers, 0.8)
         if rim.sum() > max(24, 0.004 * area(pile[-1])):
-            stayed, went = (np.abs(new[rim] - guess[rim] - exposure).mean() for guess in (old, moved))
+            stayed, went = (np.abs(new[rim] - guess[rim]).mean() for guess in (old, moved))
             ratios += [stayed / (went + 1e-6)] if max(stayed, went) > _FEATURELESS else []
-    return None if not ratios or _STAYED < max(ratios) < _WENT else bool(max(ratios) >= _WENT)
+    if not ratios:
+        return UNCLEAR
+    return 0 if max(ratios) > _SURE else round(min(0.99, 1 / (1 + float(max(ratios) / _EVEN) ** 6)), 2)

@@ -1,215 +1,176 @@
-"""Turns frames into changes on the table. It looks only where the picture changed and has come to rest."""
+"""Turns frames into table views. It judges each card, and never waits for the hands to leave the table."""
 
-from typing import Literal
+import secrets
 
 import cv2
 import numpy as np
 
+from vision.capture.focus import Focus
 from vision.cards.deck import BACK
-from vision.cards.naming import Sighting
+from vision.cards.naming import NAMED, Sighting
 from vision.cards.reader import Reader
-from vision.geometry import Array, Picture, overlap, project, rectangle
-from vision.table.camera_motion import camera_shift
-from vision.table.changes import Bumped, Change, Cleared, Drawn, Landed, Unnamed
+from vision.geometry import Picture, apart, bounds, centre, sides
+from vision.table.arrivals import Arrivals
+from vision.table.backs import Backs
+from vision.table.camera_motion import CameraMotion
+from vision.table.candidates import Candidates
 from vision.table.draws import DrawWatch
-from vision.table.model import Lying, Novelty, Table, is_sure, spreads
-from vision.table.motion import Motion, Patch
-from vision.table.read_region import Glance, glance
+from vision.table.identity import Identity
+from vision.table.motion import Motion
+from vision.table.plane import Plane
+from vision.table.redaction import table_picture
+from vision.table.search import Search
+from vision.table.spreads import Spreads
+from vision.table.tracks import Track, Tracks, corners, quads
+from vision.table.view import NO_VIEW, TableView
 
-# Seconds that something must lie still.
-_AT_REST, _ARM_AT_REST, _HELD_AT_REST, _FURNITURE = 0.15, 0.7, 3.0, 20.0
 _DOZE = 0.15
 """While nothing happens, frames this close together are skipped: no hand gets anywhere in less."""
-_MOST_OF_THE_PICTURE = 0.3
-Status = Literal["watching", "hand", "blocked"]
+_BLOCKED, _TOO_DARK = 0.6, 8
+"""The share of the picture that is not the table, and its mean level, at which nothing can be read."""
+_UNCHANGED = 0.012
+"""The likeness that a card loses by moving about a pixel."""
+_ANOTHER_TABLE = 10.0
+"""Seconds after which a view that stays blocked, and still, is taken for the camera's new place."""
 
 
 class Tracker:
     def __init__(self, reader: Reader) -> None:
-        self.reader, self.table = reader, Table(reader.namer)
-        self.status: Status = "watching"
-        self.rest: Picture = np.zeros((0, 0, 3), np.uint8)
-        """The table as it last lay with no arm over it, at full size."""
-        self.t, self.looks = 0.0, 0
-        """The time of the last frame, and a count that goes up whenever `table` or `rest` may have changed."""
-        self._motion: Motion | None = None
-        self._draws = DrawWatch()
-        self._held: list[tuple[Sighting, float]] = []
-        """Cards that lie under a resting hand, and since when."""
-        self._peeked: Picture | None = None
-        """Each resting arm as it was when last looked under."""
-        self._peeked_at = -np.inf
-        self._arm_holds_a_card = False
-        self._most_cards = 0
+        self.reader = reader
+        self.view, self.blocked, self.is_still = NO_VIEW, False, False
+        self._table: _Table | None = None
+
+    def see(self, frame: Picture, t: float) -> TableView:
+        """The table as it is known after this frame."""
+        if self.is_still and 0 <= t - self.view.t < _DOZE:
+            return self.view
+        table = self._table
+        if table is None or frame.shape != table.motion.picture.shape or t < self.view.t or table.is_another:
+            table = self._table = _Table(self.reader, frame, t)
+        else:
+            table.see(frame, t)
+        self.view, self.blocked, self.is_still = table.view(t), table.blocked_since is not None, table.is_still
+        return self.view
+
+    def picture(self, tracks: tuple[int, ...] = ()) -> Picture | None:
+        """The laid cards and nothing else: all of them, or those around these tracks."""
+        if self._table is None:
+            return None
+        known, shape = self._table.tracks, self._table.motion.picture.shape
+        wanted = [track for track in [*known.lost, *known.faces] if track.number in tracks]
+        if tracks and not wanted:
+            return None
+        box = 0, 0, shape[1], shape[0]
+        if wanted:
+            box = bounds(np.concatenate(quads(wanted)), shape, 0.35 * min(sides(wanted[0].quad)))
+        shown = [*known.backs, *(track for track in known.faces if track not in wanted), *wanted]
+        return table_picture(shown, box, np.median(self._table.motion.small[::8, ::8], axis=(0, 1)))
+
+    def face(self, number: int) -> Picture | None:
+        """One card, upright, to learn from."""
+        faces = self._table.tracks.faces if self._table else []
+        return next((track.photo for track in faces if track.number == number), None)
+
+
+class _Table:
+    """One epoch: a camera in one place, give or take a bump."""
+
+    def __init__(self, reader: Reader, frame: Picture, t: float) -> None:
+        self._namer = namer = reader.namer
+        self.motion = motion = Motion(frame, t)
+        self._plane = plane = Plane(frame.shape, namer.aspect)
+        self.tracks = tracks = Tracks(namer, motion)
+        identity = Identity(namer, tracks, motion)
+        self._search, self._candidates = Search(reader, plane, motion), Candidates(namer, plane, motion, identity)
+        self._arrivals = Arrivals(namer, plane, motion, tracks, identity)
+        self._spreads = Spreads(reader, plane, motion, tracks, identity)
+        self._backs = Backs(namer, plane, motion, tracks, self._candidates)
+        self._draws, self._camera, self._focus = DrawWatch(motion), CameraMotion(motion), Focus()
+        self._epoch = secrets.randbits(31)
+        self.blocked_since: float | None = None
+        self.is_another = False
+        frame = motion.brightened(frame)
+        for seen in self._search.everywhere(frame):
+            self._consider(frame, seen, None)
 
     @property
     def is_still(self) -> bool:
-        return self._motion is not None and self._motion.is_still and not self._draws.busy
+        busy = self._draws.busy or self._spreads.busy or self._candidates.busy or self._backs.waiting
+        return not (busy or cv2.countNonZero(self.motion.moving))
 
-    def see(self, frame: Picture, t: float) -> list[Change]:
-        if self.is_still and 0 <= t - self.t < _DOZE:
-            return []
-        self.t = t
-        if self._motion is None or frame.shape != self.rest.shape:
-            return self._start(frame, t)
-        motion, self.status = self._motion, "blocked"
-        patches = motion.see(frame, t, self.table.quads)
-        if motion.jolted_at is not None:
-            changes = self._follow_camera(motion, frame) if t - motion.jolted_at >= _AT_REST else []
-        elif motion.changed.mean() > _MOST_OF_THE_PICTURE or not 0.55 < motion.gain.mean() < 1.8:
-            changes = self._upset(motion, frame, t, min((patch.still_for for patch in patches), default=1))
+    def see(self, frame: Picture, t: float) -> None:
+        motion = self.motion
+        motion.see(frame, t)
+        frame = motion.brightened(frame)
+        self._focus.see(frame, t)
+        if (bump := self._camera.bump(frame, self.tracks.quads, self._focus.hunting)) is not None:
+            motion.move(bump, frame)
+            self._plane.move(bump)
+            self._candidates.move(frame, bump)
+            self.tracks.move(frame, bump)
+        dark = max(cv2.mean(motion.small)) < _TOO_DARK
+        if dark or cv2.countNonZero(motion.foreground) > _BLOCKED * motion.foreground.size:
+            self.blocked_since = t if self.blocked_since is None else self.blocked_since
+            still = not dark and motion.still(_ANOTHER_TABLE).mean() > 0.7
+            self.is_another = still and t - self.blocked_since > _ANOTHER_TABLE
+            return
+        self.blocked_since = None
+        if self._focus.hunting or not self._camera.unsteady:
+            self._read(frame, t, self._focus.hunting)
+
+    def _read(self, frame: Picture, t: float, soft: bool) -> None:
+        """A `soft` frame is out of focus: it can show a new card, but says nothing exact about a known one."""
+        motion, tracks, candidates = self.motion, self.tracks, self._candidates
+        self._draws.see(quads(tracks.backs))
+        candidates.follow(frame, t, soft)
+        for track, stirred in [] if soft else tracks.recheck(frame, t):
+            self._look_again(frame, track, stirred)
+        for seen in self._search.changes(frame, self._is_wanted, candidates.held):
+            self._consider(frame, seen, motion.covered_since(seen.quad))
+        for laid in candidates.laid(frame, t, quads(track for track in tracks.faces if track.state == "visible")):
+            if came := self._arrivals.admit(frame, laid, candidates.beneath(laid), soft):
+                self._spreads.watch(came)
+        if not soft:
+            self._backs.follow(frame, t)
+            for track in self._spreads.read_on(frame, t):
+                candidates.drop(track.seen)
+            unsure = [one.seen.quad for one in candidates.waiting] + quads(one for one in tracks.faces if one.disturbed)
+            motion.absorb(frame, tracks.quads, unsure)
+
+    def _is_wanted(self, rough: Sighting) -> bool:
+        known = any(
+            track.seen.card == rough.card and track.state == "visible" and apart(track.quad, rough.quad) < 0.05
+            for track in self.tracks.faces
+        )
+        return not known and (rough.card != BACK or rough.likeness >= NAMED) and self._candidates.wants(rough)
+
+    def _consider(self, frame: Picture, seen: Sighting, hidden_since: float | None) -> None:
+        if seen.likeness >= NAMED:
+            self._search.explained(seen)
+        if seen.card in (BACK, None):
+            self._backs.offer(seen, hidden_since)
         else:
-            self.status = "hand" if motion.arms.any() else "watching"
-            changes = self._watch(motion, frame, patches, t)
-        self._most_cards = max(self._most_cards, len(self.table.face_up))
-        if self._most_cards and not self.table.face_up:
-            changes.append(Cleared(self._most_cards))
-            if self._most_cards > 1:  # One card alone may only be under a mug.
-                self.table.forget()
-            self._most_cards = 0
-        return changes
+            self._candidates.offer(frame, seen, hidden_since, self._focus.hunting)
 
-    def _watch(self, motion: Motion, frame: Picture, patches: list[Patch], t: float) -> list[Change]:
-        changes: list[Change] = [Drawn(pile) for pile in self._draws.see(motion, self.table.backs, t)]
-        # A pile that slid away is two patches, and both must be seen at once to know it for the same pile.
-        ready = [patch for patch in patches if patch.arm is None and patch.still_for >= _AT_REST]
-        waiting = any(patch.arm is None and patch.still_for < _AT_REST for patch in patches)
-        if ready and (not waiting or max(patch.still_for for patch in ready) > 3 * _AT_REST):
-            glances = [self._glance(motion, frame, patch) for patch in ready]
-            changes += self._take_in(motion, frame, np.bitwise_or.reduce([patch.mask for patch in ready]), glances, t)
-        for patch in patches:
-            if patch.arm is not None:
-                changes += self._peek(motion, frame, patch, patch.arm, t)
-        return changes + self._release(motion, frame, t, _HELD_AT_REST)
+    def _look_again(self, frame: Picture, track: Track, stirred: bool) -> None:
+        """A card laid on its twin or a look-alike, or a nudge, changes too little to be searched for."""
+        if track.rough and track.state == "visible":
+            self._arrivals.refit(frame, track)
+        elif self._namer.likeness(frame, track.seen).likeness > track.seen.likeness - _UNCHANGED:
+            self._arrivals.refresh(frame, track)
+        elif stirred:
+            for seen in self._search.around(frame, track.quad, self._candidates.wants):
+                self._consider(frame, seen, self.motion.covered_since(seen.quad))
 
-    def _glance(self, motion: Motion, frame: Picture, patch: Patch) -> Glance:
-        return glance(self.reader, self.table, motion, self.rest, frame, patch.mask)
-
-    def _read_all(self, frame: Picture) -> list[Sighting]:
-        seen = self.reader.read(frame, (0, 0, frame.shape[1], frame.shape[0]), self.table.card_length)
-        self.table.face_down = [one for one in seen if one.card in (None, BACK)]
-        self.rest, self._held, self.looks = frame.copy(), [], self.looks + 1
-        # Nothing was seen to land here, so a faint likeness is more likely the cloth.
-        return [one for one in seen if is_sure(one) and not self.table.is_in_the_air(one)]
-
-    def _start(self, frame: Picture, t: float) -> list[Change]:
-        self._motion, self.table, self._peeked, self._most_cards = Motion(frame, t), Table(self.reader.namer), None, 0
-        present = self.table.update(frame, frame, self._read_all(frame), [], t)
-        return [Landed(card, Novelty.PRESENT) for card, _ in present]
-
-    def _take_in(self, motion: Motion, frame: Picture, mask: Array, glances: list[Glance], t: float) -> list[Change]:
-        """Accept this part of the picture as the table now lies."""
-        seen: list[Sighting] = []
-        for one in (one for found in glances for one in found.seen):
-            if self.table.is_in_the_air(one):
-                self.table.hide_under(one.quad)
-            elif all(overlap(one.quad, other.quad) < 0.95 for other in seen):
-                seen.append(one)
-        touched = [card for card in self.table.face_up if motion.meets(card.quad, mask, 0.8)]
-        self._held = [(one, since) for one, since in self._held if not motion.meets(one.quad, mask, 0.5)]
-        lit = cv2.transform(frame, np.diag(motion.gain))
-        landed = self.table.update(self.rest, lit, seen, touched, t)
-        changes: list[Change] = [Landed(card, novelty, motion.changed_since(card.quad)) for card, novelty in landed]
-        for card, _ in landed:
-            if card.arrived == t:
-                card.unread, card.rim = next((one.unread, one.rim) for one in glances if card.seen in one.seen)
-        if not any(card.arrived == t for card, _ in landed):
-            changes += self._unnamed(frame, seen, touched)
-        self._update_backs(motion, frame, seen, mask)
-        motion.settle(mask)
-        cv2.copyTo(lit, motion.enlarged(mask, frame.shape), self.rest)
-        self.looks += 1
-        # A card still under a hand was played before these.
-        return self._release(motion, frame, t, 1) + changes if any(n is Novelty.NEW for _, n in landed) else changes
-
-    def _unnamed(self, frame: Picture, seen: list[Sighting], touched: list[Lying]) -> list[Change]:
-        changes: list[Change] = []
-        for one in (one for one in seen if not one.card and one.likeness > 0.35):
-            over = [card for card in touched if overlap(card.quad, one.quad) > 0.1]
-            known = any(overlap(back.quad, one.quad) > 0.7 for back in self.table.face_down)
-            if over and not known and not self.table.is_there(frame, over[-1].seen):
-                changes.append(Unnamed(one.quad, self.reader.namer.cards[one.template], over))
-        return changes
-
-    def _update_backs(self, motion: Motion, frame: Picture, seen: list[Sighting], mask: Array) -> None:
-        backs = [one for one in seen if one.card in (None, BACK)]
-        for back in self.table.face_down:
-            outline = motion.outline([back.quad], 1.1)
-            stirred = (outline & mask & motion.changed).sum() / max(1, outline.sum())
-            if stirred > 0.04:
-                self._draws.pile_changed(back.quad)
-            if any(overlap(back.quad, one.quad) >= 0.4 for one in seen):
-                continue
-            if stirred < 0.3 or (back.card and self.table.is_there(frame, back)):
-                backs.append(back)
-            # After a draw, the next card down lies a little differently.
-            elif (next_down := self.reader.namer.name(frame, back.quad, persist=False)).card == BACK:
-                backs.append(next_down)
-        self.table.face_down = backs
-
-    def _peek(self, motion: Motion, frame: Picture, patch: Patch, arm: Array, t: float) -> list[Change]:
-        """Look at a patch that reaches the edge of the picture: an arm, or cards that lie at the edge, or a shadow."""
-        if patch.still_for >= _FURNITURE and not self._arm_holds_a_card:
-            return self._take_in(motion, frame, patch.mask, [], t)
-        # What is much longer than a card is surely an arm, and will most likely leave by itself.
-        slight = max(cv2.boundingRect(arm)[2:]) * motion.shrink < 1.5 * (self.table.card_length or 0)
-        wait = 2 * _AT_REST if slight else _ARM_AT_REST
-        if patch.still_for < wait:
-            return []
-        if not motion.is_solid(arm):
-            return self._take_in(motion, frame, patch.mask, [self._glance(motion, frame, patch)], t)
-        if self._peeked is None:
-            self._peeked = np.zeros_like(motion.small)
-        if t - self._peeked_at < wait or (cv2.absdiff(motion.small, self._peeked)[arm > 0] > 25).mean() < 0.03:
-            return []
-        cv2.copyTo(motion.small, patch.mask, self._peeked)
-        self._peeked_at = t
-        found = self._glance(motion, frame, patch)
-        beyond = arm & ~motion.outline([*(one.quad for one in found.seen if one.card), *self.table.quads], 1.2)
-        at_the_edge = beyond[[0, -1]].any() or beyond[:, [0, -1]].any()
-        if beyond.sum() < 0.06 * arm.sum() or (not at_the_edge and found.unread < 0.5):
-            return self._take_in(motion, frame, patch.mask, [found], t)
-        unknown = self.table.unknown(found.seen)
-        self._arm_holds_a_card = bool(unknown)
-        for one in filter(self.table.lies_flat, unknown):
-            if all(overlap(one.quad, other.quad) < 0.9 for other, _ in self._held):
-                self._held.append((one, t))
-        return []
-
-    def _release(self, motion: Motion, frame: Picture, t: float, after: float) -> list[Change]:
-        """Count the cards that have lain under a resting hand for `after` seconds without the least tremble."""
-        changes: list[Change] = []
-        for one, since in [entry for entry in self._held if t - entry[1] >= after]:
-            self._held.remove((one, since))
-            now = self.reader.namer.fit(frame, one, exact=True)
-            if now.likeness > 0.6 and motion.still_since(one.quad) <= since and overlap(now.quad, one.quad) > 0.97:
-                self.table.face_up.append(Lying(now, t, under_hand=True))
-                changes.append(Landed(self.table.face_up[-1], Novelty.NEW, since))
-        return changes
-
-    def _follow_camera(self, motion: Motion, frame: Picture) -> list[Change]:
-        """Move all that is known to where a bump has put it. What changed meanwhile is still a change."""
-        motion.jolted_at = None
-        matrix, corners = camera_shift(self.rest, frame), rectangle(frame.shape[1], frame.shape[0])
-        if matrix is None or np.abs(project(matrix, corners) - corners).max() < 1:
-            return []
-        lit = cv2.transform(frame, np.diag(motion.gain))
-        self.rest = cv2.warpPerspective(self.rest, matrix, frame.shape[1::-1], lit, borderMode=cv2.BORDER_TRANSPARENT)
-        self.table.shift(self.rest, matrix)
-        motion.move_to(self.rest)
-        self._held, self.looks = [], self.looks + 1
-        return [Bumped(matrix)]
-
-    def _upset(self, motion: Motion, frame: Picture, t: float, still_for: float) -> list[Change]:
-        """Most of the picture changed: a lamp, a large bump, or somebody in front of the lens."""
-        if still_for < 2 * _AT_REST or t - self._peeked_at < _ARM_AT_REST or frame[::16, ::16].mean() < 12:
-            return []
-        self._peeked_at, table = t, self.table
-        changes = self._follow_camera(motion, frame)
-        known = [pile[-1].seen for pile in spreads(table.face_up)] + [back for back in table.face_down if back.card]
-        if not changes and not any(table.is_there(frame, card) for card in known):
-            return self._start(frame, t) if still_for >= _FURNITURE or not table.face_up else []
-        # The old picture is no guide to a rim now, so a card where its twin lay is taken for that twin.
-        before, seen = self.rest, [one for one in table.unknown(self._read_all(frame)) if one.whole]
-        motion.settle_all()
-        return changes + [Landed(*one) for one in table.update(before, frame, seen, table.face_up, t)]
+    def view(self, t: float) -> TableView:
+        return TableView(
+            t,
+            self._epoch,
+            (self.motion.picture.shape[1], self.motion.picture.shape[0]),
+            tuple(map(self.tracks.seen, self.tracks.faces)),
+            tuple(corners(back.quad) for back in self.tracks.backs),
+            self._draws.draws,
+            tuple((round(x), round(y)) for x, y in map(centre, self._candidates.landing)),
+            self.motion.hidden(self._plane.card_length, everything=self.blocked_since is not None),
+            self._camera.moved,
+        )

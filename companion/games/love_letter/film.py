@@ -179,15 +179,16 @@ class LetterFilm:
         yield from self._ready(person)
         yield from stage.act(person.player, pile.draw(person, count, self._secrets(hand.cards)))
 
-    def _next_spot(self, person: Person, last: Spot | None) -> Spot:
+    def _next_spot(self, person: Person, last: Spot | None, together: bool) -> Spot:
+        """Cards that go down `together` are spread, even on a stack: the others have to see both."""
         stage, rng, along = self._stage, self._stage.rng, axes(person.angle)[0] * self._stage.unit
-        if person in self._heaps:
+        if person in self._heaps and not together:
             upside_down = np.pi * stage.chance(0.2)
             return person.seat + rng.normal(0, 0.14 * stage.unit, 2), rng.normal(person.angle, 0.3) + upside_down
         if last is None:
             return handling.roughly(stage, person.seat - 0.4 * along, person.angle)
         apart = len(person.pile) == 1 and stage.chance(self._habits.beside)
-        step = 0.85 if apart else 0 if person in self._stacks else 0.24
+        step = 0.85 if apart else 0 if person in self._stacks and not together else 0.24
         return handling.roughly(stage, last[0] + step * along, person.angle)
 
     def _lay(self, cards: Sequence[Card], hurried: bool) -> Frames:
@@ -203,7 +204,7 @@ class LetterFilm:
             yield from person.pull(hand, [card.card for card in cards])
             spots, last = dict[Thing, Spot](), (person.pile[-1].at, 0.0) if person.pile else None
             for thing in hand.load:
-                spots[thing] = last = self._next_spot(person, last)
+                spots[thing] = last = self._next_spot(person, last, bool(spots))
             if len(cards) == 1 and stage.chance(habits.toss):
                 yield from hand.toss(thing, handling.roughly(stage, *spots[thing], 3))
             else:

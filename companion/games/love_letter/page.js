@@ -16,7 +16,12 @@ export const blank = (scene, kind = "card") =>
 export const score = (points, goal) => (goal > 7 ? `♥ ${points}/${goal}` : "♥".repeat(points) + "♡".repeat(Math.max(0, goal - points)));
 
 export const seat = (scene, player, edit) =>
-  (scene.match.round?.piles[player] ?? []).map(({ card, line }) => editable(scene, line, cardPicture(scene, card), edit));
+  (scene.match.round?.piles[player] ?? []).map(({ card, line }) => editable(scene, line, card ? cardPicture(scene, card) : unseenCard(), edit));
+
+const unseenCard = () => h("span.card.missed", { role: "img", "aria-label": t("letter.missed") }, "?");
+
+// A gap is corrected by naming its card.
+export const corrected = (event) => (event.event === "gap" ? { event: "card", player: event.player } : event);
 
 export function table(scene) {
   const round = scene.match.round;
@@ -34,6 +39,7 @@ export const preferences = ["unseen"];
 
 export function describe(event, name) {
   if (event.event === "aside") return t("event.aside", { card: cardName(event.card) });
+  if (event.event === "gap") return t("event.missed", { player: name(event.player) });
   if (event.event !== "card") return undefined;
   const aim = [event.target != null && ` → ${name(event.target)}`, event.guess && ` (${cardName(event.guess)}?)`];
   return `${name(event.player)}: ${cardName(event.card)}${aim.filter(Boolean).join("")}`;

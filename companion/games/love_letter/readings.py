@@ -1,9 +1,10 @@
 """Every reading of a round at once, and the breaches that explain it when none is left."""
 
 from collections.abc import Callable, Iterator
+from copy import copy
 from dataclasses import dataclass, replace
 
-from companion.core.events import Aside, Card, Challenge, Draw, Event, Hand, Ruling
+from companion.core.events import Aside, Card, Challenge, Draw, Event, Gap, Hand, Ruling
 from companion.games.love_letter.editions import Edition
 from companion.games.love_letter.moves import Moves
 from companion.games.love_letter.reading import NOBODY, WITNESSED, Breach, Phase, Reading, dealable
@@ -30,7 +31,7 @@ class _Table:
 
 class Readings:
     def __init__(self, edition: Edition, players: int, seated: tuple[int, ...]) -> None:
-        self._edition, self._seated = edition, seated
+        self._edition, self._seated, self._line = edition, seated, 0
         hands = tuple(edition.any_card if player in seated else 0 for player in range(players))
         absent = frozenset(range(players)) - set(seated)
         dealt = Reading(hands, edition.pile(len(seated)), absent, (-1,) * players)
@@ -58,14 +59,37 @@ class Readings:
         """Seen since the last card."""
         return self._now.draws
 
-    def cost_after(self, event: Event) -> int | None:
-        """How much harder the round is to believe with this event, or None if it is illegal."""
-        after = self._after(self._now, 0, event, None).readings
-        return min(after.values()) - min(self._now.readings.values()) if after else None
+    @property
+    def cost(self) -> int:
+        """That of the likeliest reading."""
+        return min(self._now.readings.values())
+
+    def expected(self) -> set[int]:
+        """Who may lay the next card."""
+        players = set[int]()
+        for reading in self.believable():
+            if reading.phase >= Phase.PRINCE:
+                players.add(reading.victim)
+            else:
+                players |= set(reading.still_in if reading.play_is_over else reading.on_turn(self._seated))
+                players |= {player for player in reading.out if reading.hands[player]}
+        return players
+
+    def then(self, event: Event, breach: bool = False) -> "Readings | None":
+        """A copy that has moved on by one event. None if that is illegal, unless a `breach` is allowed."""
+        after, line = copy(self), self._line + 1
+        after._since, after._called = list(self._since), list(self._called)
+        if breach:
+            after.follow(line, event)
+            return after
+        after._now, after._line = self._after(self._now, line, event, None), line
+        after._since.append((line, event))
+        return after if after._now.readings and after._now is not self._now else None
 
     def follow(self, line: int, event: Event) -> set[Breach]:
         """Move on by one event. If that proves a breach, return each single one that explains it."""
         self._since.append((line, event))
+        self._line = line
         after = self._after(self._now, line, event, None)
         if after.readings:
             self._now = after
@@ -122,6 +146,8 @@ class Readings:
     def _after(self, table: _Table, line: int, event: Event, excuses: Excuses | None) -> _Table:
         if isinstance(event, Draw):
             return replace(table, draws=table.draws + 1, pile_in_view=True)
+        if isinstance(event, Gap):
+            return self._after_any_card(table, line, event.player or 0)
         moves = Moves(self._edition, self._seated, line, table.last_card_line, excuses)
         unseen = list(table.unseen)
         if isinstance(event, Card | Aside):
@@ -134,6 +160,14 @@ class Readings:
         if isinstance(event, Card):
             return _Table(readings, tuple(unseen), line, 0, table.pile_in_view)
         return replace(table, readings=readings, unseen=tuple(unseen))
+
+    def _after_any_card(self, table: _Table, line: int, player: int) -> _Table:
+        """Nobody saw the card, so it is never the one at fault, and it does not count towards its copies."""
+        readings: dict[Reading, int] = {}
+        for card in self._edition.copies:
+            for reading, cost in self._after(table, line, Card(player=player, card=card), None).readings.items():
+                readings[reading] = min(cost, readings.get(reading, cost))
+        return replace(table, readings=readings, last_card_line=line, draws=0) if readings else table
 
     @staticmethod
     def _successors(table: _Table, moves: Moves, before: Reading, event: Event) -> Iterator[tuple[Reading, int]]:

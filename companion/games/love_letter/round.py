@@ -1,11 +1,12 @@
 """A round of Love Letter: its calls, its winner and what the table may know."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
-from companion.core.events import Answer, Aside, Card, Challenge, Draw, Event, Hand, Header
+from companion.core.events import Answer, Aside, Card, Challenge, Draw, Event, Gap, Hand, Header
 from companion.core.verdict import Call, Phrase, Result, Round
 from companion.games.love_letter.editions import edition_of
 from companion.games.love_letter.reading import NOBODY, Breach, Phase, Reading
@@ -23,14 +24,14 @@ class LetterRound(Round):
         self.edition = edition_of(header)
         self.follow_again()
 
-    def _readings(self, private: bool) -> tuple[Readings, set[Breach]]:
+    def _readings(self, private: bool, before: float = math.inf) -> tuple[Readings, set[Breach]]:
         """The round followed from its start, and what its last event proved."""
         readings, breaches = Readings(self.edition, len(self.header.players), self.seated), set[Breach]()
         told = {e.line: e.model_dump(include={"target", "guess"}) for _, e in self.played if isinstance(e, Challenge)}
         for line, event in self.played:
             if isinstance(event, Card) and line in told:
                 event = event.model_copy(update={key: value for key, value in told[line].items() if value is not None})
-            if private or not isinstance(event, Hand):
+            if line < before and (private or not isinstance(event, Hand)):
                 breaches |= readings.follow(line, event)
         return readings, breaches
 
@@ -46,6 +47,9 @@ class LetterRound(Round):
         self._public = self._public or self._readings(private=False)[0]
         return self._public
 
+    def public_before(self, line: int) -> Readings:
+        return self._readings(private=False, before=line)[0]
+
     def follow(self, line: int, event: Event) -> None:
         if isinstance(event, Challenge):
             known = {(breach.rule, breach.player, breach.line) for breach in self._breaches}
@@ -60,7 +64,7 @@ class LetterRound(Round):
             self.calls.append(self._call(line, breaches))
         if isinstance(event, Card):
             starters = [player for player in self.last_winners if player in self.seated]
-            if len(self.cards) == 1 and starters and event.player not in starters:
+            if len(self.cards) == 1 and not self._gaps and starters and event.player not in starters:
                 self.reminders.append((line, Phrase("reminder.starter", {"player": starters[0]})))
             if event.card == event.guess == "guard" and self.edition.naming_a_guard == "reminder":
                 self.reminders.append((line, Phrase("reminder.guess")))
@@ -68,6 +72,10 @@ class LetterRound(Round):
     @property
     def cards(self) -> list[tuple[int, Card]]:
         return [(line, event) for line, event in self.played if isinstance(event, Card)]
+
+    @property
+    def _gaps(self) -> list[tuple[int, int | None]]:
+        return [(line, event.player) for line, event in self.played if isinstance(event, Gap)]
 
     def _call(self, line: int, breaches: set[Breach]) -> Call:
         ranked = sorted(breaches, key=lambda breach: (_RULE_ORDER.index(breach.rule), -breach.line, breach))
@@ -111,7 +119,7 @@ class LetterRound(Round):
         holding = {p for reading in self.public.believable() for p in reading.still_in if reading.hands[p]}
         return [p for p in dict.fromkeys(play.player if p is None else p for p in holders) if p in holding]
 
-    def _outcome(self, reading: Reading) -> _Outcome:
+    def _outcomes(self, reading: Reading) -> set[_Outcome]:
         still_in = reading.still_in
         spies = [player for player in still_in if player in reading.spies]
         piles = Counter[int]()
@@ -122,13 +130,19 @@ class LetterRound(Round):
         winners = tuple(player for player in still_in if (reading.shown[player], piles[player]) == best)
         if len(winners) > 1 and self.edition.ties == "pile-then-nobody":
             winners = ()
-        return winners, spies[0] if len(spies) == 1 else None
+        spy, level = (
+            spies[0] if len(spies) == 1 else None,
+            [p for p in still_in if best and reading.shown[p] == best[0]],
+        )
+        # An unseen card leaves its pile's sum open.
+        open_sum = self.edition.ties != "all" and any(player in level for _, player in self._gaps)
+        return {(winners, spy), *(((player,), spy) for player in level if open_sum)}
 
     def result(self) -> Result:
         if self.end and self.end.abandoned:
             return Result([])
         readings = self._all.believable(finished=True) if self.end else self.public.believable()
-        outcomes = {self._outcome(reading) for reading in readings if reading.finished}
+        outcomes = {outcome for reading in readings if reading.finished for outcome in self._outcomes(reading)}
         if self.answer:
             winners = tuple(sorted(set(self.answer.winners)))
             spies = {spy for won, spy in outcomes if won == winners}
@@ -154,6 +168,7 @@ class LetterRound(Round):
             turn = turn & set(self.last_winners) or turn
         out = [{player for player in self.seated if player in reading.out} for reading in readings]
         face_up = Counter(event.card for _, event in self.played if isinstance(event, Card | Aside))
+        laid = [(at, e.player, getattr(e, "card", None)) for at, e in self.played if isinstance(e, Card | Gap)]
         on_turn = min(turn) if len(turn) == 1 else None
         return {
             "turn": on_turn,
@@ -162,7 +177,7 @@ class LetterRound(Round):
             "protected": sorted(frozenset.intersection(*(reading.protected for reading in readings))),
             "showdown": not self.end and all(r.play_is_over and not r.finished for r in readings),
             "piles": [
-                [{"card": c.card, "line": at} for at, c in self.cards if c.player == p]
+                [{"card": card, "line": at} for at, player, card in laid if player == p]
                 for p in range(len(self.header.players))
             ],
             "aside": [event.card for _, event in self.played if isinstance(event, Aside)],

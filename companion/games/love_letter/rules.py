@@ -24,7 +24,9 @@ class LoveLetter(Rules):
                 raise IllegalEventError(f"the {header.rules} rules have no card called {name!r}")
             return card
 
-        if isinstance(event, Ask | Family | Gap):
+        if isinstance(event, Gap) and event.player is None:
+            raise IllegalEventError("a 'gap' in Love Letter needs the 'player' whose card went unseen")
+        if isinstance(event, Ask | Family):
             raise IllegalEventError(f"{event.event!r} is not an event of Love Letter")
         if isinstance(event, Hand):
             if len(event.cards) > 3:

@@ -27,6 +27,7 @@ export function addEvent(scene, after, done = () => {}, player = null) {
 export function editEvent(scene, entry, done = () => {}) {
   sheet(describe(scene, entry.event), (self) => {
     let learn = false;
+    const draft = { ...(scene.game.corrected?.(entry.event) ?? entry.event) };
     const change = async (method, body) => {
       await api(method, `events/${entry.id}`, body);
       self.close();
@@ -35,7 +36,7 @@ export function editEvent(scene, entry, done = () => {}) {
     return [
       shot(entry),
       entry.picture && entry.event.card && tick(t("learn"), false, (on) => (learn = on)),
-      scene.game.kinds.includes(entry.event.event) && scene.game.form(scene, { ...entry.event }, (event) => change("PUT", { event, learn })),
+      scene.game.kinds.includes(draft.event) && scene.game.form(scene, draft, (event) => change("PUT", { event, learn })),
       button(t("remove"), () => change("DELETE")),
     ];
   });

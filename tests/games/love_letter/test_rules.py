@@ -155,3 +155,18 @@ def test_the_spy_must_have_been_laid_by_one_player_still_in():
     ending = [play(0, "baron", 1), card(1, "guard"), END]
     assert refereed([play(0, "spy"), play(1, "priest", 0), *ending], 2, rules="2019").standing()[0] == [2, 0]
     assert refereed([play(0, "priest", 1), play(1, "spy"), *ending], 2, rules="2019").standing()[0] == [1, 0]
+
+
+def unseen(player):
+    return {"event": "gap", "player": player}
+
+
+def test_a_card_that_nobody_saw_takes_its_turn_and_excuses_nothing_else():
+    assert calls(refereed([play(0, "priest", 1), unseen(1), play(2, "handmaid")])) == []
+    assert calls(refereed([play(0, "king", 1), unseen(1), play(2, "king", 0)])) == [("count", [2])]
+
+
+def test_a_card_that_nobody_saw_gives_no_heart_that_rests_on_it():
+    referee = refereed([card(0, "priest"), unseen(1), END], players=2)
+    assert referee.result(0).winners == [0]  # Only Bo's Princess can have ended it.
+    assert refereed([card(0, "baron"), unseen(1), unseen(0), END], players=2).result(0).winners is None

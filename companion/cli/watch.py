@@ -1,0 +1,97 @@
+"""The `watch` command."""
+
+import sys
+import tempfile
+import zipfile
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from companion.cli import options
+from companion.cli.files import print_match
+from vision.errors import InputError
+
+if TYPE_CHECKING:
+    from companion.core.match import Match
+    from companion.live.setup import Setup
+    from vision.table.view import TableView
+
+
+def _views(source: Path, setup: "Setup", model: Path | None) -> Iterator["TableView"]:
+    from companion.live.watching import views_of
+    from vision.capture.frames import read_ahead, read_video
+    from vision.cards.finder import Finder
+    from vision.cards.reader import Reader
+    from vision.table.view import read_log
+
+    if source.suffix.lower() == ".jsonl":
+        return read_log(source)
+    frames = read_video(source, warn=lambda text: print(f"tablecop: warning: {text}", file=sys.stderr))
+    return views_of(read_ahead(frames), Reader(Finder(model), setup.load_deck()))
+
+
+def _logged(views: Iterator["TableView"], log: IO[bytes]) -> Iterator["TableView"]:
+    from vision.table.view import write_views
+
+    for view in views:
+        log.write(write_views([view]))
+        yield view
+
+
+def _print_read(match: "Match", first: int) -> None:
+    read = [event.written() for event in match.events[first:] if event.source == "camera"]
+    print("Read in the video:" if read else "Nothing new was read in the video.")
+    for event in read:
+        who = f"{match.header.players[event['player']]}: " if "player" in event else ""
+        print(f"  {event['t']:.1f} s  {who}{event.get('card') or event.get('family') or event['event']}")
+
+
+def watch(
+    video: Path,
+    record: Annotated[Path | None, Option(help="Write the game record here.")] = None,
+    views: Annotated[
+        Path | None, Option(help="Log what was seen to this .jsonl file, which `watch` also takes.")
+    ] = None,
+    game: options.Game = None,
+    rules: options.Rules = None,
+    players: options.Players = None,
+    deck: options.Deck = None,
+    seats: options.Seats = None,
+    house: options.House = None,
+    model: options.Model = None,
+) -> None:
+    """Referee a video, a misread report or a log of table views, as fast as possible."""
+    from companion.core.record import written
+    from companion.games.seats import Seats
+    from companion.live.misread import open_report
+    from companion.live.setup import Setup
+    from companion.live.watching import watch as referee
+
+    for what, path, others in (("record", record, (video,)), ("views", views, (video, record))):
+        taken = path and path.resolve() in [other.resolve() for other in others if other]
+        if path and (not path.parent.is_dir() or path.is_dir() or taken):
+            raise InputError(f"cannot write the {what} to {path}; give a new file in a folder that exists")
+    if views and views.suffix.lower() != ".jsonl":
+        raise InputError(f"--views must end in .jsonl, unlike {views}")
+    with ExitStack() as stack:
+        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)))
+        report = open_report(video, scratch) if video.suffix.lower() == ".zip" and zipfile.is_zipfile(video) else None
+        base = report.setup if report else Setup(players=["Player 1", "Player 2"])
+        setup = options.chosen(base, game, rules, players, deck, seats, house)
+        header, places, deck_name = setup.header(), setup.places(), setup.folder.name
+        # With another game or table, the record so far means nothing.
+        same = (setup.game, setup.rules, len(setup.players)) == (base.game, base.rules, len(base.players))
+        so_far, clock = (report.so_far, report.starts_at) if report and same else ([], 0)
+        seen = _views(report.video if report else video, setup, model)
+        seen = _logged(seen, stack.enter_context(views.open("wb"))) if views else seen
+        match = referee(seen, header, Seats(places), so_far, clock)
+    if record:
+        record.write_text(written(match.header, match.events), encoding="utf-8")
+    if report:
+        _print_read(match, len(so_far))
+    elif len(match.entries) == 1:
+        print(f"No card of the deck {deck_name!r} was seen; check --deck and --game.")
+    print_match(match.referee)

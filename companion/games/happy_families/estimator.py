@@ -1,0 +1,165 @@
+"""Happy Families from the camera: families going down, and the draw pile running out."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+from companion.core.events import Ask, End, Event, Family, Gap, PileEmpty
+from companion.core.match import FIRST_LINE, Entry, Match
+from companion.core.verdict import Phrase
+from companion.games.estimator import Estimator, Phase, Proposal
+from companion.games.happy_families.layouts import Layout, Verdict, layouts
+from companion.games.happy_families.round import FamilyRound
+from companion.games.seats import Seats
+from companion.games.sightings import Sight, Sightings
+
+_PILE_GONE, _ASKS_STALE = 1.5, 90.0
+"""Seconds."""
+_ALL_READ, _STILL_SORTING = 1.0, 3.0
+"""Seconds for which cards that are no whole family must lie unchanged: if they came at once, and if one by one."""
+_DRAW_PILE = 0.5
+"""How far towards the middle the draw pile lies at least."""
+
+
+def _round(match: Match) -> FamilyRound | None:
+    running = match.referee.running
+    return running if isinstance(running, FamilyRound) else None
+
+
+class FamilyEstimator(Estimator):
+    def __init__(self, seats: Seats, table: Sightings) -> None:
+        super().__init__(seats, table)
+        self._round: FamilyRound | None = None
+        self._key: str | None = None
+        self._open_handed: set[int] = set()
+        """Who sorts their hand face up, so that a heap of theirs need not be a family."""
+        self._entered: set[frozenset[str]] = set()
+        """The cards of each entry made in this round. One that a person deletes is not made again."""
+        self._called: set[Sight] = set()
+        """False families that lie where they were called, and are no part of what goes down beside them."""
+        self._layouts: tuple[object, list[Layout]] | None = None
+        self._pile_seen_at: float | None = None
+        self._pile_left = self._had_cards = False
+        self._draws_told = 0
+        self._told_at: float | None = None
+
+    def propose(self, match: Match) -> Proposal | None:
+        self._round = running = _round(match)
+        key = match.at_line(match.referee.starts[-1]).id if running else None
+        if key != self._key and self._key is not None:
+            self._start_round()
+        self._key, lying = key, [sight for sight in self.table.sights.values() if sight.gone_at is None]
+        self._had_cards |= bool(running and running.down and lying)
+        over = bool(running and running.could_be_over())
+        cleared = self._had_cards and not lying
+        self.phase = (
+            Phase.GATHERING if cleared else Phase.DECIDED if over else Phase.PLAYING if running else Phase.DEALING
+        )
+        return self._family(match, lying) or self._pile(match, cleared, over)
+
+    def _start_round(self) -> None:
+        self.table.retire()
+        self._layouts = None
+        self._entered, self._called, self._open_handed = set(), set(), set()
+        self._pile_left = self._had_cards = False
+        self._draws_told, self._told_at = 0, None
+
+    def accepted(self, match: Match, proposal: Proposal, asked: bool = False) -> None:
+        for entry in proposal.entries:
+            if isinstance(entry.event, Family):
+                self._entered.add(frozenset(entry.event.cards or ()))
+                sights = [self.table.sights[track] for track in proposal.bindings[entry.id]]
+                self._called |= set(sights) if len({s.seen.card.split("/")[0] for s in sights}) > 1 else set()
+                self.seats.follow(entry.event.player, Layout(sights).outline, 0.2)
+            self._pile_left |= isinstance(entry.event, PileEmpty)
+
+    def _family(self, match: Match, lying: list[Sight]) -> Proposal | None:
+        members, down = match.header.members or 6, self._round.down if self._round else {}
+        checked = frozenset(name for name, (_, laid) in down.items() if len(laid.cards or ()) >= members)
+        state = self.table.view.cards, checked, len(self._called)
+        if not self._layouts or self._layouts[0] != state:
+            self._layouts = state, list(layouts([s for s in lying if not s.stale], members, checked, self._called))
+        self.hint = None
+        for layout in self._layouts[1]:
+            player = self.seats.nearest(layout.outline, match.referee.seated)[0]
+            if frozenset(layout.names) not in self._entered and self._goes_down(layout, player, members):
+                return self._lay(match, layout, player)
+        return None
+
+    def _goes_down(self, layout: Layout, player: int, members: int) -> bool:
+        down, sorting = self._round.down if self._round else {}, player in self._open_handed
+        verdict, still_for = layout.verdict(members, sorting), self.table.view.t - layout.changed_at
+        still_for = math.inf if self.finished else still_for
+        if layout.present and not self._round:
+            return False
+        if verdict is Verdict.WHOLE:
+            return layout.family not in down or down[layout.family][1].source == "camera"
+        if still_for < _ALL_READ or layout.present:
+            return False
+        if verdict is Verdict.OPEN_HAND:
+            self._open_handed.add(player)
+        elif verdict is Verdict.UNCLEAR:
+            self.hint = Phrase("hint.spread", {"player": player})
+        elif verdict is Verdict.FALSE:
+            return layout.at_once or (still_for > _STILL_SORTING and (not sorting or layout.family in down))
+        return verdict is Verdict.HIDDEN and layout.family not in down and not sorting
+
+    def _lay(self, match: Match, layout: Layout, player: int) -> Proposal:
+        event, tracks = Family(player=player, family=layout.family, cards=layout.names), layout.tracks
+        earlier = self._round.down.get(layout.family) if self._round else None
+        if earlier and earlier[1].source == "camera" and len(earlier[1].cards or ()) < (match.header.members or 6):
+            entry = self.seen(event.model_copy(update={"player": earlier[1].player}))
+            return Proposal(index := earlier[0] - FIRST_LINE, index + 1, (entry,), {entry.id: tracks})
+        asks = [event for event in self._played() if isinstance(event, Ask | Gap)]
+        untold = asks and isinstance(asks[-1], Ask) and (asks[-1].player != player or self._asks_went_untold(match))
+        entry = self.seen(event)
+        return Proposal.adding(match, *([self.seen(Gap())] if untold else []), entry, bindings={entry.id: tracks})
+
+    def _pile(self, match: Match, cleared: bool, over: bool) -> Proposal | None:
+        view, running = self.table.view, self._round
+        there = any(self.seats.nearest(back, match.referee.seated)[1] > _DRAW_PILE for back in view.backs)
+        self._pile_seen_at = view.t if there else self._pile_seen_at
+        gone = self._pile_seen_at is not None and view.t - self._pile_seen_at > _PILE_GONE
+        if not running:
+            self._pile_seen_at = None if gone else self._pile_seen_at
+            return None
+        # While the pile lies there, families that leave the table have only been picked up or turned over.
+        if (cleared and (self._pile_left or ((gone or over) and not there))) or (self.finished and over):
+            return Proposal.adding(match, self.seen(End()))
+        last = match.events[-1]
+        if there and self._pile_left and isinstance(last, PileEmpty) and last.source == "camera":
+            self._pile_left = False
+            return Proposal(len(match.entries) - 1, len(match.entries))  # It was only being squared.
+        if gone and not self._pile_left and not running.pile_is_empty:
+            return Proposal.adding(match, self.seen(PileEmpty()))
+        return None
+
+    def _played(self) -> Iterator[Event]:
+        return (event for _, event in self._round.played) if self._round else iter(())
+
+    def _untold_draws(self, match: Match) -> int:
+        seated = match.referee.seated
+        return (
+            sum(self.seats.nearest(draw.pile, seated)[1] > _DRAW_PILE for draw in self.table.draws) - self._draws_told
+        )
+
+    def _asks_went_untold(self, match: Match) -> bool:
+        # One draw may be seen before its ask is entered.
+        return self._untold_draws(match) > 1 or self._told_at is None or self.t - self._told_at > _ASKS_STALE
+
+    def told(self, match: Match, entry: Entry) -> Proposal:
+        event, self._round = entry.event, _round(match)
+        if isinstance(event, Family) and self._round and (earlier := self._round.down.get(event.family)):
+            line, laid = earlier
+            if laid.source == "camera" and laid.player == event.player:
+                merged = event.model_copy(update={"t": laid.t, "cards": event.cards or laid.cards})
+                entry = replace(entry, event=merged, picture=match.at_line(line).picture)
+                return Proposal(line - FIRST_LINE, line - FIRST_LINE + 1, (entry,))
+        if not isinstance(event, Ask):
+            return Proposal.adding(match, entry)
+        self.t, played, untold = event.t or self.t, list(self._played()), self._untold_draws(match)
+        fresh = not any(isinstance(one, Ask | Family | PileEmpty) for one in played) and untold <= 1
+        gap = not fresh and self._asks_went_untold(match) and not (played and isinstance(played[-1], Gap))
+        self._told_at = self.t
+        self._draws_told += untold - max(-1, (0 if gap else untold) - (not event.given))
+        return Proposal.adding(match, *([Entry(Gap(t=event.t, source=event.source))] if gap else []), entry)

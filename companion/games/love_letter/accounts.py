@@ -1,0 +1,189 @@
+"""Finds the likeliest account of a round from what was seen and tapped, with a small beam over the public readings.
+
+Costs are in nats: minus the logarithm of a chance.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from companion.core.events import Aside, Card, Draw, Event, Gap
+from companion.core.match import Entry
+from companion.games.love_letter.readings import NAMED_A_GUARD, Readings
+
+CHEAT = 7.0
+"""Finite, so that the rules never explain away a card that was plainly seen."""
+_UNFINISHED = 3.5
+"""A round that was cleared away before it could be over."""
+_UNSEEN, _UNSEEN_FOR_LONG, _LONG = 3.6, 2.2, 3.0
+"""A card that came while a hand hid its place; and the same where that lasted so many seconds or more."""
+_UNNOTICED = 5.8
+"""The same with no hand in the way, where a draw too many speaks for it."""
+_AFTERWARDS = 2.0
+"""A card at a seat after the round is decided."""
+_ODD_DRAW, _ODD_GUESS = 1.2, 3.0
+"""For each step of a reading's cost from draws, and for a Guard that must have named a Guard."""
+_SWAP, _REVISION = 0.4, 0.7
+"""Taking two cards in the less likely order; and changing what phones have already shown."""
+_MOST_SWAPS = 3
+"""A card that was hidden for long could have come at any time, so passing more than this many costs no more."""
+_TOGETHER = 0.25
+"""Seconds within which the order of two landings is not known."""
+_WIDTH = 14
+
+
+@dataclass(frozen=True, eq=False)
+class Item:
+    """Something that happened, or may have."""
+
+    options: Sequence[tuple[Event, float]]
+    """What it may be, each with its cost."""
+    between: tuple[float, float]
+    skip: float = math.inf
+    """The cost of leaving it out."""
+    entry: Entry | None = None
+    pinned: bool = False
+    """A person entered it, so it stays, in its order among their other entries."""
+    track: int | None = None
+    on_top_of: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Blind:
+    """A time in which a card could have reached a player's pile unseen."""
+
+    player: int
+    between: tuple[float, float]
+    under: int | None = None
+    """The track that would lie on it."""
+
+
+class _Node:
+    """The readings after some events. Each is worked out once, however many accounts pass through it."""
+
+    def __init__(self, readings: Readings) -> None:
+        self.readings = readings
+        self._next: dict[tuple[object, ...], _Node | None] = {}
+        assumed, draws = divmod(readings.cost, NAMED_A_GUARD)
+        self.cost = _ODD_GUESS * assumed + _ODD_DRAW * draws
+
+    def after(self, event: Event, breach: bool = False) -> "_Node | None":
+        """None if the event is illegal, unless a `breach` is allowed."""
+        if not isinstance(event, Card | Aside | Draw | Gap):
+            return self
+        key = (breach, *(getattr(event, name, None) for name in ("event", "player", "card", "role", "target", "guess")))
+        if key not in self._next:
+            readings = self.readings.then(event, breach)
+            self._next[key] = None if readings is None else _Node(readings)
+        return self._next[key]
+
+    @property
+    def is_decided(self) -> bool:
+        return all(reading.finished for reading in self.readings.believable())
+
+
+@dataclass(frozen=True)
+class Account:
+    node: _Node
+    left: tuple[Item, ...]
+    draws: tuple[Item, ...]
+    own_cost: float = 0
+    steps: tuple[tuple[Item, Event], ...] = ()
+    breaches: tuple[tuple[Item, Readings], ...] = ()
+    """Each item that broke the rules, with the readings before it."""
+    skipped: tuple[Item, ...] = field(default=())
+
+    @property
+    def cost(self) -> float:
+        return self.own_cost + self.node.cost
+
+    def with_draws(self, count: int) -> "Account":
+        node, taken = self.node, self.draws[:count]
+        for _ in taken:
+            node = node.after(Draw()) or node
+        steps = (*self.steps, *((draw, draw.options[0][0]) for draw in taken))
+        return replace(self, node=node, draws=self.draws[count:], steps=steps)
+
+
+class Accounts:
+    def __init__(self, start: Readings) -> None:
+        self._root = _Node(start)
+        self._blind: Sequence[Blind] = ()
+
+    def likeliest(
+        self, items: Sequence[Item], draws: Sequence[Item], blind: Sequence[Blind], cleared: bool = False
+    ) -> Account:
+        """`items` are in their likeliest order."""
+        self._blind = blind
+        beam = [Account(self._root, tuple(items), tuple(draws))]
+        for _ in items:
+            steps = sorted((step for account in beam for step in self._steps(account)), key=lambda step: step[0].cost)
+            near = [step for step in steps[:_WIDTH] if step[0].cost < steps[0][0].cost + CHEAT]
+            # Explaining a breach is slow, so it waits until the account has earned its place.
+            beam = [
+                replace(account, node=account.node.after(illegal, breach=True) or account.node) if illegal else account
+                for account, illegal in near
+            ]
+
+        def in_all(account: Account) -> float:
+            readings = account.node.readings
+            if cleared:
+                return account.cost + _UNFINISHED * (not readings.believable(finished=True))
+            return account.cost + _ODD_DRAW / 2 * min(1, readings.draws)  # A draw promises a card.
+
+        return min((account.with_draws(len(account.draws)) for account in beam), key=in_all)
+
+    def _steps(self, account: Account) -> Iterator[tuple[Account, Event | None]]:
+        first = account.left[0]
+        if first.skip < math.inf:
+            cost = account.own_cost + first.skip + _REVISION * bool(first.entry)
+            yield replace(account, left=account.left[1:], own_cost=cost, skipped=(*account.skipped, first)), None
+        for place, item in enumerate(account.left):
+            passed = account.left[:place]
+            if all(_may_precede(item, other) for other in passed):
+                cost = sum(_SWAP + _REVISION * bool(item.entry and other.entry) for other in passed[:_MOST_SWAPS])
+                left = (*passed, *account.left[place + 1 :])
+                without = replace(account, left=left, own_cost=account.own_cost + cost)
+                yield from self._taking(without, item)
+                for unseen in self._unseen(account, item) if item.track is not None and not place else ():
+                    for after, illegal in self._taking(without, unseen):
+                        yield from (() if illegal else (step for step in self._taking(after, item) if not step[1]))
+
+    def _unseen(self, account: Account, item: Item) -> Iterator[Item]:
+        """The cards that may have come just before `item` without being seen."""
+        since = max((other.between[0] for other, _ in account.steps if other.track is not None), default=-math.inf)
+        left = {None, *(other.track for other in account.left)}
+        blind = [one for one in self._blind if one.between[0] < item.between[1] and since < one.between[1]]
+        for player in dict.fromkeys(one.player for one in blind if one.under in left):
+            spans = [one.between for one in blind if one.player == player and one.under in left]
+            long = any(min(end, item.between[1]) - start >= _LONG for start, end in spans)
+            yield Item([(Gap(player=player), _UNSEEN_FOR_LONG if long else _UNSEEN)], (since, item.between[1]))
+        # A card squared on its twin changes nothing on the pile, but its player's draw is seen.
+        if sum(draw.between[0] < item.between[1] for draw in account.draws) > 1:
+            for player in sorted(account.node.readings.expected() - {one.player for one in blind if one.under in left}):
+                yield Item([(Gap(player=player), _UNNOTICED)], (since, item.between[1]))
+
+    def _taking(self, account: Account, item: Item) -> Iterator[tuple[Account, Event | None]]:
+        # While a hand hid the card, a draw may have come before it or after.
+        least, most = (sum(draw.between[0] < t for draw in account.draws) for t in item.between)
+        for count in range(most, max(least, most - 2) - 1, -1):
+            start = account.with_draws(count)
+            for event, cost in item.options:
+                cost += start.own_cost + 0.05 * (most - count)
+                taken = replace(start, own_cost=cost, steps=(*start.steps, (item, event)))
+                if node := start.node.after(event):
+                    yield replace(taken, node=node), None
+                elif count < most or event is not item.options[0][0] or isinstance(event, Gap):
+                    continue
+                elif not item.entry and start.node.is_decided:
+                    # Somebody turns up the set-aside card, or throws in their hand.
+                    yield replace(account, own_cost=account.own_cost + _AFTERWARDS), None
+                else:
+                    breaches = (*start.breaches, (item, start.node.readings))
+                    yield replace(taken, own_cost=cost + CHEAT, breaches=breaches), event
+
+
+def _may_precede(item: Item, other: Item) -> bool:
+    if (item.pinned and other.pinned) or other.track in item.on_top_of:
+        return False
+    return item.between[0] <= other.between[1] + _TOGETHER

@@ -1,0 +1,229 @@
+"""Love Letter from the camera: keeps the round's entries in step with the piles, and ends it when they are gathered."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from companion.core.events import Card, Draw, End, players_in
+from companion.core.match import FIRST_LINE, Entry, Match
+from companion.core.verdict import Phrase
+from companion.games.estimator import Estimator, Phase, Proposal, Repair
+from companion.games.love_letter.accounts import Account, Accounts, Item
+from companion.games.love_letter.editions import edition_of
+from companion.games.love_letter.evidence import PRESENT, TAP_LAG, Evidence
+from companion.games.love_letter.ledger import Ledger, Running, face_of
+from companion.games.love_letter.phases import Phases
+from companion.games.love_letter.piles import Piles
+from companion.games.love_letter.readings import Readings
+from companion.games.seats import Seats
+from companion.games.sightings import Sight, Sightings
+
+_GRACE, _WHILE_HIDDEN = 1.0, 8.0
+"""Seconds for which a card that breaks the rules is held back: in any case, and while a hand is where a missing card
+would be."""
+_ASK_AFTER = 2.0
+"""Seconds after which a card that was left out, or has gone, is asked about."""
+_LIKELY = 0.9
+"""The chance of being new from which a card is never left out without asking."""
+
+
+@dataclass(frozen=True)
+class _Weighed:
+    state: object
+    account: Account
+    chances: dict[Sight, float]
+
+
+class LetterEstimator(Estimator):
+    def __init__(self, seats: Seats, table: Sightings) -> None:
+        super().__init__(seats, table)
+        self._piles, self._ledger = Piles(self.table, seats), Ledger()
+        self._phases = Phases(self.table, self._piles)
+        self._draws: dict[float, Entry] = {}
+        self._drawn: set[str] = set()
+        self._last_round: tuple[str | None, list[Sight]] = None, []
+        self._ended: str | None = None
+        """The round that the camera last ended. If a person undoes that, it is theirs to end."""
+        self._hidden_at: dict[int, float] = {}
+        self._accounts: tuple[object, Accounts] | None = None
+        self._weighed: _Weighed | None = None
+
+    def propose(self, match: Match) -> Proposal | None:
+        running = self._follow(match)
+        self.hint, self.repairs = self._hint(match), []
+        if not (running.faces or self._piles.owners) or not (running.round or self._phases.is_dealt(match)):
+            return None
+        cleared = self._phases.next_round(running) is not None and running.key != self._ended
+        weighed = self._weigh(match, running, cleared)
+        if not (cleared or self.finished) and self._should_wait(match, running, weighed.account):
+            return None
+        if proposal := self._difference(match, running, weighed.account):
+            return proposal
+        if running.round and (cleared or (self.finished and running.round.could_be_over())):
+            abandoned = len(running.round.cards) < 2 and not running.round.could_be_over()
+            return Proposal.adding(match, self.seen(End(abandoned=abandoned or None)))
+        if self.phase is Phase.PLAYING:
+            self.repairs = [repair for repair in self._repairs(running, weighed) if repair.id not in self._answered]
+        return None
+
+    def accepted(self, match: Match, proposal: Proposal, asked: bool = False) -> None:
+        running = self._ledger.running
+        for entry in proposal.entries:
+            if isinstance(entry.event, Card) and entry.id in proposal.bindings:
+                self.seats.follow(entry.event.player, self.table.sights[proposal.bindings[entry.id][0]].quad)
+            elif isinstance(entry.event, End):
+                self._ended = running.key
+                self._retire(running, self._phases.next_round(running) or frozenset())
+            elif isinstance(entry.event, Draw):
+                self._drawn.add(entry.id)
+        self._ledger.note(match, proposal, revisable=not asked)
+
+    def starts_a_match(self, match: Match) -> bool:
+        if match.referee.running or not match.referee.standing()[1]:
+            return False
+        self._follow(match)
+        return self._phases.is_dealt(match)
+
+    def _follow(self, match: Match) -> Running:
+        before = self._ledger.running
+        self._ledger.follow(match)
+        running = self._ledger.running
+        if running.key != before.key:
+            key, sights = self._last_round
+            if before.faces:
+                self._retire(before)
+            for sight in sights if running.key == key else ():  # Its end was undone.
+                sight.stale = False
+        plays = [entry.event.t or 0 for entry in running.faces if isinstance(entry.event, Card)]
+        played_at = plays[0] - self._offset if plays else math.inf
+        self._piles.place(match.referee.seated, played_at, len(running.faces) - len(plays))
+        self._phases.follow(match, running)
+        self.phase = self._phases.phase
+        return running
+
+    def _retire(self, running: Running, keep: frozenset[Sight] = frozenset()) -> None:
+        self._last_round = running.key, [sight for sight in self._piles.owners if sight not in keep]
+        self.table.retire(keep)
+        self._piles.forget()
+        self._ledger.forget_gaps()
+        self._draws, self._drawn = {}, set()
+
+    def _bound(self, running: Running) -> dict[str, Sight]:
+        sights = {entry.id: self.table.sights.get(self._ledger.tracks.get(entry.id, -1)) for entry in running.faces}
+        return {entry_id: sight for entry_id, sight in sights.items() if sight and sight in self._piles.owners}
+
+    def _weigh(self, match: Match, running: Running, cleared: bool) -> _Weighed:
+        table, piles, ledger = self.table, self._piles, self._ledger
+        blind = [one for one in piles.blind(match.referee.seated) if one.player not in ledger.gapless]
+        state = match.entries, table.changed_at, len(piles.draws), cleared, self.phase, len(self._answered), blind
+        if not self._weighed or self._weighed.state != state:
+            bound, cards = self._bound(running), list(edition_of(match.header).copies)
+            evidence = Evidence(piles, self._phases, self.seats, match.referee.seated, cards, self._offset)
+            refused = {sight for sight in piles.owners if _missed(sight) in self._answered}
+            struck = {sight for sight in piles.owners if sight.seen.track in ledger.spoken_for} | refused
+            chances = evidence.chances(running.faces, bound, struck - set(bound.values()))
+            tail = [entry for entry in match.entries[running.start :] if entry.id not in self._drawn | set(ledger.gaps)]
+            loose = {entry_id: sight for entry_id, sight in bound.items() if entry_id in ledger.revisable}
+            items, draws = evidence.items(tail, loose, chances, running.called), list(self._draw_items(match, running))
+            self._weighed = _Weighed(
+                state, self._start(match, running).likeliest(items, draws, blind, cleared), chances
+            )
+        return self._weighed
+
+    def _start(self, match: Match, running: Running) -> Accounts:
+        key = match.entries[: running.start], match.referee.seated
+        if not self._accounts or self._accounts[0] != key:
+            dealt = Readings(edition_of(match.header), len(match.header.players), match.referee.seated)
+            start = running.round.public_before(running.start + FIRST_LINE) if running.round else dealt
+            self._accounts = key, Accounts(start)
+        return self._accounts[1]
+
+    def _draw_items(self, match: Match, running: Running) -> Iterator[Item]:
+        """The deal comes from the same pile, so draws count from the first play until the round is decided."""
+        if self.phase is Phase.PLAYING and running.round and running.round.cards:
+            first = min(self._piles.played_at, default=(running.round.cards[0][1].t or 0) - self._offset)
+            self._draws = {t: self.seen(Draw(), t) for t in self._piles.draws if t > first} | self._draws
+        tail = {entry.id for entry in match.entries[running.start :]}
+        for t, entry in sorted(self._draws.items()):
+            if entry.id in tail or entry.id not in self._drawn:
+                yield Item([(entry.event, 0)], (t, t), entry=entry)
+
+    def _should_wait(self, match: Match, running: Running, account: Account) -> bool:
+        """A card that breaks the rules may only be ahead of one that a hand still hides, or be one that was moved."""
+        view = self.table.view
+        for player in match.referee.seated:
+            if view.hidden and self._piles.is_hidden(player, view.hidden):
+                self._hidden_at[player] = view.t
+        new = [self.table.sights[item.track] for item, _ in account.steps if item.track and not item.entry]
+        breaches = [
+            before for item, before in account.breaches if not item.entry or item.entry.id not in running.called
+        ]
+        unseen = sum(item.entry is None and item.track is None for item, _ in account.steps)
+        if not new or not (breaches or unseen > len(self._ledger.gaps)):
+            return False
+        waited, expected = view.t - min(sight.at for sight in new), breaches[0].expected() if breaches else ()
+        hidden = any(view.t - self._hidden_at.get(player, -math.inf) < _GRACE for player in expected)
+        return waited < (_WHILE_HIDDEN if hidden or any(map(self.table.may_have_moved, new)) else _GRACE)
+
+    def _difference(self, match: Match, running: Running, account: Account) -> Proposal | None:
+        entries, bindings = list[Entry](), dict[str, tuple[int, ...]]()
+        gaps = [entry for entry in match.entries[running.start :] if entry.id in self._ledger.gaps]
+        for item, event in account.steps:
+            if item.entry and (item.track is None or face_of(item.entry.event) == face_of(event)):
+                entries.append(item.entry)
+            elif item.track is not None:
+                entries.append(entry := self.seen(event, self.table.sights[item.track].at))
+                bindings[entry.id] = (item.track,)
+            else:
+                entries.append(
+                    next(
+                        (gap for gap in gaps if players_in(gap.event) == players_in(event) and gap not in entries),
+                        self.seen(event),
+                    )
+                )
+        new, old = [entry.id for entry in entries], [entry.id for entry in match.entries[running.start :]]
+        if new == old:
+            return None
+        same = next(place for place in range(len(new) + 1) if new[place : place + 1] != old[place : place + 1])
+        return Proposal(running.start + same, len(match.entries), tuple(entries[same:]), bindings)
+
+    def _repairs(self, running: Running, weighed: _Weighed) -> Iterator[Repair]:
+        t = self.table.view.t
+        for item in weighed.account.skipped:
+            sight, event = self.table.sights[item.track or -1], item.options[0][0]
+            likely = weighed.chances.get(sight, 0) >= (PRESENT if sight.present else _LIKELY)
+            patience = _WHILE_HIDDEN if t - max(self._hidden_at.values(), default=-math.inf) < _GRACE else _ASK_AFTER
+            due = sight.now.gone_at is None and (sight.present or t - sight.at > patience)
+            if likely and due and isinstance(event, Card):
+                phrase = Phrase("repair.missed", {"player": event.player, "card": event.card})
+                yield Repair(_missed(sight), phrase, self.seen(event, sight.at), (sight.seen.track,))
+        gone = [key for key, sight in self._bound(running).items() if t - (sight.now.gone_at or math.inf) > _ASK_AFTER]
+        if gone == [(last := running.faces[-1]).id] and isinstance(last.event, Card):
+            phrase = Phrase("repair.gone", {"player": last.event.player, "card": last.event.card})
+            yield Repair(f"gone{last.id}", phrase, remove=last.id)
+
+    def _hint(self, match: Match) -> Phrase | None:
+        piles, copies = self._piles, edition_of(match.header).copies
+        lying = [sight for sight in piles.owners if sight.gone_at is None]
+        if any(sight.seen.card not in copies for sight in lying):
+            return Phrase("hint.other_edition")
+        middle = {s.seen.track: s for s in lying if piles.owners[s] is None and s not in piles.asides and not s.origin}
+        piled = any(track in middle for sight in middle.values() for track in sight.seen.on_top_of)
+        return Phrase("hint.shared_pile") if piled and self.phase in (Phase.DEALING, Phase.PLAYING) else None
+
+    def told(self, match: Match, entry: Entry) -> Proposal:
+        running, face, t = Running.of(match), face_of(entry.event), entry.event.t or 0
+        alike = [old for old in running.faces if face and face_of(old.event) == face]
+        if face and running.round and alike and (old := alike[-1]).event.source == "camera":
+            on_top = old is [other for other in running.faces if getattr(other.event, "player", None) == face[0]][-1]
+            recent, illegal = t - (old.event.t or 0) < TAP_LAG, running.round.public.then(entry.event) is None
+            # If it is one more after all, a camera that is watching will enter it.
+            watched = t - self.t < _ASK_AFTER
+            if (recent and illegal) or (on_top and (illegal or (recent and watched))):
+                merged = replace(entry, event=entry.event.model_copy(update={"t": old.event.t}), picture=old.picture)
+                return Proposal(index := match.index(old.id), index + 1, (merged,))
+        return Proposal.adding(match, entry)
+
+
+def _missed(sight: Sight) -> str:
+    return f"missed{sight.seen.track}"

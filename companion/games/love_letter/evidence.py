@@ -1,0 +1,144 @@
+"""Sets the cards on the piles against the round's entries, as the items of which an account is made."""
+
+import math
+from collections.abc import Mapping, Sequence, Set
+
+import numpy as np
+
+from companion.core.events import Aside, Card, Event
+from companion.core.match import Entry
+from companion.games.love_letter.accounts import Item
+from companion.games.love_letter.ledger import face_of
+from companion.games.love_letter.phases import Phases
+from companion.games.love_letter.piles import Piles
+from companion.games.seats import Seats
+from companion.games.sightings import Sight
+from vision.geometry import centre
+
+TAP_LAG = 20.0
+"""Seconds by which a tap may come before or after its card."""
+# Chances that a card is one more than the record has.
+PRESENT = 0.35
+"""It lay there when the camera started."""
+_TAPPED, _TAPPED_EARLIER = 0.02, 0.6
+"""Somebody has tapped in such a card; and the same, but others have played since."""
+_TAKEN_UP = 0.5
+"""It has left the table again."""
+_GATHERED = 0.3
+"""It came while the piles were beginning to be gathered."""
+_REPLAYED = 0.9
+"""It was taken off the record, and has been lifted and laid again."""
+_SETTLED = 3.0
+"""Seconds."""
+_RIVAL, _NEIGHBOUR = 2.0, 2.5
+"""Costs of reading a card as one that it resembles, and as the next player's where it lies between the two."""
+_REACHES = 1.0
+"""Seconds from a hand hiding a place to its card lying there. A hand that stays has most often brought one."""
+
+
+def _likeliest(item: Item) -> float:
+    """When it most likely happened."""
+    earliest, latest = item.between
+    return latest if item.pinned or earliest == -math.inf else min(latest, earliest + _REACHES)
+
+
+class Evidence:
+    def __init__(
+        self, piles: Piles, phases: Phases, seats: Seats, seated: Sequence[int], cards: Sequence[str], offset: float
+    ) -> None:
+        """`offset` takes the camera's clock to the match's."""
+        self._piles, self._seats, self._seated, self._cards, self._offset = piles, seats, seated, cards, offset
+        self._phases = phases
+
+    def time_of(self, entry: Entry) -> float | None:
+        return None if entry.event.t is None else entry.event.t - self._offset
+
+    def event(self, sight: Sight, card: str | None = None) -> Card | Aside:
+        owner, card = self._piles.owners[sight], card or sight.seen.card
+        return Aside(card=card) if owner is None else Card(player=owner, card=card)
+
+    def chances(self, faces: Sequence[Entry], bound: Mapping[str, Sight], struck: set[Sight]) -> dict[Sight, float]:
+        """For each card that has no entry, the chance that it should. A person has ruled out those `struck`."""
+        chances, free, cards = {}, [entry for entry in faces if entry.id not in bound], self._piles.cards
+        for sight, owner in self._piles.owners.items():
+            if sight in bound.values() or sight in struck or sight.seen.card not in self._cards:
+                continue
+            if owner is None and sight not in self._piles.asides:
+                continue
+            chance = min(sight.first.p_new if sight in cards else sight.p_new, self._while_gathering(sight))
+            if sight.origin in struck and sight.at - (sight.origin.gone_at or math.inf) > 0.5:
+                chance = _REPLAYED
+            if sight.present:
+                chance = min(chance, PRESENT) * (sight.now.gone_at is None)
+            if (chance > 0.2 or sight.present) and (entry := self._tap_of(sight, free)):
+                free.remove(entry)
+                landed = sight.seen.landed_between[0] or -math.inf
+                since = [self.time_of(later) or math.inf for later in faces[faces.index(entry) + 1 :]]
+                chance = min(
+                    chance, _TAPPED_EARLIER if any(t < landed for t in since) else _TAPPED * (not sight.present)
+                )
+            chances[sight] = chance
+        return chances
+
+    def _while_gathering(self, sight: Sight) -> float:
+        return 0 if sight.at > self._phases.gathering_at else _GATHERED if sight.at > self._phases.disturbed_at else 1
+
+    def _tap_of(self, sight: Sight, entries: Sequence[Entry]) -> Entry | None:
+        landed, face = sight.seen.landed_between[0], face_of(self.event(sight))
+        for entry in entries:
+            t = self.time_of(entry)
+            timely = landed is None or (entry.event.source != "camera" and (t is None or t > landed - TAP_LAG))
+            if timely and face_of(entry.event) == face:
+                return entry
+        return None
+
+    def items(
+        self, tail: Sequence[Entry], bound: Mapping[str, Sight], chances: Mapping[Sight, float], called: Set[str]
+    ) -> list[Item]:
+        """The entries that may still be revised and the cards that have none, in their likeliest order."""
+        items: list[Item] = []
+        for entry in tail:
+            if sight := bound.get(entry.id):
+                chance = _TAKEN_UP if sight.present else min(sight.first.p_new, self._while_gathering(sight))
+                chance = max(chance, _GATHERED) if sight.origin or sight.at > self._phases.disturbed_at else chance
+                taken_up = sight.now.gone_at is not None and self._alone_gone(sight) and entry.id not in called
+                items.append(self._item(sight, _TAKEN_UP if taken_up else chance, entry))
+            else:
+                t = self.time_of(entry)
+                t = (items[-1].between[1] if items else -math.inf) if t is None else t
+                lag = TAP_LAG if face_of(entry.event) else 0
+                items.append(Item([(entry.event, 0)], (t - lag, t), entry=entry, pinned=True))
+        for sight in sorted((sight for sight in chances if chances[sight] > 0), key=self._order):
+            item = self._item(sight, chances[sight])
+            later = (
+                place
+                for place, other in enumerate(items)
+                if (sight.seen.track in other.on_top_of and item.between[0] <= other.between[1])
+                or (other.entry and _likeliest(other) > _likeliest(item) and other.track not in item.on_top_of)
+            )
+            under = [place + 1 for place, other in enumerate(items) if other.track in item.on_top_of]
+            items.insert(max([next(later, len(items)), *under]), item)
+        return items
+
+    def _alone_gone(self, sight: Sight) -> bool:
+        return all(other.now.gone_at is None for other in self._piles.cards if other.now is not sight.now)
+
+    def _order(self, sight: Sight) -> tuple[int, float]:
+        """Cards laid side by side in one movement go from the player's left."""
+        owner = self._piles.owners[sight]
+        rightwards = np.array([1, 0]) if owner is None else self._seats.rightwards(owner)
+        return round(10 * _likeliest(self._item(sight, 1))), float(centre(sight.quad) @ rightwards)
+
+    def _item(self, sight: Sight, chance: float, entry: Entry | None = None) -> Item:
+        seen, cost, event = sight.seen, -math.log(chance), self.event(sight)
+        others = [(self.event(sight, rival), _RIVAL) for rival in seen.rivals if rival in self._cards]
+        if isinstance(event, Card) and not seen.on_top_of:
+            neighbour = self._seats.runner_up(sight.quad, self._seated)
+            others += [] if neighbour is None else [(Card(player=neighbour, card=seen.card), _NEIGHBOUR)]
+        options: list[tuple[Event, float]] = [(one, cost + extra) for one, extra in [(event, 0.0), *others]]
+        earliest, latest = seen.landed_between
+        earliest = -math.inf if earliest is None else min(earliest, latest)
+        # A round that has stood decided is not reopened for a card that nobody had seen by then.
+        between = latest if latest > self._phases.decided_at + _SETTLED else earliest, latest
+        skip = math.inf if chance >= 1 else -math.log(1 - chance)
+        return Item(options, between, skip, entry, track=seen.track, on_top_of=seen.on_top_of)

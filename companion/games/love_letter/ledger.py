@@ -1,0 +1,84 @@
+"""The running round's entries, and which of them came from which track."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from companion.core.events import Answer, Aside, Card, Deal, Event, Gap, Reference
+from companion.core.match import FIRST_LINE, Entry, Match
+from companion.games.estimator import Proposal
+from companion.games.love_letter.round import LetterRound
+
+
+def face_of(event: Event) -> tuple[int | None, str] | None:
+    """Whose card an event puts face up, and which."""
+    return (getattr(event, "player", None), event.card) if isinstance(event, Card | Aside) else None
+
+
+@dataclass(frozen=True)
+class Running:
+    round: LetterRound | None = None
+    key: str | None = None
+    """The id of its first entry."""
+    faces: Sequence[Entry] = ()
+    """Its cards, less any that were taken back."""
+    called: frozenset[str] = frozenset()
+    start: int = 0
+    """From where the entries may be revised: what a ruling or a confirmation rests on may not."""
+
+    @staticmethod
+    def of(match: Match) -> "Running":
+        running, entries = match.referee.running, match.entries
+        if not isinstance(running, LetterRound):
+            return Running(start=len(entries))
+        first = match.referee.starts[-1] - FIRST_LINE
+        fixed = [i + 1 for i in range(first, len(entries)) if isinstance(entries[i].event, Deal | Answer | Reference)]
+        faces = [match.at_line(line) for line, event in running.played if face_of(event)]
+        called = frozenset(match.at_line(call.line).id for call in running.calls)
+        return Running(running, entries[first].id, faces, called, max(fixed, default=first))
+
+
+class Ledger:
+    def __init__(self) -> None:
+        self.running = Running()
+        self.tracks: dict[str, int] = {}
+        """By entry id. An entry that a person deletes stays here, so that its card is not entered again."""
+        self.revisable: set[str] = set()
+        """Entries that the estimator made. One that a person corrects, restores or asks for is theirs."""
+        self.withdrawn: set[str] = set()
+        """Entries that the estimator itself took off the record."""
+        self.gaps: dict[str, int | None] = {}
+        """The entries that it made for unseen cards, each with its player."""
+        self.gapless: set[int | None] = set()
+        """Players for whom somebody has filled in or deleted one, and so knows better."""
+
+    def forget_gaps(self) -> None:
+        self.gaps, self.gapless = {}, set()
+
+    def follow(self, match: Match) -> None:
+        """Take in what people have done to the record."""
+        before, self.running = self.running.faces, Running.of(match)
+        ids = {entry.id for entry in self.running.faces}
+        # A correction keeps the time of the entry that it replaces.
+        replaced = {old.event.t: self.tracks[old.id] for old in before if old.id not in ids and old.id in self.tracks}
+        for entry in self.running.faces:
+            if entry.id not in self.tracks and entry.event.t in replaced:
+                self.tracks[entry.id] = replaced[entry.event.t]
+        self.withdrawn -= ids
+        for entry_id in set(self.gaps) - {entry.id for entry in match.entries[self.running.start :]}:
+            self.gapless.add(self.gaps.pop(entry_id))
+
+    def note(self, match: Match, proposal: Proposal, revisable: bool) -> None:
+        self.tracks |= {entry_id: tracks[0] for entry_id, tracks in proposal.bindings.items()}
+        if revisable:
+            before, self.running = self.running.faces, Running.of(match)
+            gone = {entry.id for entry in before} - {entry.id for entry in match.entries}
+            self.withdrawn |= gone
+            made = {entry.id for entry in proposal.entries if entry.event.source == "camera"} | set(self.gaps)
+            tail = match.entries[self.running.start :]
+            self.gaps = {one.id: one.event.player for one in tail if isinstance(one.event, Gap) and one.id in made}
+            self.revisable = (self.revisable | set(proposal.bindings)) - gone
+
+    @property
+    def spoken_for(self) -> set[int]:
+        """The tracks that have an entry, or had one until a person took it away."""
+        return {track for entry_id, track in self.tracks.items() if entry_id not in self.withdrawn}

@@ -1,0 +1,125 @@
+"""Whose pile each card of a round is on, and whether the piles are still where they were played."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from companion.games.love_letter.accounts import Blind
+from companion.games.seats import IN_THE_MIDDLE, Seats
+from companion.games.sightings import Sight, Sightings
+from vision.geometry import Array, centre, length
+from vision.table.view import Corners, Point
+
+_ASIDE, _DRAW_PILE = 0.38, 0.55
+"""How far towards the middle a card lies at least: if it is one of the three that two players turn up, and if it is the
+draw pile or the set-aside card. A player's own card, put face down, is nearer their seat."""
+_CARRIED_AWAY = 1.2
+"""Card lengths. A player who tidies a pile moves it less."""
+_TWO_CARDS, _READ_WITHIN = 0.9, 1.5
+"""Seconds: in which a hand can lay a second card, and in which a card that it uncovers is read."""
+_AT_THE_PILE, _TURNED_UP = 0.9, 0.6
+"""Card lengths: from a pile or seat, within which a hand can hide a play; and from where the set-aside card lay."""
+
+
+class Piles:
+    def __init__(self, table: Sightings, seats: Seats) -> None:
+        self._table, self._seats = table, seats
+        self.owners: dict[Sight, int | None] = {}
+        """None for a card in the middle."""
+        self.asides: set[Sight] = set()
+        self.draws: list[float] = []
+        """The times of draws from the middle."""
+        self._backs: dict[Corners, bool] = {}
+        """Where backs have lain in this round, and whether that is in the middle."""
+        self._blind_since: dict[int, float] = {}
+        self._blind_until: dict[int, float] = {}
+
+    def forget(self) -> None:
+        self.owners, self.asides, self.draws, self._backs = {}, set(), [], {}
+
+    @property
+    def cards(self) -> list[Sight]:
+        """Each card that was played or set aside, as it first landed."""
+        placed = {sight for sight, owner in self.owners.items() if owner is not None} | self.asides
+        return [sight for sight in self.owners if sight in placed and sight.origin not in placed]
+
+    @property
+    def played_at(self) -> list[float]:
+        return [sight.seen.landed_between[1] for sight, owner in self.owners.items() if owner is not None]
+
+    def place(self, seated: Sequence[int], played_at: float, asides: int) -> None:
+        """Give each new card its owner. `played_at` is the time of the round's first play."""
+        table, sights = self._table, [sight for sight in self._table.sights.values() if not sight.stale]
+        for back in {*table.view.backs, *(draw.pile for draw in table.draws)} - set(self._backs):
+            self._backs[back] = self._seats.nearest(back, seated)[1] > _DRAW_PILE
+        self.draws = [draw.t for draw in table.draws if self._backs[draw.pile]]
+        self.owners = {sight: self.owners[sight] for sight in sights if sight in self.owners}
+        self.asides &= set(sights)
+        for sight in (sight for sight in sights if sight not in self.owners):
+            player, inwards = self._seats.nearest(sight.quad, seated)
+            owner = next(self._owners_beside(sight), None)
+            early = sight.present or sight.seen.landed_between[1] < played_at
+            room = max(asides * (not sight.present), sum(not aside.origin for aside in self.asides)) < 3
+            one_of_three = len(seated) == 2 and owner is None and inwards > _ASIDE and early and room
+            if one_of_three or sight.origin in self.asides:
+                self.asides.add(sight)
+            elif owner is None and inwards <= IN_THE_MIDDLE and not self._is_turned_up(sight):
+                owner = player
+            self.owners[sight] = None if sight in self.asides else owner
+
+    def _is_turned_up(self, sight: Sight) -> bool:
+        middles = [centre(np.array(back)) for back, in_the_middle in self._backs.items() if in_the_middle]
+        return any(np.linalg.norm(centre(sight.quad) - middle) < _TURNED_UP * length(sight.quad) for middle in middles)
+
+    def _owners_beside(self, sight: Sight) -> Iterator[int]:
+        sights = self._table.sights
+        below = [sights[track] for track in reversed(sight.seen.on_top_of) if track in sights]
+        above = [other for other in self.owners if sight.seen.track in other.seen.on_top_of]
+        near = sight.origin and np.linalg.norm(centre(sight.quad) - centre(sight.origin.quad)) < length(sight.quad)
+        for other in [*below, *above, *([sight.origin] if sight.origin and near else [])]:
+            if (owner := self.owners.get(other)) is not None:
+                yield owner
+
+    def displaced(self, seated: Sequence[int]) -> dict[int, float]:
+        """The players most of whose cards have left their place, and when any of those was last seen there."""
+        votes, seen_at = dict[int, int](), dict[int, float]()
+        for sight in self.cards:
+            if (owner := self.owners[sight]) is not None:
+                away = self._is_away(sight, owner, seated)
+                votes[owner] = votes.get(owner, 0) + (1 if away else -1)
+                seen_at[owner] = max(seen_at.get(owner, -math.inf), sight.seen_at if away else -math.inf)
+        return {owner: seen_at[owner] for owner, vote in votes.items() if vote > 0}
+
+    def _is_away(self, sight: Sight, owner: int, seated: Sequence[int]) -> bool:
+        if (now := sight.now).gone_at is not None:
+            return True
+        if not now.has_moved or math.dist(centre(now.quad), self._table.home(sight)) < _CARRIED_AWAY * length(now.quad):
+            return False
+        player, inwards = self._seats.nearest(now.quad, seated)
+        return player != owner or inwards > 0.5
+
+    def blind(self, seated: Sequence[int]) -> Iterator[Blind]:
+        """When each pile was out of sight until a new card showed on it, and those that are out of sight now."""
+        for sight, owner in self.owners.items():
+            earliest, latest = sight.seen.landed_between
+            if owner is not None and sight.p_new > 0 and (earliest is None or latest - earliest > _TWO_CARDS):
+                yield Blind(owner, (-math.inf if earliest is None else earliest, latest), sight.seen.track)
+        view = self._table.view
+        for player in seated:
+            own = [sight for sight, owner in self.owners.items() if owner == player and sight.gone_at is None]
+            places = view.landing if own else view.landing + view.hidden
+            if (own and own[-1].seen.state == "covered") or (places and self.is_hidden(player, places)):
+                self._blind_since.setdefault(player, view.t)
+                self._blind_until[player] = view.t + _READ_WITHIN
+            if view.t < self._blind_until.get(player, -math.inf):
+                yield Blind(player, (self._blind_since[player], math.inf))
+            else:
+                self._blind_since.pop(player, None)
+
+    def is_hidden(self, player: int, places: Sequence[Point]) -> bool:
+        """Whether one of these places is where this player's next card would lie."""
+        own = [sight for sight, owner in self.owners.items() if owner == player and sight.gone_at is None]
+        spot: Array = centre(own[-1].quad) if own else np.array(self._seats.places[player]) * self._seats.size
+        size = length(own[-1].quad) if own else self._seats.size.min() / 6
+        return bool(np.linalg.norm(np.array(places) - spot, axis=1).min() < _AT_THE_PILE * size)

@@ -1,0 +1,150 @@
+"""Love Letter from table views and taps, with no video."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from companion.live.setup import Setup
+from tests.helpers import card
+from tests.views import SIZE, Described
+
+# Ada throws in the Princess and her hand, and Bo loses his own Baron.
+WON_BY_CY = [(0, "princess"), (0, "guard"), (1, "baron"), (1, "priest")]
+UNDECIDED = [(0, "priest"), (1, "handmaid"), (2, "countess"), (0, "priest")]
+
+
+@pytest.fixture
+def table(session):
+    return Described(session)
+
+
+def repairs(phone):
+    return phone.state()["match"]["repairs"]
+
+
+def test_a_round_goes_through_its_phases(table, phone):
+    def phase():
+        return phone.state()["match"]["phase"]
+
+    assert phase() == "dealing"
+    first = table.play(*WON_BY_CY[:2])
+    assert phase() == "playing"
+    table.play(*WON_BY_CY[2:])
+    assert (phase(), table.scores) == ("decided", [0, 0, 1])
+    table.take(*first)
+    assert phase() == "gathering"
+    table.sweep()
+    assert (phase(), table.kinds[-1], table.cards, table.calls) == ("dealing", "end", WON_BY_CY, set())
+
+
+def test_a_covered_first_card_abandons_nothing_and_counts_once(table):
+    first = table.lay(0, "priest")
+    table.cover(first, wait=20)
+    table.cover(first, "visible")
+    assert table.kinds == ["round", "card"]
+
+
+def test_an_undecided_round_that_is_gathered_face_up_just_ends(table):
+    cards = table.play(*UNDECIDED)
+    heap = [table.move(one, table.places[1]) for one in cards if one.card != "handmaid"]
+    table.lay(1, "king")  # Somebody throws in their hand.
+    table.take(*heap)
+    table.sweep()
+    assert (table.cards, table.kinds[-1], table.calls) == (UNDECIDED, "end", set())
+
+
+@pytest.mark.parametrize("restart", [False, True])
+def test_cards_tapped_during_an_outage_count_once(table, restart):
+    table.play(*UNDECIDED[:1])
+    lost_at = table.view.t
+    for play in UNDECIDED[1:]:
+        table.wait(3, seen=False)
+        table.tap(card(*play))
+    for play in UNDECIDED[1:]:
+        table.lay(*play, wait=0, since=lost_at)
+    table.restart() if restart else table.wait(5)
+    table.lay(1, "guard")
+    assert (table.cards, table.calls, table.session.estimator.repairs) == ([*UNDECIDED, (1, "guard")], set(), [])
+
+
+@pytest.mark.parametrize("tap_first", [False, True])
+@pytest.mark.parametrize("name", ["guard", "prince", "handmaid"])
+def test_a_card_that_is_seen_and_tapped_counts_once(table, tap_first, name):
+    steps = [lambda: table.lay(0, name), lambda: table.tap(card(0, name))]
+    for step in steps[:: -1 if tap_first else 1]:
+        step()
+        table.wait(2)
+    assert (table.cards, table.calls) == ([(0, name)], set())
+
+
+def test_two_missed_guards_are_two_repairs(table, phone):
+    table.lay(0, "priest")
+    table.lay(1, "guard", wait=0)
+    table.lay(1, "guard", wait=0)
+    table.restart()
+    offered = repairs(phone)
+    assert len(offered) == 2
+    for repair in offered:
+        assert phone.post(f"/api/repairs/{repair['id']}", json={"accept": True}).is_success
+        table.wait()
+    assert (table.cards, repairs(phone)) == ([(0, "priest"), (1, "guard"), (1, "guard")], [])
+
+
+def test_a_card_under_a_hand_accuses_nobody_and_takes_its_place_when_it_shows(table):
+    table.lay(0, "priest")
+    hidden_at = table.view.t
+    table.wait(3, hidden=(tuple(np.array(table.places[1]) * SIZE),))
+    table.lay(2, "countess", wait=12)
+    assert table.kinds == ["round", "card", "gap", "card"]
+    table.view = replace(table.view, hidden=())
+    table.lay(1, "handmaid", since=hidden_at)
+    assert (table.cards, "gap" in table.kinds, table.calls) == (UNDECIDED[:3], False, set())
+
+
+@pytest.mark.parametrize(
+    ("plays", "rule"), [([(0, "priest"), (2, "handmaid")], "turn"), ([(0, "king"), (1, "king")], "count")]
+)
+def test_a_plainly_seen_cheat_is_called(table, plays, rule):
+    table.play(*plays)
+    assert (table.cards, table.calls) == (plays, {rule})
+
+
+def test_a_doubtful_twin_counts_only_when_the_next_play_needs_it(table):
+    first, *_ = table.play(*UNDECIDED[:3])
+    table.lay(0, "priest", p_new=0.3, same_as=first.track)
+    assert table.cards == UNDECIDED[:3]
+    table.lay(1, "king")
+    assert (table.cards, table.calls) == ([*UNDECIDED, (1, "king")], set())
+
+
+def test_what_a_person_corrects_or_deletes_stays_so(table, phone):
+    table.play(*UNDECIDED[:2])
+    first, second = (entry["id"] for entry in phone.timeline()[1:])
+    phone.put(f"/api/events/{first}", json={"event": card(0, "countess")})
+    table.wait()
+    phone.delete(f"/api/events/{second}")
+    table.wait(10)
+    assert (table.cards, repairs(phone)) == ([(0, "countess")], [])
+
+
+def test_a_won_match_stands_until_the_table_deals_again(session):
+    session.start(Setup(players=["Ada", "Bo", "Cy"], options={"hearts": 1}))
+    table, won = Described(session), session.match_id
+    table.play(*WON_BY_CY)
+    for _ in range(2):  # The set-aside card is turned up, before the sweep and after it.
+        table.lay(None, "king", (0.5, 0.5), wait=5)
+        table.sweep()
+    assert (session.match_id, table.scores) == (won, [0, 0, 1])
+    table.draw()
+    table.lay(2, "priest")
+    assert (session.match_id, table.cards) == (won + 1, [(2, "priest")])
+
+
+def test_seats_follow_a_bump_during_a_pause_in_which_nothing_counts(table, session):
+    session.paused = True
+    table.wait(camera=((1, 0, 64), (0, 1, 0), (0, 0, 1)))
+    table.lay(0, "king")
+    session.paused = False
+    table.wait()
+    assert (session.seats.places, table.cards) == ([(round(x + 0.05, 3), y) for x, y in table.places], [])

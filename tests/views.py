@@ -1,0 +1,85 @@
+"""A table that is described and not filmed: it gives an estimator table views, as the tracker would."""
+
+from dataclasses import replace
+from itertools import count
+
+import numpy as np
+
+from companion.core.events import EVENT
+from vision.geometry import placed
+from vision.table.tracks import corners
+from vision.table.view import SeenCard, SeenDraw, TableView
+
+SIZE, MIDDLE = (1280, 720), (0.5, 0.5)
+
+
+def outline(place, along=0):
+    return corners(placed(np.array(place) * SIZE + (along, 0), 70, 100, 0))
+
+
+class Described:
+    """`calls` gathers every call that a phone was shown."""
+
+    def __init__(self, session):
+        self.session, self.places, self.calls = session, list(session.seats.places), set()
+        self.view, self._tracks = TableView(0, 1, SIZE, backs=(outline(MIDDLE),)), count(1)
+        session.now = lambda: round(self.view.t, 2)
+        self.wait(4)
+
+    def wait(self, seconds=1.5, seen=True, **changes):
+        self.view = replace(self.view, **changes)
+        for _ in range(round(4 * seconds)):
+            self.view = replace(self.view, t=self.view.t + 0.25)
+            if seen:
+                self.session.saw(self.view)
+            self.calls |= {call.rule for one in self.session.match.referee.rounds for call in one.calls}
+
+    def lay(self, player, name, at=None, wait=1.5, since=None, **more):
+        t, place = self.view.t, self.places[player] if at is None else at
+        under = [one for one in self.view.cards if abs(np.mean(one.corners, 0) - np.array(place) * SIZE).max() < 95]
+        landed = t - 0.2 if since is None else since, t
+        tops = tuple(one.track for one in under)
+        card = SeenCard(next(self._tracks), name, outline(place, 15 * len(under)), landed, on_top_of=tops, **more)
+        self.wait(wait, cards=(*self.view.cards, card))
+        return card
+
+    def play(self, *plays):
+        return [self.lay(*play) for play in plays]
+
+    def draw(self):
+        self.wait(0.5, draws=(*self.view.draws, SeenDraw(self.view.t, outline(MIDDLE))))
+
+    def cover(self, card, state="covered", wait=1.5):
+        self.wait(wait, cards=tuple(replace(c, state=state) if c.track == card.track else c for c in self.view.cards))
+
+    def take(self, *cards, wait=1.5):
+        self.wait(wait, cards=tuple(one for one in self.view.cards if one.track not in {c.track for c in cards}))
+
+    def move(self, card, to, **more):
+        self.take(card, wait=0.5)
+        return self.lay(None, card.card, to, **{"p_new": 0, "same_as": card.track, **more})
+
+    def sweep(self):
+        self.take(*self.view.cards, wait=3)
+
+    def restart(self):
+        """The tracker begins afresh, and finds the cards lying there."""
+        t = self.view.t
+        self.wait(
+            5, epoch=self.view.epoch + 1, cards=tuple(replace(c, landed_between=(None, t)) for c in self.view.cards)
+        )
+
+    def tap(self, event):
+        self.session.tell(EVENT.validate_python(event))
+
+    @property
+    def cards(self):
+        return [(event.player, event.card) for event in self.session.match.events if event.event == "card"]
+
+    @property
+    def kinds(self):
+        return [event.event for event in self.session.match.events]
+
+    @property
+    def scores(self):
+        return self.session.match.referee.standing()[0]

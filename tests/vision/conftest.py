@@ -1,0 +1,46 @@
+from itertools import chain
+
+import numpy as np
+import pytest
+
+from vision.synthetic.stage import Setting, Stage
+from vision.table.tracker import Tracker
+from vision.table.view import MOVED
+
+SEAT = np.array([640.0, 590.0])
+
+
+class Watched:
+    """A drawn table with a draw pile, under the tracker."""
+
+    def __init__(self, reader, deck, **setting):
+        self.stage, self.tracker, self.deck = Stage(Setting(**setting), np.random.default_rng(2)), Tracker(reader), deck
+        self.pile, self.tracks = self.card("back", self.stage.middle - SEAT), set()
+        self.stage.things.append(self.pile)
+        self.stage.clutter()
+        self.news(self.stage.wait(0.3))
+
+    def card(self, name, offset=(0, 0), angle=0.0):
+        return self.stage.card(self.deck.pictures[name][0], SEAT + offset, angle)
+
+    def news(self, frames, then=1):
+        """The cards that any view showed as new, from the bottom up."""
+        new = []
+        for shot in chain(frames, self.stage.wait(then)):
+            cards = self.tracker.see(*shot).cards
+            new += [card for card in cards if card.track not in self.tracks and card.p_new >= MOVED]
+            self.tracks |= {card.track for card in cards}
+        order = [card.track for card in self.tracker.view.cards]
+        return [card.card for card in sorted(new, key=lambda card: [*order, card.track].index(card.track))]
+
+    def lay(self, *things, stay=0.3):
+        return self.news(self.stage.visit(SEAT, things[-1].at + (0, 25), things, stay=stay))
+
+    @property
+    def lying(self):
+        return [card.card for card in self.tracker.view.cards]
+
+
+@pytest.fixture
+def table(court_reader, court):
+    return Watched(court_reader, court)

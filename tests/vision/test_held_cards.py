@@ -1,0 +1,33 @@
+"""A card in somebody's hand is never named in a view, and its pixels are in no picture."""
+
+import numpy as np
+import pytest
+
+from tests.benchmarks.tables import marble, tartan
+from tests.vision.conftest import SEAT, Watched
+from vision.synthetic.hand import pause
+from vision.synthetic.people import Manners
+
+
+def black(rng, width, height):
+    return np.full((height, width, 3), 22, np.uint8)
+
+
+@pytest.mark.parametrize(
+    ("surface", "rise", "seconds", "pose"),
+    [(black, 1.2, 1, "pinch"), (marble, 1.05, 5, "pinch"), (tartan, 1.05, 5, "cradle"), (black, 1.1, 5, "cradle")],
+)
+@pytest.mark.parametrize("first", [True, False])
+def test_a_princess_held_dead_still_is_not_recorded(court_reader, court, surface, rise, seconds, pose, first):
+    table = Watched(court_reader, court, surface=surface)
+    if not first:
+        table.lay(table.card("priest", (-200, 0)))
+    before, hand = table.tracker.picture(), table.stage.seat(SEAT, Manners()).keeper
+    if surface is black:  # Sleeve and hand alike are as dark as the cloth.
+        sprite = hand._limb.sprite
+        hand._limb.sprite = lambda *which: np.minimum(sprite(*which), np.array([24, 24, 24, 255], np.uint8))
+    hand.pose, hand.fan = pose, [table.card("princess")]
+    hand.do(hand.move(SEAT + (40, 0), rise=rise))
+    assert table.news(table.stage.act(hand, pause(seconds)), then=0) == []
+    assert "princess" in [seen.card for seen in court_reader.read_photo(table.stage.shoot()[0])]
+    assert np.abs(table.tracker.picture().astype(int) - before).mean() < 0.5

@@ -1,0 +1,112 @@
+"""Takes a laid card into the known ones, and keeps what is known of it exact."""
+
+import math
+from dataclasses import replace
+
+from vision.cards.deck import BACK
+from vision.cards.naming import NAMED, Namer
+from vision.geometry import Picture, apart, centre, length, overlap
+from vision.table import read_region, redaction
+from vision.table.candidates import Candidate
+from vision.table.close_ups import BLEMISH, CloseUp, share
+from vision.table.identity import NEAR, Identity
+from vision.table.motion import Motion
+from vision.table.plane import FLAT, Plane
+from vision.table.tracks import EXACT, Track, Tracks, lies_across, quads
+from vision.table.view import MOVED
+
+_GLIMPSED = 0.5
+"""The chance that a card was laid, if it was last seen under fingers and another now hides all of it. It is half this
+if the other is its twin, which may be the card itself, pushed straight."""
+_ADJUSTED = 0.012
+"""Card lengths by which two fits of one card can differ."""
+_SQUARED = 0.7
+"""The overlap from which a card may pass for the look-alike that it hides."""
+_TELLING, _INTACT = 0.25, 0.04
+"""A card that has this share of its face hidden loses more than this much likeness."""
+
+
+class Arrivals:
+    def __init__(self, namer: Namer, plane: Plane, motion: Motion, tracks: Tracks, identity: Identity) -> None:
+        self._namer, self._plane, self._motion, self._tracks, self._identity = namer, plane, motion, tracks, identity
+
+    def admit(self, frame: Picture, laid: Candidate, beneath: list[Candidate], soft: bool) -> list[Track]:
+        """Returns the cards that came, from the top down. A `soft` frame is out of focus."""
+        seen, tracks, motion = laid.seen, self._tracks, self._motion
+        rough = soft or share(laid.latest.cover) > BLEMISH
+        if seen.card == BACK or self._identity.is_known(frame, seen, laid.latest.hulls(), rough):
+            return []
+        if over := self._over(frame, laid):
+            covers = [*quads(over), *laid.latest.hulls()]
+            seen = self._namer.choose(frame, self._namer.fit(frame, seen, covers), covers)
+            if seen.likeness < NAMED or not self._plane.is_good_fit(seen):
+                return []
+            rough = True
+        if self._plane.misfit(seen).sigmas > FLAT:
+            self._plane.forget()  # It has lain alone for too long to be held, so the plane is what is wrong.
+        if seen.likeness >= EXACT and not rough:
+            self._plane.learn(seen)
+        known, glimpsed = tracks.quads, [track for one in beneath if (track := self._glimpsed(frame, one, laid))]
+        top = Track(seen, laid.landed_between, redaction.photo(frame, seen.quad, laid.latest.cover))
+        top.rough, top.seen_at = rough, motion.t
+        top.rim = 0 if laid.landed_between[0] is None else read_region.rim(motion.picture, frame, seen.quad)
+        origin, top.p_new = self._identity.origin(frame, seen, quads([top, *glimpsed]))
+        top.same_as = origin.number if origin else None
+        # One that seems to come from far off may be another card, so its like is not yet given up.
+        near = (
+            origin
+            and top.p_new < MOVED
+            and math.dist(centre(origin.quad), centre(seen.quad)) < NEAR * length(seen.quad)
+        )
+        carried = self._identity.carry(frame, origin, seen) if origin and near else []
+        place = min((place for place, old in enumerate(tracks.faces) if old in over), default=len(tracks.faces))
+        tracks.faces[place:place] = came = [*carried, *glimpsed, top]
+        motion.settle(frame, quads(came))
+        motion.clear(known, tracks.quads)
+        return came[::-1]
+
+    def _over(self, frame: Picture, laid: Candidate) -> list[Track]:
+        """The known cards that lie on this one: they still show in full where it would hide them."""
+        tracks, quad, over = self._tracks, laid.seen.quad, list[Track]()
+        for old in tracks.faces:
+            if not lies_across(quad, old.quad) or overlap(quad, old.quad) > _SQUARED:
+                continue
+            covers = quads(tracks.above(old))
+            now, beside = (self._namer.likeness(frame, old.seen, [*covers, *more]) for more in ((), [quad]))
+            telling = now.showing - beside.showing > _TELLING * now.showing
+            intact = now.likeness > max(old.seen.likeness, beside.likeness) - _INTACT
+            over += [old] if (intact and telling) or (laid.under and not telling and old.state == "visible") else []
+        return over
+
+    def _glimpsed(self, frame: Picture, one: Candidate, top: Candidate) -> Track | None:
+        """In a hurry, the next card is on one before the fingers have left it."""
+        seen = one.seen
+        there = self._tracks.is_there(frame, seen, [top.seen.quad])
+        twin = seen.card == top.seen.card
+        hidden = there is None and one.seen_at > one.since and apart(seen.quad, top.seen.quad) > twin * _ADJUSTED
+        known = any(old.seen.card == seen.card and apart(old.quad, seen.quad) < 0.1 for old in self._tracks.faces)
+        if known or not (there or hidden) or not self._plane.is_good_fit(seen):
+            return None
+        return Track(
+            replace(seen, showing=1),
+            one.landed_between,
+            p_new=1 if there and (not twin or apart(seen.quad, top.seen.quad) > 0.15) else _GLIMPSED / (1 + twin),
+        )
+
+    def refit(self, frame: Picture, track: Track) -> None:
+        """A card that was first read in a blur, or under something, may now show its exact corners."""
+        seen = self._namer.fit(frame, self._namer.fit(frame, track.seen, blurs=(3,)), exact=True)
+        cover = CloseUp.of(frame, seen, self._namer).cover
+        if share(cover) < BLEMISH and seen.likeness >= NAMED:
+            track.seen, track.rough = replace(seen, showing=track.seen.showing), False
+            track.photo = redaction.photo(frame, seen.quad, cover)
+            self._motion.settle(frame, [track.quad])
+
+    def refresh(self, frame: Picture, track: Track) -> None:
+        """A known card may be clear again, in another light."""
+        motion = self._motion
+        if (
+            motion.share(motion.foreground, track.quad) > 0.03
+            and not CloseUp.of(frame, track.seen, self._namer).gripped
+        ):
+            motion.settle(frame, [track.quad])

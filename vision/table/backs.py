@@ -1,0 +1,71 @@
+"""Takes in face-down cards. Little is asked of a back: it holds no secret, and is often too faint to fit."""
+
+import numpy as np
+
+from vision.cards.deck import BACK
+from vision.cards.naming import Namer, Sighting
+from vision.geometry import Picture, apart, area, overlap
+from vision.table import redaction
+from vision.table.candidates import Candidates
+from vision.table.close_ups import CloseUp
+from vision.table.motion import Motion
+from vision.table.plane import FLAT, Plane
+from vision.table.tracks import EXACT, Track, Tracks, lies_across, quads
+
+_AT_REST, _GIVE_UP = 0.3, 1.5
+"""Seconds."""
+_FINGERS, _BESIDE = 0.03, 0.25
+"""Shares of a back, and of its surroundings, that show it to be in a hand."""
+
+
+class Backs:
+    def __init__(self, namer: Namer, plane: Plane, motion: Motion, tracks: Tracks, candidates: Candidates) -> None:
+        self._namer, self._plane, self._motion = namer, plane, motion
+        self._tracks, self._candidates = tracks, candidates
+        self.waiting: list[Track] = []
+
+    def offer(self, seen: Sighting, hidden_since: float | None) -> None:
+        """With no picture of the deck's back, any card that is not a face may be one."""
+        known = any(back.seen.card and apart(back.quad, seen.quad) < 0.02 for back in self._tracks.backs)
+        if (seen.card or BACK not in self._namer.cards) and not known:
+            self.waiting = [back for back in self.waiting if overlap(back.quad, seen.quad) < 0.5]
+            self.waiting.append(Track(seen, (hidden_since, self._motion.t)))
+
+    def follow(self, frame: Picture, t: float) -> None:
+        for back in list(self.waiting):
+            waited = t - back.landed_between[1]
+            if waited >= _AT_REST and self._motion.still_for(back.quad) >= _AT_REST:
+                self.waiting.remove(back)
+                self._judge(frame, back)
+            elif waited > _GIVE_UP:
+                self.waiting.remove(back)
+                self._motion.mark_unsearched([back.quad])
+
+    def _judge(self, frame: Picture, back: Track) -> None:
+        motion, tracks = self._motion, self._tracks
+        seen = self._namer.fit(frame, self._namer.fit(frame, back.seen), exact=True) if back.seen.card else back.seen
+        if seen.card and seen.likeness >= EXACT:
+            cover = CloseUp.of(frame, seen, self._namer).cover
+            if cover.mean() > _FINGERS or self._plane.misfit(seen).sigmas > FLAT:
+                return
+            self._plane.learn(seen)
+            back.seen, back.photo = seen, redaction.photo(frame, seen.quad, cover)
+        elif not self._is_a_faint_back(back):
+            return
+        elif seen.card:
+            self._plane.learn(back.seen, rough=True)
+            back.photo = self._namer.faces[seen.template]  # What is there cannot be vouched for.
+        known = tracks.quads
+        tracks.backs = [*(old for old in tracks.backs if overlap(old.quad, back.quad) < 0.3), back]
+        motion.settle(frame, [back.quad])
+        motion.clear(known, tracks.quads)
+
+    def _is_a_faint_back(self, back: Track) -> bool:
+        motion, quad = self._motion, back.quad
+        taken = [*quads(self._tracks.faces), *(one.seen.quad for one in self._candidates.waiting)]
+        if any(lies_across(quad, other) for other in taken):
+            return False
+        if self._plane.card_length and abs(np.log(area(quad) / area(self._plane.card_at(quad.mean(axis=0))))) > 0.45:
+            return False
+        there = back.landed_between[0] is None or motion.share(motion.foreground, quad) > 0.4
+        return there and motion.share(motion.foreground, quad, [quad], 1.6) < _BESIDE

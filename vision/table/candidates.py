@@ -1,0 +1,257 @@
+"""Tells a card that is laid from one that is held: it fits the plane, does not tremble, and no finger is on it.
+
+Until then it is a candidate, and neither its name nor its pixels go any further.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from vision.cards.naming import NAMED, Namer, Sighting, showing
+from vision.geometry import Array, Picture, Quad, apart, grown, length, overlap, project
+from vision.table.close_ups import BLEMISH, FINGERTIP, TREMBLE, CloseUp, drift, share
+from vision.table.identity import Identity
+from vision.table.motion import Motion
+from vision.table.plane import FLAT, Plane
+from vision.table.tracks import SPOILED, THERE
+
+# Seconds that a clear card must have lain still.
+_RELEASED = 0.08
+"""Once fingers have left it."""
+_ALONE = 0.15
+"""With nothing beside it."""
+_UNSURE = 0.4
+"""If it fits the plane less well. A hand beside it adds to either."""
+_PART_HIDDEN = 1.5
+"""If a part of it never shows."""
+_DEAD_STILL = 3.0
+"""If what covers that part never moves either, and it fits the plane exactly."""
+_OFF_THE_PLANE = 3.0
+"""With nothing beside it, where the plane says that it cannot be flat."""
+
+_LONG_GRIP = 0.8
+"""Seconds. After a longer grip, one frame that shows no finger is not believed."""
+_GLIMPSE, _RECHECK, _IN_A_HAND = 2.5, 0.5, 0.5
+"""Seconds for which a hidden candidate is kept, in case a card has been laid on it; between checks while nothing
+moves; and for which a card that is plainly held is not looked at again."""
+_LONG_HIDDEN = 20.0
+"""The same as the first, for one that lay still for long and whose place has not been seen since."""
+_FETCHED = 0.2
+"""Seconds."""
+_STRIKES = 3
+"""A card that is being put down moves once or twice before it rests. One that moves this often is held."""
+_ROUGH, _CLOSE = 0.12, 0.04
+"""Errors from the plane, as shares of a card's size: of a rough fit with fingers on it, and of a good fit."""
+_BESIDE = 0.12
+"""The share of a card's surroundings that is a hand and not noise."""
+_SHIFTED = 0.03
+"""The share of a face by which what covers it must have shifted. No grip does that while its card lies dead still."""
+_IN_THE_PICTURE, _MOST_OF_IT, _LEAST_CLEAR = 0.75, 0.75, 0.3
+"""Shares of a card."""
+_HIDDEN = 0.25
+"""The loss of likeness at which a candidate no longer shows."""
+
+
+@dataclass(eq=False)
+class Candidate:
+    seen: Sighting
+    since: float
+    """From when it has been in just this pose."""
+    landed_between: tuple[float | None, float]
+    """When its place was last seen without it, if ever; and since when most of it has been as it is."""
+    flat: bool
+    gripped: bool
+    clearest: CloseUp
+    latest: CloseUp
+    never_clear: Array
+    checked_at: float
+    seen_at: float
+    moved_at: float
+    """When anything last moved over it."""
+    shifts: int = 0
+    """How often what covers it has been seen to move while it lay still."""
+    exact: bool = False
+    under: bool = False
+    """All that covers it is laid cards."""
+
+
+class Candidates:
+    def __init__(self, namer: Namer, plane: Plane, motion: Motion, identity: Identity) -> None:
+        self._namer, self._plane, self._motion, self._identity = namer, plane, motion, identity
+        self.waiting: list[Candidate] = []
+        self._moved: list[Candidate] = []
+        self._strikes: list[tuple[Sighting, float]] = []
+
+    @property
+    def busy(self) -> bool:
+        return any(self._motion.t - one.since < 2 * _UNSURE for one in self.waiting)
+
+    @property
+    def landing(self) -> list[Quad]:
+        return [one.seen.quad for one in self.waiting if one.flat and self._motion.t - one.since > _ALONE]
+
+    @property
+    def held(self) -> list[Quad]:
+        recent = [seen for seen, t in self._strikes if self._motion.t - t < _IN_A_HAND]
+        alike = [[other for other, _ in self._strikes if other.card == seen.card] for seen in recent]
+        return [seen.quad for seen, strikes in zip(recent, alike, strict=True) if len(strikes) >= _STRIKES]
+
+    def _strike(self, seen: Sighting) -> None:
+        t = self._motion.t
+        self._strikes = [*((other, at) for other, at in self._strikes if t - at < _STRIKES * _IN_A_HAND + 1), (seen, t)]
+
+    def wants(self, rough: Sighting) -> bool:
+        if any(self._is_at(one, rough) for one in self.waiting):
+            return False
+        misfit = self._plane.misfit(rough)
+        if misfit.sigmas <= FLAT or misfit.error < _ROUGH:
+            return True
+        if rough.likeness > THERE:
+            self._strike(rough)
+        return False
+
+    def _is_at(self, one: Candidate, seen: Sighting) -> bool:
+        return one.seen_at == self._motion.t and one.seen.card == seen.card and apart(one.seen.quad, seen.quad) < 0.08
+
+    def move(self, frame: Picture, matrix: Array) -> None:
+        """Follow a bump of the camera."""
+        for one in self.waiting:
+            one.seen = replace(one.seen, quad=project(matrix, one.seen.quad))
+            one.clearest = one.latest = CloseUp.of(frame, one.seen, self._namer)
+
+    def drop(self, seen: Sighting) -> None:
+        self.waiting = [one for one in self.waiting if overlap(one.seen.quad, seen.quad) < 0.7]
+
+    def offer(self, frame: Picture, seen: Sighting, hidden_since: float | None, soft: bool) -> None:
+        t = self._motion.t
+        if any(self._is_at(one, seen) for one in self.waiting):
+            return
+        close = CloseUp.of(frame, seen, self._namer)
+        if seen.likeness < THERE and not FINGERTIP < share(close.cover) < 0.5:
+            return
+        if share(close.cover) > FINGERTIP:  # Fingers pull a fit towards themselves.
+            seen = self._namer.fit(frame, seen, close.hulls(), blurs=(3,))
+        if seen.likeness >= THERE and not self._plane.is_good_fit(seen):
+            seen = self._namer.fit(frame, self._namer.align(frame, seen, close.hulls()), close.hulls())
+        if seen.likeness < NAMED or self._identity.is_known(frame, seen, close.hulls(), soft):
+            return
+        flat = self._plane.misfit(seen).sigmas <= FLAT
+        if close.gripped and not flat:
+            self._strike(seen)
+            return
+        close = close if seen.quad is close.quad else CloseUp.of(frame, seen, self._namer)
+        for one in [
+            one for one in self.waiting if one.seen.card == seen.card and overlap(one.seen.quad, seen.quad) > 0.6
+        ]:
+            self._set_aside(one)
+        there_by = t - self._motion.still_for(seen.quad, close.hulls(), _MOST_OF_IT)
+        landed = hidden_since, t if hidden_since is None or there_by <= hidden_since else round(there_by, 2)
+        self.waiting.append(Candidate(seen, t, landed, flat, close.gripped, close, close, close.grip, t, t, t))
+
+    def _set_aside(self, one: Candidate) -> None:
+        """It seems to have moved, though its twin may have been laid on it."""
+        self.waiting.remove(one)
+        recent = [other for other in self._moved if self._motion.t - other.seen_at < _GLIMPSE]
+        self._moved = recent + [one] * (one.seen_at - one.since >= _ALONE)
+
+    def follow(self, frame: Picture, t: float, soft: bool) -> None:
+        for one in list(self.waiting):
+            if self._motion.share(self._motion.moving, one.seen.quad, margin=1.1) > 0.01:
+                one.moved_at = t
+            if soft and t - one.since > _LONG_GRIP:
+                continue
+            if t - one.moved_at < 2 * _ALONE or t - one.checked_at >= _RECHECK:
+                self._check(frame, one, t, soft)
+            elif one.seen_at >= one.checked_at:
+                one.seen_at = t
+
+    def _check(self, frame: Picture, one: Candidate, t: float, soft: bool) -> None:
+        close, one.checked_at = CloseUp.of(frame, one.seen, self._namer), t
+        shows = close.clear_with(one.clearest)
+        likeness = self._namer.likeness(frame, one.seen, close.hulls()).likeness if share(shows) > _LEAST_CLEAR else 0
+        if likeness < one.seen.likeness - _HIDDEN:
+            covered = self._motion.share(self._motion.foreground, one.seen.quad) > 0.5
+            if t - one.seen_at > (_LONG_HIDDEN if covered and one.seen_at - one.since > _LONG_GRIP else _GLIMPSE):
+                self.waiting.remove(one)
+        elif drift(one.clearest.picture, close.picture, shows) > TREMBLE:
+            self._set_aside(one)
+            self._motion.mark_unsearched([one.seen.quad])
+            self._strike(one.seen)
+        else:
+            # Fingers cannot leave without moving, and a look-alike that lies on it passes for its own face.
+            if t - one.moved_at < _RECHECK and (soft or likeness > one.seen.likeness - SPOILED):
+                one.never_clear = one.never_clear & (close.grip | (one.latest.grip & (t - one.since > _LONG_GRIP)))
+            one.seen_at, one.latest = t, close
+            one.shifts += close.cover_moved(one.clearest)
+            one.clearest = min(one.clearest, close, key=lambda either: share(either.cover))
+
+    def laid(self, frame: Picture, t: float, cards: Sequence[Quad]) -> list[Candidate]:
+        """Those that have now proved to lie on the table, which stop being candidates. `cards` are known to."""
+        proved = [one for one in self.waiting if one.seen_at == t and self._is_laid(frame, one, t - one.since, cards)]
+        self.waiting = [one for one in self.waiting if one not in proved]
+        return proved
+
+    def _is_laid(self, frame: Picture, one: Candidate, still_for: float, cards: Sequence[Quad]) -> bool:
+        clear = share(one.never_clear) <= FINGERTIP or self._is_a_blemish(one, still_for)
+        if not clear and one.flat and still_for >= _UNSURE:
+            clear = one.under = self._is_under(one, cards, frame.shape)
+        shifted = one.shifts >= _STRIKES or share(one.clearest.grip) - share(one.never_clear) > _SHIFTED
+        shifted &= still_for >= _PART_HIDDEN and self._plane.is_good_fit(one.seen)
+        if not clear and not shifted and still_for >= _DEAD_STILL:
+            misfit = self._plane.misfit(one.seen)
+            shifted = misfit.error <= _CLOSE / 2 and misfit.doubt <= _CLOSE and share(one.never_clear) < _LEAST_CLEAR
+            shifted &= self._plane.is_good_fit(one.seen, _HIDDEN)
+        if still_for < _RELEASED or not (clear or shifted):
+            return False
+        if not one.exact:
+            hulls = one.latest.hulls()
+            one.seen = replace(self._namer.choose(frame, self._namer.fit(frame, one.seen, hulls), hulls), showing=1)
+            one.clearest = one.latest = CloseUp.of(frame, one.seen, self._namer)
+            one.exact = True
+        if one.seen.likeness < NAMED or showing(one.seen.quad, (), frame.shape).mean() < _IN_THE_PICTURE:
+            return False
+        misfit, motion = self._plane.misfit(one.seen), self._motion
+        alone = motion.share(motion.foreground, one.seen.quad, [one.seen.quad], 1.6) < _BESIDE
+        if misfit.sigmas > FLAT:
+            return clear and (alone or self._plane.is_tentative) and still_for >= _OFF_THE_PLANE
+        if not self._plane.card_length:
+            return clear and still_for >= (_UNSURE if one.gripped or alone else _PART_HIDDEN)
+        if one.gripped:
+            return still_for >= (_RELEASED if misfit.error <= _CLOSE + misfit.doubt else _UNSURE) and (
+                clear or misfit.error <= _CLOSE
+            )
+        if misfit.doubt > 2 * _CLOSE:
+            return still_for >= (_UNSURE if alone else 2.5 * _UNSURE)
+        if misfit.error <= _CLOSE / 2:
+            return still_for >= _ALONE * (1 if alone else 1.5)
+        return still_for >= _UNSURE * (1 if alone else 2)
+
+    @staticmethod
+    def _is_under(one: Candidate, cards: Sequence[Quad], shape: tuple[int, ...]) -> bool:
+        shows = showing(one.seen.quad, [grown(quad, 1.08) for quad in cards], shape) > 0
+        return share(one.never_clear & shows) <= FINGERTIP and share(one.never_clear) > 0.3 * (0.88 - share(shows)) > 0
+
+    def _is_a_blemish(self, one: Candidate, still_for: float) -> bool:
+        """Glare, or another printing of the card. A finger would go on beyond the edge."""
+        size, motion, quad = share(one.never_clear), self._motion, one.seen.quad
+        # A hand that was there from the first frame cannot be told from the table.
+        largest = BLEMISH if one.landed_between[0] is None else 3 * BLEMISH
+        if size > largest or still_for < (_ALONE if size < largest / 3 else _PART_HIDDEN):
+            return False
+        hulls = one.latest.hulls(one.never_clear)
+        around = [grown(hull, 1 + 0.5 * length(quad) / np.ptp(hull, axis=0).max()) for hull in hulls]
+        return all(motion.share(motion.foreground, hull, [quad]) < 2 * _BESIDE for hull in around)
+
+    def beneath(self, top: Candidate) -> list[Candidate]:
+        """Flat ones that lay still where `top` then came, which stop being candidates. From the bottom up."""
+        under = [
+            one
+            for one in [*self.waiting, *(one for one in self._moved[::-1] if one.seen.card == top.seen.card)]
+            if one.since < top.since and one.seen_at <= top.since and overlap(one.seen.quad, top.seen.quad) > 0.05
+        ]
+        self.waiting = [one for one in self.waiting if one not in under]
+        twins, self._moved = [one for one in self._moved if one in under], [o for o in self._moved if o not in under]
+        # Only the last pose of a twin counts, and only if a hand had the time to fetch another card.
+        kept = [one for one in twins[-1:] if _FETCHED < top.since - one.seen_at < _GLIMPSE]
+        return sorted((one for one in under if one.flat and (one not in twins or one in kept)), key=lambda o: o.since)

@@ -1,0 +1,155 @@
+"""Whether a card that has come to rest is one more, or a known one that was moved."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from vision.cards.naming import Namer, Sighting
+from vision.geometry import Picture, Quad, apart, centre, length, mapping, overlap, project, shared_area
+from vision.table.motion import Motion
+from vision.table.rim_motion import UNCLEAR, chance_of_a_twin
+from vision.table.tracks import Track, Tracks, quads
+from vision.table.view import CARRIED
+
+NEAR = 1.6
+"""Card lengths that a hand moves a card without lifting it."""
+_IN_THE_HAND = 8.0
+"""Seconds for which a card that has gone may turn up anywhere, and not only near its old place."""
+_TWIN, _CAME_TO_LIGHT = 0.995, 0.3
+"""Chances of being new: while its like is hidden somewhere else, and on showing from under a card that was moved."""
+_PUSHED, _SAME_STRIP = 0.2, 0.2
+"""Card lengths by which laying a card may push the one below; and the chance that this is its twin instead."""
+_FANNED_OUT = 1.5
+"""Seconds after a pile is moved in which a card that was out of sight in it may turn up beside it."""
+_BREATHING = 0.06
+"""Card lengths by which a card seems to move while the focus hunts."""
+_BETTER_FIT, _BETTER_NAME = 0.008, 0.04
+"""Likeness by which a new sighting must beat a known card in the same place. Two fits of one card differ by less."""
+
+
+def _distance(a: Quad, b: Quad) -> float:
+    return float(np.linalg.norm(centre(a) - centre(b))) / length(a)
+
+
+class Identity:
+    def __init__(self, namer: Namer, tracks: Tracks, motion: Motion) -> None:
+        self._namer, self._tracks, self._motion = namer, tracks, motion
+
+    def is_known(self, frame: Picture, seen: Sighting, covers: Sequence[Quad], rough: bool) -> bool:
+        """Whether a known card explains what `covers` leave of this place as well as `seen` does."""
+
+        def likeness(one: Sighting, picture: Picture = frame) -> float:
+            return self._namer.likeness(picture, one, covers).likeness
+
+        for track in self._tracks.faces[::-1]:
+            alike, above = track.seen.card == seen.card, self._tracks.above(track)
+            if overlap(track.quad, seen.quad) < (0.6 if alike else 0.85):
+                continue
+            # Under other cards, a fit is only as exact as what they leave of it.
+            if above and alike and apart(track.quad, seen.quad) < 0.1 and self._is_intact(frame, above[-1]):
+                return True
+            if sum(overlap(track.quad, other.quad) > 0.4 for other in above) > 1:
+                continue  # Lifting one card would not uncover it.
+            if alike and (rough or track.rough) and not above and apart(track.quad, seen.quad) < _BREATHING:
+                return True
+            if likeness(track.seen) > likeness(seen) - (_BETTER_FIT if alike else _BETTER_NAME):
+                return True
+            if (
+                alike
+                and not above
+                and likeness(seen, self._motion.picture) > likeness(track.seen, self._motion.picture)
+            ):
+                track.seen = replace(track.seen, quad=seen.quad)  # Nothing has moved: the first fit was a poor one.
+                return True
+        return False
+
+    def _is_intact(self, frame: Picture, track: Track) -> bool:
+        return self._namer.likeness(frame, track.seen).likeness > track.seen.likeness - 2 * _BETTER_NAME
+
+    def origin(self, frame: Picture, seen: Sighting, new: list[Quad]) -> tuple[Track | None, float]:
+        """The card that `seen` may be, and the chance that it is another. `new` are the cards that came with it."""
+        tracks, found = self._tracks, list[tuple[Track | None, float]]()
+        for lost in tracks.lost:
+            near = _distance(lost.quad, seen.quad) < NEAR
+            if lost.seen.card == seen.card and (near or self._motion.t - lost.seen_at < _IN_THE_HAND):
+                found.append((lost, 0 if near else CARRIED))
+        found += [(one, self._p_new(frame, seen, one, new)) for one in tracks.faces if one.seen.card == seen.card]
+        return min([(None, 1.0), *found[::-1]], key=lambda one: one[1])
+
+    def origin_of_strip(self, frame: Picture, seen: Sighting, spread: list[Track]) -> tuple[Track | None, float]:
+        """The same for a card that shows from under others. It may have been in their pile all along."""
+        tracks = self._tracks
+        for track in [*tracks.faces, *tracks.lost]:
+            if track.seen.card == seen.card and track in tracks.lost and spread[0].p_new == CARRIED:
+                return track, CARRIED
+            unseen = (
+                track in tracks.lost
+                or self._motion.t < track.loose_until
+                or (track.state != "visible" and spread[0].p_new < UNCLEAR)
+            )
+            if (
+                track.seen.card == seen.card
+                and unseen
+                and track is not spread[0]
+                and _distance(track.quad, seen.quad) < 2 * NEAR
+            ):
+                tracks.remove(track)
+                return track, 0
+        for track in tracks.faces:
+            near = track not in spread and track.seen.card == seen.card and apart(track.quad, seen.quad) < _PUSHED
+            if near and not tracks.is_there(frame, track.seen, [seen.quad, *quads(tracks.above(track))]):
+                tracks.remove(track)
+                return track, _SAME_STRIP
+        # Nobody slides a card under an old one: it has only come to light.
+        return None, 1 if spread[0].p_new > UNCLEAR else _CAME_TO_LIGHT
+
+    def _p_new(self, frame: Picture, seen: Sighting, track: Track, new: list[Quad]) -> float:
+        tracks, near = self._tracks, _distance(track.quad, seen.quad) < NEAR
+        above = tracks.above(track)
+        if self._motion.t < track.loose_until and near:
+            return 0
+        if track.state == "buried" and above and above[-1].state == "visible":
+            return 1
+        covers = [*quads(above), *new]
+        if shared_area(track.quad, seen.quad) > 0:
+            if above:
+                return 1 if tracks.is_there(frame, track.seen, covers) is not False or not seen.whole else _TWIN
+            pile = quads(other for other in tracks.pile(track) if other in tracks.faces)
+            slide = mapping(track.quad, seen.quad)
+            return chance_of_a_twin(self._motion.picture, frame, [*pile, track.quad], slide, new)
+        if track.state == "visible" and tracks.is_there(frame, track.seen, covers) is not False:
+            return 1
+        if track.empty_since is not None or self._motion.bare_share(track.quad, covers) > 0.6:
+            return 0 if near else CARRIED
+        return 1 if above else UNCLEAR if near else _TWIN
+
+    def carry(self, frame: Picture, moved: Track, to: Sighting) -> list[Track]:
+        """Take along the cards that lay under one that has moved, unless they stayed. From the bottom up."""
+        tracks, shift = self._tracks, mapping(moved.quad, to.quad)
+        pile, carried = tracks.pile(moved), list[Track]()
+        tracks.remove(moved)
+        for mate in pile[::-1]:
+            if mate is moved:
+                continue
+            covers = [to.quad, *quads(carried)]
+            along = replace(mate.seen, quad=project(shift, mate.quad))
+            stayed = mate in tracks.faces and self._stayed(frame, mate, along, covers)
+            if not stayed:
+                fitted = self._namer.fit(frame, along, covers, blurs=(3,))
+                there = tracks.is_there(frame, fitted, covers)
+                # A pile that is squared up takes its cards in under the top one.
+                tucked = there is False and self._motion.bare_share(along.quad, covers) > 0.5
+                mate.seen = replace(mate.seen, quad=fitted.quad if there else to.quad if tucked else along.quad)
+                mate.loose_until = 0 if there else self._motion.t + _FANNED_OUT
+                mate.state, mate.empty_since = "visible" if there else "buried", None
+                tracks.remove(mate)
+                carried.append(mate)
+        return carried[::-1]
+
+    def _stayed(self, frame: Picture, mate: Track, along: Sighting, covers: list[Quad]) -> bool:
+        covers = [*covers, *quads(self._tracks.above(mate))]
+        here, there = (self._namer.likeness(frame, seen, covers) for seen in (mate.seen, along))
+        if self._tracks.is_there(frame, mate.seen, covers) is None:
+            return bool(self._tracks.above(mate))
+        return here.likeness > max(0.5, there.likeness)

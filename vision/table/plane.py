@@ -1,0 +1,137 @@
+"""The table's plane, learned from cards at rest: how large a flat card looks at each place, and how squashed.
+
+A card's look is the logarithm of the 2 x 2 matrix that takes card lengths to pixels: its size, and two numbers for its
+squash. Each is a smooth function of the place, found by Bayesian regression, which also says how sure that is.
+"""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from vision.cards.naming import Sighting
+from vision.geometry import Array, Quad, centre, length, placed, project
+
+FLAT = 3.6
+"""Standard deviations from the plane within which a card is flat."""
+FIT_ERROR, _ROUGH_ERROR = 0.012, 0.08
+"""How far the look of a flat card is measured off, as a share of its size: by a fit, and by its outline alone."""
+_CUT_ERROR, _ASPECT_ERROR = 0.02, 0.02
+"""Each of a deck's pictures is cut a little too wide or too tight, and all of them may be out of shape."""
+_POORER = 0.14
+"""Likeness."""
+_MOST_CARDS = 48
+_NEIGHBOURHOOD = 0.5
+"""Card lengths within which a new card replaces an old one as evidence."""
+_TERMS = 6
+
+
+class Misfit(NamedTuple):
+    error: float
+    """How far a card's look is from a flat one's, as a share of its size."""
+    sigmas: float
+    """The same, in standard deviations of what is known of the plane there."""
+    doubt: float
+    """That standard deviation."""
+
+
+class Plane:
+    def __init__(self, shape: tuple[int, ...], aspect: float) -> None:
+        self._middle, self._span, self._aspect = np.array(shape[1::-1]) / 2, max(shape[:2]), aspect
+        self._cards: list[Sighting] = []
+        self._rough, self._usual_likeness = False, 0.0
+        self._templates: list[int] = []
+        self._mean = self._covariance = np.zeros(0)
+        self.card_length: float | None = None
+
+    @property
+    def is_tentative(self) -> bool:
+        """Whether it rests on so few cards that one mistake could have made it."""
+        return self._rough or len(self._cards) < 3
+
+    def is_good_fit(self, seen: Sighting, leeway: float = _POORER) -> bool:
+        """Whether a card matches its picture about as well as this deck's do. A poor match may be a few pixels off."""
+        return self._rough or not self._cards or bool(seen.likeness > self._usual_likeness - leeway)
+
+    def learn(self, seen: Sighting, rough: bool = False) -> None:
+        """A `rough` outline is better than none, until an exact one is known."""
+        if rough and self._cards and not self._rough:
+            return
+
+        def replaces(old: Sighting) -> bool:
+            apart = np.linalg.norm(centre(old.quad) - centre(seen.quad))
+            return old.template == seen.template and bool(apart < _NEIGHBOURHOOD * length(seen.quad))
+
+        self._cards = [*(old for old in self._cards[-_MOST_CARDS:] if not replaces(old)), seen]
+        self._cards, self._rough = [seen] if self._rough and not rough else self._cards, rough
+        self._solve()
+
+    def forget(self) -> None:
+        self._cards, self.card_length = [], None
+
+    def move(self, matrix: Array) -> None:
+        self._cards = [replace(seen, quad=project(matrix, seen.quad)) for seen in self._cards]
+        if self._cards:
+            self._solve()
+
+    def misfit(self, seen: Sighting) -> Misfit:
+        if not self._cards:
+            return Misfit(0, 0, np.inf)
+        look, rows = self._measure(seen)
+        off, covariance = look - rows @ self._mean, rows @ self._covariance @ rows.T + FIT_ERROR**2 * np.eye(3)
+        sigmas = np.sqrt(off @ np.linalg.solve(covariance, off))
+        return Misfit(float(np.linalg.norm(off)), float(sigmas), float(np.sqrt(covariance[0, 0])))
+
+    def doubt_at(self, point: Array) -> float:
+        """The standard deviation of a card's size there, as a share of it."""
+        terms = self._terms(point)
+        return float(np.sqrt(terms @ self._covariance[:_TERMS, :_TERMS] @ terms)) if self._cards else np.inf
+
+    def scale_at(self, point: Array) -> Array:
+        """The matrix that takes a step on the table, in card lengths, to pixels."""
+        size, wide, skew = self._mean[: 3 * _TERMS].reshape(3, _TERMS) @ self._terms(point)
+        values, axes = np.linalg.eigh(np.array([[size + wide, skew], [skew, size - wide]]))
+        return np.asarray(axes @ np.diag(np.exp(values)) @ axes.T)
+
+    def card_at(self, point: Array, angle: float = 0) -> Quad:
+        return np.asarray(placed((0, 0), 1 / self._aspect, 1, angle) @ self.scale_at(point).T + point, np.float32)
+
+    def _terms(self, point: Array) -> Array:
+        x, y = (point - self._middle) / self._span
+        return np.array([1, x, y, x * x, x * y, y * y])
+
+    def _measure(self, seen: Sighting) -> tuple[Array, Array]:
+        """A card's look, and the rows that predict it from the plane's numbers."""
+        quad = seen.quad
+        across, down = quad[1] - quad[0] + quad[2] - quad[3], quad[3] - quad[0] + quad[2] - quad[1]
+        axes, lengths, turn = np.linalg.svd(np.column_stack([across * self._aspect, down]) / 2)
+        log = axes @ np.diag(np.log(lengths + 1e-6)) @ axes.T
+        cos, sin = (axes @ turn)[:, 0]
+        stretch, cuts = [0, cos**2 - sin**2, 2 * cos * sin], np.zeros((3, len(self._templates) + 1, 2))
+        # The last pair stands for any picture that has yet to be seen on the table.
+        place = self._templates.index(seen.template) if seen.template in self._templates else -1
+        cuts[:, place] = np.column_stack([[1, 0, 0], stretch])
+        rows = np.column_stack([np.kron(np.eye(3), self._terms(centre(quad))), stretch, cuts.reshape(3, -1)])
+        return np.array([np.trace(log) / 2, (log[0, 0] - log[1, 1]) / 2, log[0, 1]]), rows
+
+    def _solve(self) -> None:
+        self._templates = sorted({seen.template for seen in self._cards})
+        self._usual_likeness = float(np.median([seen.likeness for seen in self._cards]))
+        self.card_length = float(np.median([length(seen.quad) for seen in self._cards]))
+        looks, rows = (np.array(part) for part in zip(*map(self._measure, self._cards), strict=True))
+        # A camera that leans squashes cards, and makes them grow down the picture by about the tangent of its lean.
+        lean = float(np.sqrt(np.expm1(4 * np.clip(np.median(looks[:, 1]), 0, 0.5))))
+        slope, bend = 0.2 + 0.6 * lean, 0.15 + 0.5 * lean**2
+        size = [9, 0.12, slope, 0.15, 0.1, bend]
+        squash = [1, 0.05, slope / 3, 0.1, 0.1, bend / 3]
+        skew = [1, slope / 2, 0.05, 0.1, bend / 2, 0.1]
+        cuts = [_CUT_ERROR, _CUT_ERROR / 2] * (len(self._templates) + 1)
+        prior = np.diag(np.array([*size, *squash, *skew, _ASPECT_ERROR, *cuts]) ** -2.0)
+        expected = np.zeros(len(prior))
+        expected[2] = 0.7 * lean
+        weights, error = np.ones(len(looks)), _ROUGH_ERROR if self._rough else FIT_ERROR
+        for _ in range(3):  # A card on a box, or one that was misread, must not bend the plane.
+            weighted = (rows * weights[:, None, None]).reshape(-1, len(prior)).T / error**2
+            self._covariance = np.linalg.inv(prior + weighted @ rows.reshape(-1, len(prior)))
+            self._mean = self._covariance @ (prior @ expected + weighted @ looks.ravel())
+            weights = 1 / (1 + (np.linalg.norm(looks - rows @ self._mean, axis=1) / (2 * error)) ** 2)

@@ -1,0 +1,126 @@
+"""Finds the cards that came to the table with another and lie under it. What lies under a laid card is laid."""
+
+from dataclasses import dataclass, field
+
+from vision.cards.deck import BACK
+from vision.cards.naming import Sighting, showing
+from vision.cards.occlusion import close_up
+from vision.cards.reader import Reader
+from vision.geometry import Picture, apart, shared_area
+from vision.table import read_region, redaction
+from vision.table.close_ups import TREMBLE, CloseUp, drift, share
+from vision.table.identity import Identity
+from vision.table.motion import Motion
+from vision.table.plane import FLAT, Plane
+from vision.table.tracks import SPOILED, Track, Tracks, lies_across, quads
+
+_READ_AFTER = (0.1, 0.3, 0.7, 1.5, 3.0, 6.0)
+"""Seconds after a card at which the strips beside it are read, if they have changed. The hand is often still there."""
+_ARM_LEAVES = 1.4
+"""Seconds. An arm is beside most cards for a moment, and is not worth reading."""
+_STILL = 0.2
+"""Seconds for which a strip must not tremble."""
+_CHANGED = 0.2
+"""The share by which a region must have grown or shrunk to be read again."""
+_MOSTLY = 0.4
+"""The share of their overlap in which the upper card must be hidden for the other to be on top of it."""
+_NEARLY = 0.06
+"""Likeness by which a strip that resembles several cards may fall short of the usual."""
+_SWEEP = 0.6
+"""Seconds in which a row is spread."""
+
+
+@dataclass
+class _Spread:
+    tracks: list[Track]
+    """From the top down."""
+    looks: list[float]
+    last: read_region.Region | None = None
+    strips: list[tuple[Sighting, Picture]] = field(default_factory=list)
+    """Found at the last look, each with its close-up, and yet to prove still."""
+
+
+class Spreads:
+    def __init__(self, reader: Reader, plane: Plane, motion: Motion, tracks: Tracks, identity: Identity) -> None:
+        self._reader, self._plane, self._motion, self._tracks, self._identity = reader, plane, motion, tracks, identity
+        self._spreads: list[_Spread] = []
+
+    @property
+    def busy(self) -> bool:
+        return any(spread.looks[0] - self._motion.t < _STILL for spread in self._spreads)
+
+    def watch(self, came: list[Track]) -> None:
+        self._spreads.append(_Spread(came, [self._motion.t + delay for delay in _READ_AFTER]))
+
+    def read_on(self, frame: Picture, t: float) -> list[Track]:
+        """Returns the cards that were added."""
+        found = []
+        for spread in [spread for spread in self._spreads if t >= spread.looks[0]]:
+            spread.looks, top = [at for at in spread.looks if at > t], spread.tracks[0]
+            spread.tracks = [track for track in spread.tracks if track in self._tracks.faces]
+            if top not in spread.tracks:
+                spread.looks = []
+            elif top.state == "visible":
+                found += self._confirm(frame, spread)
+                self._look(frame, spread, t)
+        self._spreads = [spread for spread in self._spreads if spread.looks]
+        return found
+
+    def _look(self, frame: Picture, spread: _Spread, t: float) -> None:
+        top, last = spread.tracks[0], spread.last
+        present = top.landed_between[0] is None
+        # Cards that are spread in one sweep hide parts of each other before they are read.
+        just_before = [one for one in self._tracks.faces if 0 < top.landed_between[1] - one.landed_between[1] < _SWEEP]
+        region = read_region.beside(self._motion, frame, quads(spread.tracks), quads(just_before), present)
+        top.unread = 0 if present or not region else read_region.unread(region, quads(spread.tracks))
+        if region is None or (region.arm and t < top.landed_between[1] + _ARM_LEAVES):
+            return
+        if last and abs(region.mask.sum() / (last.mask.sum() + 1) - 1) < _CHANGED:
+            return
+        strips = read_region.underneath(self._reader, frame, region, [track.seen for track in spread.tracks])
+        spread.last, spread.strips = region, [(seen, close_up(frame, seen.quad)) for seen in strips]
+        spread.looks = [t + _STILL, *(at for at in spread.looks if at > t + _STILL)] if strips else spread.looks
+
+    def _confirm(self, frame: Picture, spread: _Spread) -> list[Track]:
+        found, faces = [], self._tracks.faces
+        for seen, before in spread.strips:
+            above = [one for one in spread.tracks if lies_across(seen.quad, one.quad)]
+            if seen.card == BACK or not above or not self._lies_under(frame, seen, above):
+                continue
+            close, shows = (
+                CloseUp.of(frame, seen, self._reader.namer),
+                showing(seen.quad, quads(above), frame.shape) > 0,
+            )
+            if drift(before, close.picture, shows) > TREMBLE:
+                spread.last = None
+                continue
+            track = Track(
+                seen, spread.tracks[0].landed_between, redaction.photo(frame, seen.quad, close.cover | ~shows)
+            )
+            origin, track.p_new = self._identity.origin_of_strip(frame, seen, spread.tracks)
+            track.same_as, faces = origin.number if origin else None, self._tracks.faces
+            spread.tracks = [one for one in spread.tracks if one is not origin] + [track]
+            faces.insert(min(faces.index(one) for one in [spread.tracks[0], *above] if one in faces), track)
+            self._motion.settle(frame, [seen.quad])
+            found.append(track)
+        spread.strips, spread.last = [], None if found else spread.last
+        return found
+
+    def _lies_under(self, frame: Picture, seen: Sighting, above: list[Track]) -> bool:
+        """Not a known card, nor a held one that hangs over these."""
+        if self._plane.misfit(seen).sigmas > FLAT + 1 or (seen.rivals and not self._plane.is_good_fit(seen, _NEARLY)):
+            return False
+        alike = [old for old in self._tracks.faces if old.seen.card == seen.card]
+        if any(apart(old.quad, seen.quad) < (0.2 if old.rough else 0.07) for old in alike):
+            return False
+        upper = max(above, key=lambda track: shared_area(track.quad, seen.quad))
+        close, covers = CloseUp.of(frame, upper.seen, self._reader.namer), quads(self._tracks.above(upper))
+        shows = showing(upper.quad, covers, frame.shape) > 0
+        shared = shows & (showing(upper.quad, [seen.quad], frame.shape) == 0)
+        if share(close.cover & shared) > _MOSTLY * share(shared):
+            return False
+        # A look-alike on top of it passes for its own face, but spoils the match.
+        return (
+            self._reader.namer.likeness(frame, upper.seen, covers + close.hulls()).likeness
+            > upper.seen.likeness - SPOILED
+        )

@@ -1,0 +1,92 @@
+"""What the tracker knows of the table at one moment. These frozen values are all that a game gets to see.
+
+A view is whole in itself, so one that is skipped loses nothing. It never names a card that somebody holds.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from pydantic import TypeAdapter, ValidationError
+
+from vision.errors import InputError
+
+Point = tuple[float, float]
+Corners = tuple[Point, Point, Point, Point]
+"""Four, in pixels, clockwise from the card's own top left."""
+_Row = tuple[float, float, float]
+Matrix = tuple[_Row, _Row, _Row]
+UNMOVED: Matrix = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))
+CARRIED = 0.1
+"""The chance of being new for a card that turns up far from where its like has just left."""
+MOVED = 0.25
+"""Below this chance of being new, a track takes the place of the one that it may be."""
+
+
+@dataclass(frozen=True)
+class SeenCard:
+    """A card that lies face up. Each arrival is a track of its own, and a card that has gone is left out."""
+
+    track: int
+    """Also the handle by which to ask the tracker for its picture."""
+    card: str
+    corners: Corners
+    landed_between: tuple[float | None, float]
+    """The first is None for a card that lay there before the tracker could know. Cards that came together share it."""
+    state: Literal["visible", "covered", "buried"] = "visible"
+    """`covered` is by a hand or a mug, and `buried` by other cards."""
+    rivals: tuple[str, ...] = ()
+    """Other cards that it resembles almost as much."""
+    on_top_of: tuple[int, ...] = ()
+    p_new: float = 1
+    """The chance that this is one more card, and not `same_as` moved, or a mistake."""
+    same_as: int | None = None
+    showing: float = 1
+    unread: float = 0
+    """How much else came with it that could not be named, in card areas."""
+    rim: float = 0
+    """How far other cards stuck out around it when it came, in card areas."""
+
+
+@dataclass(frozen=True)
+class SeenDraw:
+    t: float
+    pile: Corners
+
+
+@dataclass(frozen=True)
+class TableView:
+    t: float
+    """Seconds on the camera's clock, like every time in a view."""
+    epoch: int
+    """Tracks and times mean nothing from one epoch to another."""
+    size: Point
+    cards: tuple[SeenCard, ...] = ()
+    """From the bottom up."""
+    backs: tuple[Corners, ...] = ()
+    draws: tuple[SeenDraw, ...] = ()
+    """The latest."""
+    landing: tuple[Point, ...] = ()
+    """Where a card seems to lie that fingers have yet to leave."""
+    hidden: tuple[Point, ...] = ()
+    """The middles of places, about a card in size, that something covers."""
+    camera: Matrix = UNMOVED
+    """Takes a point of the epoch's first frame to where bumps have since put it."""
+
+
+NO_VIEW = TableView(-1e9, -1, (1280, 720))
+_VIEW = TypeAdapter(TableView)
+
+
+def write_views(views: Iterable[TableView]) -> bytes:
+    return b"".join(_VIEW.dump_json(view, exclude_defaults=True) + b"\n" for view in views)
+
+
+def read_log(path: Path) -> Iterator[TableView]:
+    with path.open(encoding="utf-8-sig", errors="replace") as log:
+        for number, line in enumerate(log, 1):
+            try:
+                yield from [_VIEW.validate_json(line)] if line.strip() else []
+            except ValidationError:
+                raise InputError(f"{path}: line {number} is not a table view; give a log written by --views") from None
