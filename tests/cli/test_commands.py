@@ -103,7 +103,7 @@ def test_doctor_says_that_cards_are_too_small(tmp_path, court):
         ("play --camera none --players Ada,Bo --option ties=maybe", "'ties' must be"),
         ("watch text.mp4", "cannot read text.mp4 as a video"),
         ("watch text.jsonl", "line 1 is not a table view"),
-        ("watch gone.jsonl", "cannot read gone.jsonl"),
+        ("watch gone.jsonl", "gone.jsonl: No such file"),
         ("watch text.mp4 --views views.txt", "must end in .jsonl"),
         ("scan text.mp4", "not a JPEG"),
         ("scan --model text.mp4 x.jpg", "not a card finder"),

@@ -16,6 +16,8 @@ _SLIVER = 0.12
 """Of a stack's rim, about this much is the cards' faces and the rest their borders."""
 _RIM = 0.22
 """Card lengths across which something is too wide for a rim."""
+_TINT, _NOISE = 0.16, 2.5
+"""A pixel has changed colour if its channels' gains differ by the first, and by the second times as much as usual."""
 
 
 @dataclass(frozen=True)
@@ -61,10 +63,12 @@ def rim(before: Picture, frame: Picture, quad: Quad) -> float:
     window = np.s_[box[1] : box[3], box[0] : box[2]]
     whole = np.ones(frame[window].shape[:2], np.uint8)
     ratio: Array = cv2.divide(frame[window].astype(np.float32) + 20, before[window].astype(np.float32) + 20)
-    ratio /= np.median(ratio[without(whole, box, [quad], 1.35) > 0][::5], axis=0)
-    in_colour = np.asarray(np.ptp(ratio, axis=2) > 0.16)
+    table = without(whole, box, [quad], 1.35) > 0
+    ratio /= np.median(ratio[table][::5], axis=0)
+    least = max(_TINT, _NOISE * float(np.median(np.ptp(ratio[table][::5], axis=1))))
+    in_colour = np.asarray(np.ptp(ratio, axis=2) > least)
     # A card's own thin shadow is within these bounds.
-    arrived = (in_colour | (ratio[..., 1] > 1.2) | (ratio[..., 1] < 0.66)).view(np.uint8)
+    arrived = (in_colour | (ratio[..., 1] > 1.04 + least) | (ratio[..., 1] < 0.66)).view(np.uint8)
     wide = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (int(_RIM * length(quad)) | 1,) * 2)
     hands: Array = cv2.dilate(cv2.morphologyEx(without(arrived, box, [quad], 1.03), cv2.MORPH_OPEN, wide), wide)
     band = without(whole, box, [quad], 1.03) & ~without(whole, box, [quad], 1.3) & ~hands

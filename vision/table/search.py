@@ -79,7 +79,7 @@ class Search:
         def shares(mask: Array) -> Array:
             return cv2.boxFilter(mask, cv2.CV_32F, (side, side))
 
-        still = 1 - (motion.moving | motion.outline(held, 1.25))
+        still: Array = 1 - (motion.moving | motion.outline(held, 1.25))
         self._unexplained &= still
         new = motion.unsearched() & motion.foreground & still
         if cv2.countNonZero(new) < _CHANGED * side**2:

@@ -64,7 +64,7 @@ class Tracker:
         if wanted:
             box = bounds(np.concatenate(quads(wanted)), shape, 0.35 * min(sides(wanted[0].quad)))
         shown = [*known.backs, *(track for track in known.faces if track not in wanted), *wanted]
-        return table_picture(shown, box, np.median(self._table.motion.small[::8, ::8], axis=(0, 1)))
+        return table_picture(shown, box, self._table.ground)
 
     def face(self, number: int) -> Picture | None:
         """One card, upright, to learn from."""
@@ -86,6 +86,7 @@ class _Table:
         self._spreads = Spreads(reader, plane, motion, tracks, identity)
         self._backs = Backs(namer, plane, motion, tracks, self._candidates)
         self._draws, self._camera, self._focus = DrawWatch(motion), CameraMotion(motion), Focus()
+        self.ground = np.median(motion.small[::8, ::8], axis=(0, 1))
         self._epoch = secrets.randbits(31)
         self.blocked_since: float | None = None
         self.is_another = False

@@ -75,7 +75,8 @@ class Layout:
         if not strangers:
             top = self.cards[-1]
             squared = all(shared_area(one.quad, top.quad) > (1 - _SLIVER) * area(top.quad) for one in self.cards)
-            thick = self.on_a_family or any(one.seen.rim > _STACK_RIM and not one.origin for one in self.cards)
+            # The deck has no twins, so a card that may be a known one has only been moved.
+            thick = self.on_a_family or any(card.rim > _STACK_RIM and card.same_as is None for card in seen)
             if kin == members:
                 return Verdict.WHOLE
             return Verdict.HIDDEN if (squared and thick) or (hidden and kin + hidden >= members) else Verdict.PART
