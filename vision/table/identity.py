@@ -152,4 +152,4 @@ class Identity:
         here, there = (self._namer.likeness(frame, seen, covers) for seen in (mate.seen, along))
         if self._tracks.is_there(frame, mate.seen, covers) is None:
             return bool(self._tracks.above(mate))
-        return here.likeness > max(0.5, there.likeness)
+        return here.likeness > max(0.5, there.likeness - _BETTER_FIT)

@@ -25,6 +25,8 @@ _DISTURBED, _CHANGED = 0.04, 0.15
 """Shares of a card that move, and that differ from how it lay."""
 _EMPTY = 0.8
 """The share of a place that must look as it did before the card came."""
+_UNCOVERED = 0.25
+"""The share of a card that must have come to light to show that the one on it has gone."""
 _GONE_AFTER, _CHECK_EVERY, _CHECK_ANYWAY = 0.3, 0.15, 0.7
 """Seconds."""
 _UNSEEN_BEFORE, _LONG_COVERED = 1.0, 40.0
@@ -174,7 +176,7 @@ class Tracks:
         track.checked_at = t
         there = self.is_there(frame, track.seen, covers)
         track.state = "visible" if there else "buried" if there is None else "covered"
-        empty = not there and (self._is_bare(track, covers) or self._shows_the_card_below(frame, track, covers))
+        empty = not there and (self._is_bare(track, covers) or self._shows_the_card_below(frame, track))
         return self._stays_empty(track, empty or (not there and self._is_face_down(track, t)), t)
 
     def _is_face_down(self, track: Track, t: float) -> bool:
@@ -194,11 +196,11 @@ class Tracks:
         patience = _UNSEEN_BEFORE if track.landed_between[0] is None else _LONG_COVERED
         return motion.still_for(track.quad) > patience and motion.blends_in(track.quad, covers, self.quads)
 
-    def _shows_the_card_below(self, frame: Picture, track: Track, covers: list[Quad]) -> bool:
-        under = [other for other in self.below(track) if shared_area(other.quad, track.quad) > 0.25 * area(track.quad)]
-        for other in under[::-1][:2]:
-            now = self._namer.likeness(frame, other.seen, quads(o for o in self.above(other) if o is not track))
-            if now.likeness > max(THERE, other.seen.likeness - 0.08):
+    def _shows_the_card_below(self, frame: Picture, track: Track) -> bool:
+        for other in self.below(track)[::-1][:3]:
+            rest = quads(one for one in self.above(other) if one is not track)
+            now, before = (self._namer.likeness(frame, other.seen, rest + more) for more in ([], [track.quad]))
+            if now.showing - before.showing > _UNCOVERED and now.likeness > max(THERE, other.seen.likeness - 0.08):
                 return True
         return False
 
