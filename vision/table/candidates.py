@@ -37,7 +37,7 @@ _GLIMPSE, _RECHECK, _IN_A_HAND = 2.5, 0.5, 0.5
 moves; and for which a card that is plainly held is not looked at again."""
 _LONG_HIDDEN = 20.0
 """The same as the first, for one that lay still for long and whose place has not been seen since."""
-_FETCHED = 0.2
+_FETCHED = 0.12
 """Seconds."""
 _STRIKES = 3
 """A card that is being put down moves once or twice before it rests. One that moves this often is held."""
@@ -248,7 +248,9 @@ class Candidates:
         under = [
             one
             for one in [*self.waiting, *(one for one in self._moved[::-1] if one.seen.card == top.seen.card)]
-            if one.since < top.since and one.seen_at <= top.since and overlap(one.seen.quad, top.seen.quad) > 0.05
+            # Under a look-alike, a card can seem to go on showing.
+            if one.since < top.since
+            and overlap(one.seen.quad, top.seen.quad) > (0.05 if one.seen_at <= top.since else _MOST_OF_IT)
         ]
         self.waiting = [one for one in self.waiting if one not in under]
         twins, self._moved = [one for one in self._moved if one in under], [o for o in self._moved if o not in under]

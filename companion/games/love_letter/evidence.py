@@ -26,6 +26,8 @@ _TAKEN_UP = 0.5
 """It has left the table again."""
 _GATHERED = 0.3
 """It came while the piles were beginning to be gathered."""
+_ASTRAY = 0.4
+"""It lies far from its player's pile, as the set-aside card does when somebody turns it up."""
 _REPLAYED = 0.9
 """It was taken off the record, and has been lifted and laid again."""
 _SETTLED = 3.0
@@ -65,7 +67,7 @@ class Evidence:
                 continue
             if owner is None and sight not in self._piles.asides:
                 continue
-            chance = min(sight.first.p_new if sight in cards else sight.p_new, self._while_gathering(sight))
+            chance = min(sight.first.p_new if sight in cards else sight.p_new, self._by_its_place(sight))
             if sight.origin in struck and sight.at - (sight.origin.gone_at or math.inf) > 0.5:
                 chance = _REPLAYED
             if sight.present:
@@ -80,8 +82,10 @@ class Evidence:
             chances[sight] = chance
         return chances
 
-    def _while_gathering(self, sight: Sight) -> float:
-        return 0 if sight.at > self._phases.gathering_at else _GATHERED if sight.at > self._phases.disturbed_at else 1
+    def _by_its_place(self, sight: Sight) -> float:
+        if sight.at > self._phases.disturbed_at:
+            return 0 if sight.at > self._phases.gathering_at else _GATHERED
+        return _ASTRAY if self._piles.is_astray(sight, self._seated) else 1
 
     def _tap_of(self, sight: Sight, entries: Sequence[Entry]) -> Entry | None:
         landed, face = sight.seen.landed_between[0], face_of(self.event(sight))
@@ -99,7 +103,7 @@ class Evidence:
         items: list[Item] = []
         for entry in tail:
             if sight := bound.get(entry.id):
-                chance = _TAKEN_UP if sight.present else min(sight.first.p_new, self._while_gathering(sight))
+                chance = _TAKEN_UP if sight.present else min(sight.first.p_new, self._by_its_place(sight))
                 chance = max(chance, _GATHERED) if sight.origin or sight.at > self._phases.disturbed_at else chance
                 taken_up = sight.now.gone_at is not None and self._alone_gone(sight) and entry.id not in called
                 items.append(self._item(sight, _TAKEN_UP if taken_up else chance, entry))

@@ -16,6 +16,8 @@ _ASIDE, _DRAW_PILE = 0.38, 0.55
 draw pile or the set-aside card. A player's own card, put face down, is nearer their seat."""
 _CARRIED_AWAY = 1.2
 """Card lengths. A player who tidies a pile moves it less."""
+_ASTRAY = 1.6
+"""Card lengths. A card that is laid beside a pile, or tossed at it, lands nearer."""
 _TWO_CARDS, _READ_WITHIN = 0.9, 1.5
 """Seconds: in which a hand can lay a second card, and in which a card that it uncovers is read."""
 _AT_THE_PILE, _TURNED_UP = 0.9, 0.6
@@ -71,6 +73,14 @@ class Piles:
     def _is_turned_up(self, sight: Sight) -> bool:
         middles = [centre(np.array(back)) for back, in_the_middle in self._backs.items() if in_the_middle]
         return any(np.linalg.norm(centre(sight.quad) - middle) < _TURNED_UP * length(sight.quad) for middle in middles)
+
+    def is_astray(self, sight: Sight, seated: Sequence[int]) -> bool:
+        """Whether a card lies well away from its owner's pile, towards the middle."""
+        owner = self.owners[sight]
+        pile = [one for one in self.cards if self.owners[one] == owner and one.at < sight.at]
+        if owner is None or not pile or self._seats.nearest(sight.quad, seated)[1] < _ASIDE:
+            return False
+        return all(math.dist(sight.home, one.home) > _ASTRAY * length(sight.quad) for one in pile)
 
     def _owners_beside(self, sight: Sight) -> Iterator[int]:
         sights = self._table.sights
