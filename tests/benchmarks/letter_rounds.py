@@ -44,11 +44,16 @@ CONDITIONS = {
     "dim-warm-glare": ({"light": (0.25, 0.38, 0.5), "glare": True}, {}),
     "noisy-stacked-and-nudged": ({"grain": 36}, {"stacked": True, "untidy": 0, "nudge": 0.4}),
 }
-COLUMNS = ["rounds", "cards", "card errors", "wrong hearts", "false calls", "held cards", "questions"]
+COLUMNS = ["rounds", "cards", "card errors", "out of order", "wrong hearts", "false calls", "held cards", "questions"]
 
 
 def face_up(events):
     return [(getattr(e, "player", None), e.card) for e in events if isinstance(e, Card | Aside)]
+
+
+def differences(truth, read):
+    edits = SequenceMatcher(None, truth, read, autojunk=False).get_opcodes()
+    return sum(max(b - a, d - c) for kind, a, b, c, d in edits if kind != "equal")
 
 
 class Phone:
@@ -89,7 +94,6 @@ def judged(views, game, film):
     header, phone = Header(game="love-letter", players=tuple("ABCD"[: game.players])), Phone()
     match = watch(views, header, Seats(evenly_spaced(game.players)), shown=phone)
     truth, referee = face_up(game.events), match.referee
-    edits = SequenceMatcher(None, truth, face_up(match.events), autojunk=False).get_opcodes()
     asked = any(referee.result(index).winners is None for index in range(len(referee.rounds)))
     # A heart is wrong if it was shown for a moment, or if it is missing and nobody was asked.
     wrong = any(phone.most[player] > due for player, due in enumerate(game.hearts))
@@ -104,9 +108,13 @@ def judged(views, game, film):
         if shown := next((shown for shown in waiting if shown[:2] == (one.player, one.card)), None):
             waiting.remove(shown)
             delays += [] if one.t is None else [max(0, shown[2] - one.t)]
-    errors = sum(max(b - a, d - c) for kind, a, b, c, d in edits if kind != "equal")
+    read = face_up(match.events)
+    piles = ([[one for one in cards if one[0] == owner] for cards in (truth, read)] for owner in {*dict(truth + read)})
+    errors = sum(differences(*pile) for pile in piles)
+    # A card that is right in its pile, but listed before another player's that came first, is two differences.
+    misplaced = max(0, differences(truth, read) - errors + 1) // 2
     unseen = sum(event.event == "gap" for event in match.events)
-    figures = [1, len(truth), errors, wrong, len(phone.calls), held, asked + len(phone.repairs) + unseen]
+    figures = [1, len(truth), errors, misplaced, wrong, len(phone.calls), held, asked + len(phone.repairs) + unseen]
     return Counter(dict(zip(COLUMNS, map(int, figures), strict=True))), delays, match
 
 

@@ -148,3 +148,30 @@ def test_seats_follow_a_bump_during_a_pause_in_which_nothing_counts(table, sessi
     session.paused = False
     table.wait()
     assert (session.seats.places, table.cards) == ([(round(x + 0.05, 3), y) for x, y in table.places], [])
+
+
+def test_a_hand_on_the_card_does_not_excuse_a_play_out_of_turn(table):
+    table.play((1, "handmaid"), (2, "countess"))
+    table.wait(4)
+    table.lay(1, "priest", since=table.view.t - 3)
+    table.wait(10)
+    assert table.calls == {"turn"}
+
+
+def test_a_strip_that_comes_to_light_fills_the_place_of_an_unseen_card(table):
+    table.lay(0, "priest")
+    table.wait(3, hidden=(tuple(np.array(table.places[1]) * SIZE),))
+    table.lay(2, "countess", wait=12)
+    table.lay(0, "priest")
+    table.view = replace(table.view, hidden=())
+    table.lay(1, "handmaid", showing=0.25, wait=0)
+    table.lay(1, "king")
+    assert (table.cards, "gap" in table.kinds, table.calls) == ([*UNDECIDED, (1, "king")], False, set())
+
+
+def test_a_card_far_from_its_players_pile_waits_until_the_rules_need_it(table):
+    table.play(*UNDECIDED[:3])
+    table.lay(0, "guard", at=(0.58, 0.58), wait=4)
+    assert table.cards == UNDECIDED[:3]
+    table.lay(1, "king")
+    assert (table.cards, table.calls) == ([*UNDECIDED[:3], (0, "guard"), (1, "king")], set())

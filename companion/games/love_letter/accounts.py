@@ -46,6 +46,10 @@ class Item:
     """A person entered it, so it stays, in its order among their other entries."""
     track: int | None = None
     on_top_of: tuple[int, ...] = ()
+    earlier: float = math.inf
+    """The cost of its having come before it seems to have."""
+    deeper: float = math.inf
+    """The cost of its lying under a card that it seems to lie on."""
 
 
 @dataclass(frozen=True)
@@ -140,8 +144,8 @@ class Accounts:
             yield replace(account, left=account.left[1:], own_cost=cost, skipped=(*account.skipped, first)), None
         for place, item in enumerate(account.left):
             passed = account.left[:place]
-            if all(_may_precede(item, other) for other in passed):
-                cost = sum(_SWAP + _REVISION * bool(item.entry and other.entry) for other in passed[:_MOST_SWAPS])
+            if (cost := max((_cost_of_preceding(item, other) for other in passed), default=0)) < math.inf:
+                cost += sum(_SWAP + _REVISION * bool(item.entry and other.entry) for other in passed[:_MOST_SWAPS])
                 left = (*passed, *account.left[place + 1 :])
                 without = replace(account, left=left, own_cost=account.own_cost + cost)
                 yield from self._taking(without, item)
@@ -165,7 +169,9 @@ class Accounts:
 
     def _taking(self, account: Account, item: Item) -> Iterator[tuple[Account, Event | None]]:
         # While a hand hid the card, a draw may have come before it or after.
-        least, most = (sum(draw.between[0] < t for draw in account.draws) for t in item.between)
+        latest = min(other.between[1] for other in (item, *account.left) if other is item or other.track is not None)
+        earliest = item.between[0] if item.between[0] <= latest + _TOGETHER else -math.inf
+        least, most = (sum(draw.between[0] < t for draw in account.draws) for t in (min(earliest, latest), latest))
         for count in range(most, max(least, most - 2) - 1, -1):
             start = account.with_draws(count)
             for event, cost in item.options:
@@ -183,7 +189,9 @@ class Accounts:
                     yield replace(taken, own_cost=cost + CHEAT, breaches=breaches), event
 
 
-def _may_precede(item: Item, other: Item) -> bool:
-    if (item.pinned and other.pinned) or other.track in item.on_top_of:
-        return False
-    return item.between[0] <= other.between[1] + _TOGETHER
+def _cost_of_preceding(item: Item, other: Item) -> float:
+    if item.pinned and other.pinned:
+        return math.inf
+    if other.track in item.on_top_of:
+        return item.deeper
+    return 0 if item.between[0] <= other.between[1] + _TOGETHER else item.earlier

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence, Set
+from dataclasses import replace
 
 import numpy as np
 
@@ -34,6 +35,12 @@ _SETTLED = 3.0
 """Seconds."""
 _RIVAL, _NEIGHBOUR = 2.0, 2.5
 """Costs of reading a card as one that it resembles, and as the next player's where it lies between the two."""
+_STRIP, _UNCOVERED, _PUSHED_OUT = 0.8, 2.0, 3.2
+"""A card of which less than this share showed takes its time from the card on it. These are the costs of its having lain
+there before, and of its having been pushed out from deeper in the pile."""
+_SLOW, _LONG_UNDER_A_HAND = 2.0, 4.5
+"""Seconds of being hidden after which a card's time is in doubt, since a hand that rests is taken for the table; and
+the cost of that."""
 _REACHES = 1.0
 """Seconds from a hand hiding a place to its card lying there. A hand that stays has most often brought one."""
 
@@ -83,7 +90,7 @@ class Evidence:
         return chances
 
     def _by_its_place(self, sight: Sight) -> float:
-        if sight.at > self._phases.disturbed_at:
+        if sight.seen.landed_between[1] > self._phases.disturbed_at or sight.at > self._phases.gathering_at:
             return 0 if sight.at > self._phases.gathering_at else _GATHERED
         return _ASTRAY if self._piles.is_astray(sight, self._seated) else 1
 
@@ -145,4 +152,9 @@ class Evidence:
         # A round that has stood decided is not reopened for a card that nobody had seen by then.
         between = latest if latest > self._phases.decided_at + _SETTLED else earliest, latest
         skip = math.inf if chance >= 1 else -math.log(1 - chance)
-        return Item(options, between, skip, entry, track=seen.track, on_top_of=seen.on_top_of)
+        item = Item(options, between, skip, entry, track=seen.track, on_top_of=seen.on_top_of)
+        if between[0] != earliest:
+            return item
+        if seen.showing < _STRIP:
+            return replace(item, earlier=_UNCOVERED, deeper=_PUSHED_OUT)
+        return replace(item, earlier=_LONG_UNDER_A_HAND) if sight.at - earliest > _SLOW else item
