@@ -113,6 +113,10 @@ class Spreads:
         alike = [old for old in self._tracks.faces if old.seen.card == seen.card]
         if any(apart(old.quad, seen.quad) < (0.2 if old.rough else 0.07) for old in alike):
             return False
+        # The strip of a known card can pass for that of a look-alike.
+        for old in (old for old in self._tracks.faces if old not in above and apart(old.quad, seen.quad) < 0.1):
+            if self._reader.namer.likeness(frame, old.seen, quads(above)).likeness > seen.likeness - _NEARLY:
+                return False
         upper = max(above, key=lambda track: shared_area(track.quad, seen.quad))
         close, covers = CloseUp.of(frame, upper.seen, self._reader.namer), quads(self._tracks.above(upper))
         shows = showing(upper.quad, covers, frame.shape) > 0

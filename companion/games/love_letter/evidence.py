@@ -27,6 +27,8 @@ _TAKEN_UP = 0.5
 """It has left the table again."""
 _GATHERED = 0.3
 """It came while the piles were beginning to be gathered."""
+_BY_A_STRIP = 0.97
+"""It was named by a strip, which is too little to accuse anybody."""
 _ASTRAY = 0.4
 """It lies far from its player's pile, as the set-aside card does when somebody turns it up."""
 _REPLAYED = 0.9
@@ -43,6 +45,10 @@ _SLOW, _LONG_UNDER_A_HAND = 2.0, 4.5
 the cost of that."""
 _REACHES = 1.0
 """Seconds from a hand hiding a place to its card lying there. A hand that stays has most often brought one."""
+
+
+def _is_strip(sight: Sight) -> bool:
+    return sight.seen.showing < _STRIP
 
 
 def _likeliest(item: Item) -> float:
@@ -90,9 +96,12 @@ class Evidence:
         return chances
 
     def _by_its_place(self, sight: Sight) -> float:
-        if sight.seen.landed_between[1] > self._phases.disturbed_at or sight.at > self._phases.gathering_at:
-            return 0 if sight.at > self._phases.gathering_at else _GATHERED
-        return _ASTRAY if self._piles.is_astray(sight, self._seated) else 1
+        if sight.at > self._phases.gathering_at:
+            return 0
+        landed = sight.seen.landed_between[1]
+        if (landed if sight.at - landed < _SETTLED else sight.at) > self._phases.disturbed_at:
+            return _GATHERED
+        return _ASTRAY if self._piles.is_astray(sight, self._seated) else _BY_A_STRIP if _is_strip(sight) else 1
 
     def _tap_of(self, sight: Sight, entries: Sequence[Entry]) -> Entry | None:
         landed, face = sight.seen.landed_between[0], face_of(self.event(sight))
@@ -155,6 +164,6 @@ class Evidence:
         item = Item(options, between, skip, entry, track=seen.track, on_top_of=seen.on_top_of)
         if between[0] != earliest:
             return item
-        if seen.showing < _STRIP:
+        if _is_strip(sight):
             return replace(item, earlier=_UNCOVERED, deeper=_PUSHED_OUT)
         return replace(item, earlier=_LONG_UNDER_A_HAND) if sight.at - earliest > _SLOW else item
