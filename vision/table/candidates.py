@@ -221,6 +221,9 @@ class Candidates:
             return still_for >= (_RELEASED if misfit.error <= _CLOSE + misfit.doubt else _UNSURE) and (
                 clear or misfit.error <= _CLOSE
             )
+        # Fingers may be under a held card. One that has hung about here without settling is given longer to tremble.
+        if misfit.error > _CLOSE and one.since - one.landed_between[1] > _LONG_GRIP:
+            return still_for >= _PART_HIDDEN
         if misfit.doubt > 2 * _CLOSE:
             return still_for >= (_UNSURE if alone else 2.5 * _UNSURE)
         if misfit.error <= _CLOSE / 2:
