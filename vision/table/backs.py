@@ -1,10 +1,12 @@
 """Takes in face-down cards. Little is asked of a back: it holds no secret, and is often too faint to fit."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from vision.cards.deck import BACK
 from vision.cards.naming import Namer, Sighting
-from vision.geometry import Picture, apart, area, overlap
+from vision.geometry import Picture, Quad, apart, area, grown, overlap
 from vision.table import redaction
 from vision.table.candidates import Candidates
 from vision.table.close_ups import CloseUp
@@ -43,11 +45,13 @@ class Backs:
 
     def _judge(self, frame: Picture, back: Track) -> None:
         motion, tracks = self._motion, self._tracks
-        seen = self._namer.fit(frame, self._namer.fit(frame, back.seen), exact=True) if back.seen.card else back.seen
+        seen = self._fitted(frame, back.seen) if back.seen.card else back.seen
         if seen.card and seen.likeness >= EXACT:
-            cover = CloseUp.of(frame, seen, self._namer).cover
-            if cover.mean() > _FINGERS or self._plane.misfit(seen).sigmas > FLAT:
+            cover, flat = CloseUp.of(frame, seen, self._namer).cover, self._plane.misfit(seen).sigmas <= FLAT
+            if cover.mean() > _FINGERS or not (flat or (self._plane.is_outdone_by(seen) and self._is_alone(seen.quad))):
                 return
+            if not flat:
+                self._plane.forget()
             self._plane.learn(seen)
             back.seen, back.photo = seen, redaction.photo(frame, seen.quad, cover)
         elif not self._is_a_faint_back(back):
@@ -60,6 +64,16 @@ class Backs:
         motion.settle(frame, [back.quad])
         motion.clear(known, tracks.quads)
 
+    def _fitted(self, frame: Picture, seen: Sighting) -> Sighting:
+        """A back has little print near its edge, so a fit can stop well short of it. A new plane cannot bear that."""
+        namer = self._namer
+        starts = [seen, replace(seen, quad=grown(seen.quad, 1.15))] if self._plane.is_tentative else []
+        fits = [namer.fit(frame, seen), *(namer.fit(frame, start, blurs=(7, 7, 3, 3)) for start in starts)]
+        return namer.fit(frame, max(fits, key=lambda one: one.likeness), exact=True)
+
+    def _is_alone(self, quad: Quad) -> bool:
+        return self._motion.share(self._motion.foreground, quad, [quad], 1.6) < _BESIDE
+
     def _is_a_faint_back(self, back: Track) -> bool:
         motion, quad = self._motion, back.quad
         taken = [*quads(self._tracks.faces), *(one.seen.quad for one in self._candidates.waiting)]
@@ -68,4 +82,4 @@ class Backs:
         if self._plane.card_length and abs(np.log(area(quad) / area(self._plane.card_at(quad.mean(axis=0))))) > 0.45:
             return False
         there = back.landed_between[0] is None or motion.share(motion.foreground, quad) > 0.4
-        return there and motion.share(motion.foreground, quad, [quad], 1.6) < _BESIDE
+        return there and self._is_alone(quad)

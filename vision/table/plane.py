@@ -18,7 +18,7 @@ FIT_ERROR, _ROUGH_ERROR = 0.012, 0.08
 """How far the look of a flat card is measured off, as a share of its size: by a fit, and by its outline alone."""
 _CUT_ERROR, _ASPECT_ERROR = 0.02, 0.02
 """Each of a deck's pictures is cut a little too wide or too tight, and all of them may be out of shape."""
-_POORER = 0.14
+_POORER, _BETTER = 0.14, 0.05
 """Likeness."""
 _MOST_CARDS = 48
 _NEIGHBOURHOOD = 0.5
@@ -52,6 +52,11 @@ class Plane:
     def is_good_fit(self, seen: Sighting, leeway: float = _POORER) -> bool:
         """Whether a card matches its picture about as well as this deck's do. A poor match may be a few pixels off."""
         return self._rough or not self._cards or bool(seen.likeness > self._usual_likeness - leeway)
+
+    def is_outdone_by(self, seen: Sighting) -> bool:
+        """Whether this fits its picture so much better than any that the plane has of it that those were misfits."""
+        alike = [old.likeness for old in self._cards if old.template == seen.template]
+        return bool(alike) and seen.likeness > max(alike) + _BETTER
 
     def learn(self, seen: Sighting, rough: bool = False) -> None:
         """A `rough` outline is better than none, until an exact one is known."""

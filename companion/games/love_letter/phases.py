@@ -50,7 +50,10 @@ class Phases:
         if self.phase is Phase.GATHERING:
             old = [sight.now for sight in piles.cards if sight.at <= self.gathering_at]
             lying = [sight for sight in piles.owners if sight.gone_at is None]
-            fresh = [s for s in lying if s in piles.cards and s not in old and not (s.origin or s.seen.on_top_of)]
+            # A card of the next round touches no other yet, and stays where it was laid.
+            under = {track for sight in lying for track in sight.seen.on_top_of}
+            alone = [s for s in lying if not (s.origin or s.successor or s.seen.on_top_of or s.seen.track in under)]
+            fresh = [sight for sight in alone if sight in piles.cards and sight not in old]
             left = [sight for sight in lying if sight not in fresh]
             # Some of the old cards may be left lying about, or hidden for good.
             drawn = any(self.gathering_at < t < sight.at for t in piles.draws for sight in fresh)
