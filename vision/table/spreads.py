@@ -16,6 +16,8 @@ from vision.table.tracks import SPOILED, Track, Tracks, lies_across, quads
 
 _READ_AFTER = (0.1, 0.3, 0.7, 1.5, 3.0, 6.0)
 """Seconds after a card at which the strips beside it are read, if they have changed. The hand is often still there."""
+_TRY_AGAIN, _GIVE_UP = 0.5, 10.0
+"""Seconds: after which a look that a hand spoiled is repeated, and for how long."""
 _ARM_LEAVES = 1.4
 """Seconds. An arm is beside most cards for a moment, and is not worth reading."""
 _STILL = 0.2
@@ -35,9 +37,15 @@ class _Spread:
     tracks: list[Track]
     """From the top down."""
     looks: list[float]
+    until: float
     last: read_region.Region | None = None
     strips: list[tuple[Sighting, Picture]] = field(default_factory=list)
     """Found at the last look, each with its close-up, and yet to prove still."""
+
+    def spoiled(self, t: float) -> None:
+        self.last, self.strips = None, []
+        if t < self.until:
+            self.looks = [t + _TRY_AGAIN, *(at for at in self.looks if at > t + _TRY_AGAIN)]
 
 
 class Spreads:
@@ -50,7 +58,8 @@ class Spreads:
         return any(spread.looks[0] - self._motion.t < _STILL for spread in self._spreads)
 
     def watch(self, came: list[Track]) -> None:
-        self._spreads.append(_Spread(came, [self._motion.t + delay for delay in _READ_AFTER]))
+        t = self._motion.t
+        self._spreads.append(_Spread(came, [t + delay for delay in _READ_AFTER], t + _GIVE_UP))
 
     def read_on(self, frame: Picture, t: float) -> list[Track]:
         """Returns the cards that were added."""
@@ -60,9 +69,10 @@ class Spreads:
             spread.tracks = [track for track in spread.tracks if track in self._tracks.faces]
             if top not in spread.tracks:
                 spread.looks = []
-            elif top.state == "visible":
-                found += self._confirm(frame, spread)
+            elif top.state == "visible" and self._confirm(frame, spread, found):
                 self._look(frame, spread, t)
+            elif not self._tracks.above(top):
+                spread.spoiled(t)
         self._spreads = [spread for spread in self._spreads if spread.looks]
         return found
 
@@ -81,19 +91,19 @@ class Spreads:
         spread.last, spread.strips = region, [(seen, close_up(frame, seen.quad)) for seen in strips]
         spread.looks = [t + _STILL, *(at for at in spread.looks if at > t + _STILL)] if strips else spread.looks
 
-    def _confirm(self, frame: Picture, spread: _Spread) -> list[Track]:
-        found, faces = [], self._tracks.faces
-        for seen, before in spread.strips:
+    def _confirm(self, frame: Picture, spread: _Spread, found: list[Track]) -> bool:
+        """Add the strips that have stayed to `found`. False if something is in the way of the rest."""
+        strips, spread.strips = spread.strips, []
+        for seen, before in strips:
             above = [one for one in spread.tracks if lies_across(seen.quad, one.quad)]
-            if seen.card == BACK or not above or not self._lies_under(frame, seen, above):
+            if seen.card == BACK or not above or not self._is_another(frame, seen, above):
                 continue
             close, shows = (
                 CloseUp.of(frame, seen, self._reader.namer),
                 showing(seen.quad, quads(above), frame.shape) > 0,
             )
-            if drift(before, close.picture, shows) > TREMBLE:
-                spread.last = None
-                continue
+            if not self._lies_under(frame, seen, above) or drift(before, close.picture, shows) > TREMBLE:
+                return False
             track = Track(
                 seen, spread.tracks[0].landed_between, redaction.photo(frame, seen.quad, close.cover | ~shows)
             )
@@ -103,20 +113,23 @@ class Spreads:
             faces.insert(min(faces.index(one) for one in [spread.tracks[0], *above] if one in faces), track)
             self._motion.settle(frame, [seen.quad])
             found.append(track)
-        spread.strips, spread.last = [], None if found else spread.last
-        return found
+            spread.last = None
+        return True
 
-    def _lies_under(self, frame: Picture, seen: Sighting, above: list[Track]) -> bool:
-        """Not a known card, nor a held one that hangs over these."""
+    def _is_another(self, frame: Picture, seen: Sighting, above: list[Track]) -> bool:
+        """A flat card, and not a known one."""
         if self._plane.misfit(seen).sigmas > FLAT + 1 or (seen.rivals and not self._plane.is_good_fit(seen, _NEARLY)):
             return False
         alike = [old for old in self._tracks.faces if old.seen.card == seen.card]
         if any(apart(old.quad, seen.quad) < (0.2 if old.rough else 0.07) for old in alike):
             return False
         # The strip of a known card can pass for that of a look-alike.
-        for old in (old for old in self._tracks.faces if old not in above and apart(old.quad, seen.quad) < 0.1):
-            if self._reader.namer.likeness(frame, old.seen, quads(above)).likeness > seen.likeness - _NEARLY:
-                return False
+        here = [old.seen for old in self._tracks.faces if old not in above and apart(old.quad, seen.quad) < 0.1]
+        namer = self._reader.namer
+        return all(namer.likeness(frame, old, quads(above)).likeness <= seen.likeness - _NEARLY for old in here)
+
+    def _lies_under(self, frame: Picture, seen: Sighting, above: list[Track]) -> bool:
+        """It is not a held card that hangs over these."""
         upper = max(above, key=lambda track: shared_area(track.quad, seen.quad))
         close, covers = CloseUp.of(frame, upper.seen, self._reader.namer), quads(self._tracks.above(upper))
         shows = showing(upper.quad, covers, frame.shape) > 0

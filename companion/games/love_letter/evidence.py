@@ -162,7 +162,7 @@ class Evidence:
         between = latest if latest > self._phases.decided_at + _SETTLED else earliest, latest
         skip = math.inf if chance >= 1 else -math.log(1 - chance)
         item = Item(options, between, skip, entry, track=seen.track, on_top_of=seen.on_top_of)
-        if between[0] != earliest:
+        if between[0] != earliest or chance <= _TAKEN_UP:
             return item
         if _is_strip(sight):
             return replace(item, earlier=_UNCOVERED, deeper=_PUSHED_OUT)
