@@ -28,8 +28,8 @@ _MOSTLY = 0.4
 """The share of their overlap in which the upper card must be hidden for the other to be on top of it."""
 _NEARLY = 0.06
 """Likeness by which a strip that resembles several cards may fall short of the usual."""
-_SWEEP = 0.6
-"""Seconds in which a row is spread."""
+_SWEEP, _SLOW_SWEEP = 0.6, 3.0
+"""Seconds in which a row is spread; the second if its first card was read with something on it."""
 
 
 @dataclass
@@ -80,7 +80,8 @@ class Spreads:
         top, last = spread.tracks[0], spread.last
         present = top.landed_between[0] is None
         # Cards that are spread in one sweep hide parts of each other before they are read.
-        just_before = [one for one in self._tracks.faces if 0 < top.landed_between[1] - one.landed_between[1] < _SWEEP]
+        ages = {one: top.landed_between[1] - one.landed_between[1] for one in self._tracks.faces}
+        just_before = [one for one, age in ages.items() if 0 < age < (_SLOW_SWEEP if one.rough else _SWEEP)]
         region = read_region.beside(self._motion, frame, quads(spread.tracks), quads(just_before), present)
         top.unread = 0 if present or not region else read_region.unread(region, quads(spread.tracks))
         if region is None or (region.arm and t < top.landed_between[1] + _ARM_LEAVES):

@@ -146,7 +146,7 @@ class _Table:
         return not known and (rough.card != BACK or rough.likeness >= NAMED) and self._candidates.wants(rough)
 
     def _consider(self, frame: Picture, seen: Sighting, hidden_since: float | None) -> None:
-        if seen.likeness >= NAMED:
+        if seen.likeness >= NAMED and self._plane.is_good_fit(seen):
             self._search.explained(seen)
         if seen.card in (BACK, None):
             self._backs.offer(seen, hidden_since)
