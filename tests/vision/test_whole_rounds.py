@@ -42,6 +42,11 @@ def test_what_goes_down_in_happy_families(animal_reader, animals, layout, kind, 
     assert trial(animal_reader, animals, layout, kind, seed=0) == outcome
 
 
+@pytest.mark.parametrize(("layout", "kind", "seed"), [("grid", "open hand", 3), ("fan", "part", 7)])
+def test_every_card_that_lands_is_read_and_a_fan_in_the_hand_adds_none(animal_reader, animals, layout, kind, seed):
+    assert trial(animal_reader, animals, layout, kind, seed) == "ignored"
+
+
 @pytest.mark.parametrize(("kind", "outcome"), [("family", "unchecked"), ("one card", "ignored")])
 def test_a_white_stack_on_white_marble_is_told_from_one_card(animal_reader, animals, kind, outcome):
     assert trial(animal_reader, animals, "stack", kind, seed=2) == outcome

@@ -1,5 +1,7 @@
 """Tries the deck's pictures at every angle around a place. With a card's size known, this beats the finder."""
 
+from collections.abc import Iterator
+
 import cv2
 import numpy as np
 
@@ -13,6 +15,7 @@ _RANK = 112
 """The turned pictures have so much in common that this many patterns describe them."""
 _BLUR = 0.6
 _MANY_PLACES, _MOST_PLACES = 250, 5000
+_MOST_POSES = 14
 
 
 def _features(picture: Picture) -> Array:
@@ -63,8 +66,8 @@ class PoseSearch:
         self._patterns, self._mixes, self._masks = patterns, (rows @ patterns).T, np.array(masks).T
         self._count = len(pictures)
 
-    def propose(self, picture: Picture, middles: Array, scale: Array, most: int = 3) -> list[Sighting]:
-        """The likeliest cards whose middle is near one of these points. `scale` takes card lengths to pixels."""
+    def propose(self, picture: Picture, middles: Array, scale: Array) -> Iterator[Sighting]:
+        """Cards whose middle is near one of these points, likeliest first. `scale` takes card lengths to pixels."""
         self.prepare()
         spots = middles @ np.linalg.inv(scale).T * _LENGTH
         origin = np.floor(spots.min(axis=0)) - 1 - _SIDE / 2
@@ -85,13 +88,11 @@ class PoseSearch:
         parts = (patches @ self._patterns.reshape(3, len(self._disc), -1)).sum(axis=0)
         agreement = (parts @ self._mixes).reshape(len(corners), _ANGLES, -1)
         scores = agreement.max(axis=2) / np.sqrt(np.maximum(energy, 0) + 0.01)
-        found = []
-        for _ in range(most):
+        for _ in range(_MOST_POSES):
             place, turn = np.unravel_index(scores.argmax(), scores.shape)
             template = int(agreement[place, turn].argmax())
             quad = project(to_picture, self._outline(int(turn)) + corners[place, ::-1] + _SIDE / 2)
-            found.append(Sighting(self._namer.cards[template], quad, float(scores[place, turn]), template))
+            yield Sighting(self._namer.cards[template], quad, float(scores[place, turn]), template)
             # Another card may lie across this one, but not at the same angle in the same place.
             apart, turns = np.linalg.norm(corners - corners[place], axis=1), np.abs(np.arange(_ANGLES) - turn)
             scores[np.ix_(apart < 0.25 * _LENGTH, np.minimum(turns, _ANGLES - turns) <= 2)] = 0
-        return found

@@ -6,7 +6,7 @@ from dataclasses import replace
 from vision.cards.deck import BACK
 from vision.cards.naming import NAMED, Namer
 from vision.geometry import Picture, apart, centre, length, overlap
-from vision.table import read_region, redaction
+from vision.table import redaction
 from vision.table.candidates import Candidate
 from vision.table.close_ups import BLEMISH, CloseUp, share
 from vision.table.identity import NEAR, Identity
@@ -49,7 +49,6 @@ class Arrivals:
         known, glimpsed = tracks.quads, [track for one in beneath if (track := self._glimpsed(frame, one, laid))]
         top = Track(seen, laid.landed_between, redaction.photo(frame, seen.quad, laid.latest.cover))
         top.rough, top.seen_at = rough, motion.t
-        top.rim = 0 if laid.landed_between[0] is None else read_region.rim(motion.picture, frame, seen.quad)
         origin, top.p_new = self._identity.origin(frame, seen, quads([top, *glimpsed]))
         top.same_as = origin.number if origin else None
         # One that seems to come from far off may be another card, so its like is not yet given up.

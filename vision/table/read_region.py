@@ -1,4 +1,4 @@
-"""Reads what came to the table with a card and lies under it: the strips of a row or fan, and the rim of a stack."""
+"""Reads what came to the table with a card and lies under it: the strips of a row or fan."""
 
 from dataclasses import dataclass
 
@@ -7,17 +7,11 @@ import numpy as np
 
 from vision.cards.naming import LEAST_SHOWING, Sighting
 from vision.cards.reader import Reader, without
-from vision.geometry import Array, Box, Picture, Quad, area, bounds, grown, length
+from vision.geometry import Array, Box, Picture, Quad, area, bounds
 from vision.table.motion import Motion
 
 _REACH = 2.8
 """How many times larger than a card the place is in which the next of its row is looked for."""
-_SLIVER = 0.12
-"""Of a stack's rim, about this much is the cards' faces and the rest their borders."""
-_RIM = 0.22
-"""Card lengths across which something is too wide for a rim."""
-_TINT, _NOISE = 0.16, 2.5
-"""A pixel has changed colour if its channels' gains differ by the first, and by the second times as much as usual."""
 
 
 @dataclass(frozen=True)
@@ -54,34 +48,4 @@ def underneath(reader: Reader, frame: Picture, region: Region, read: list[Sighti
 def unread(region: Region, read: list[Quad]) -> float:
     """How much of a region is still unexplained, in card areas."""
     rest = cv2.morphologyEx(without(region.mask, region.box, read, 1.15), cv2.MORPH_OPEN, np.ones((5, 5)))
-    return np.count_nonzero(rest) / area(read[0])
-
-
-def rim(before: Picture, frame: Picture, quad: Quad) -> float:
-    """How much the edges of other cards stick out around this one, in card areas."""
-    box = bounds(grown(quad, 1.9), frame.shape)
-    window = np.s_[box[1] : box[3], box[0] : box[2]]
-    whole = np.ones(frame[window].shape[:2], np.uint8)
-    ratio: Array = cv2.divide(frame[window].astype(np.float32) + 20, before[window].astype(np.float32) + 20)
-    table = without(whole, box, [quad], 1.35) > 0
-    ratio /= np.median(ratio[table][::5], axis=0)
-    least = max(_TINT, _NOISE * float(np.median(np.ptp(ratio[table][::5], axis=1))))
-    in_colour = np.asarray(np.ptp(ratio, axis=2) > least)
-    # A card's own thin shadow is within these bounds.
-    arrived = (in_colour | (ratio[..., 1] > 1.04 + least) | (ratio[..., 1] < 0.66)).view(np.uint8)
-    wide = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (int(_RIM * length(quad)) | 1,) * 2)
-    hands: Array = cv2.dilate(cv2.morphologyEx(without(arrived, box, [quad], 1.03), cv2.MORPH_OPEN, wide), wide)
-    band = without(whole, box, [quad], 1.03) & ~without(whole, box, [quad], 1.3) & ~hands
-    found = _slivers(arrived & band, area(quad))
-    border = without(whole, box, [quad], 0.95) - without(whole, box, [quad], 0.99)
-    if np.count_nonzero(border & arrived) < 0.4 * np.count_nonzero(border):
-        # The borders match the table, so only faces show. Colour alone counts, as a curled card's shadow is as large.
-        found = max(found, _slivers(in_colour.view(np.uint8) & band, area(quad)) / _SLIVER)
-    return found
-
-
-def _slivers(mask: Array, card_area: float) -> float:
-    """How much of the mask is in long pieces, in card areas. A dim sensor's noise comes in specks."""
-    pieces = cv2.connectedComponentsWithStats(cv2.morphologyEx(mask, cv2.MORPH_OPEN, np.ones((2, 2))))[2][1:]
-    long = np.hypot(pieces[:, cv2.CC_STAT_WIDTH], pieces[:, cv2.CC_STAT_HEIGHT]) > max(10, 0.12 * card_area**0.5)
-    return float(pieces[long, cv2.CC_STAT_AREA].sum()) / card_area
+    return int(np.count_nonzero(rest)) / area(read[0])

@@ -24,6 +24,8 @@ _WEARY, _WEARIEST, _FORGIVEN = 0.12, 0.4, 3.0
 the second, and the third is the seconds in which that fades."""
 _PROMISING, _SCREENED, PARTLY_COVERED = 0.5, 0.6, 0.42
 """Likenesses that a pose must reach to be screened, and then to be fitted: as it is, or around what covers it."""
+_TRIES, _PLAIN = 3, 0.8
+"""Poses that are tried in one place, and the likeness from which one earns more."""
 _FAINT_BACK = 0.35
 """Backs are often a fine pattern that a webcam all but loses, and taking a stranger for one costs little."""
 _AT_REST, _PUZZLING = 0.15, 0.4
@@ -96,8 +98,12 @@ class Search:
 
     def _by_their_pictures(self, frame: Picture, points: Array, wanted: Wanted) -> Iterator[Sighting]:
         namer, tried = self._reader.namer, list[Sighting]()
-        for pose in self._reader.poses.propose(frame, points, self._plane.scale_at(points.mean(axis=0))):
-            if pose.likeness < _PROMISING or any(overlap(pose.quad, other.quad) > 0.7 for other in tried):
+        poses = self._reader.poses.propose(frame, points, self._plane.scale_at(points.mean(axis=0)))
+        for count, pose in enumerate(poses):
+            # Where plain cards keep turning up, as in a grid, there may be more.
+            if pose.likeness < _PROMISING or count >= max(_TRIES, 1 + 2 * sum(one.likeness > _PLAIN for one in tried)):
+                return
+            if any(overlap(pose.quad, other.quad) > 0.7 for other in tried):
                 continue
             if (seen := namer.screen(frame, pose)).likeness >= PARTLY_COVERED:
                 tried.append(seen)

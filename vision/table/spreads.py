@@ -12,6 +12,7 @@ from vision.table.close_ups import TREMBLE, CloseUp, drift, share
 from vision.table.identity import Identity
 from vision.table.motion import Motion
 from vision.table.plane import FLAT, Plane
+from vision.table.stack_rim import StackRim
 from vision.table.tracks import SPOILED, Track, Tracks, lies_across, quads
 
 _READ_AFTER = (0.1, 0.3, 0.7, 1.5, 3.0, 6.0)
@@ -38,6 +39,9 @@ class _Spread:
     """From the top down."""
     looks: list[float]
     until: float
+    rim: StackRim
+    unread: float = 0
+    """What the last look could not explain."""
     last: read_region.Region | None = None
     strips: list[tuple[Sighting, Picture]] = field(default_factory=list)
     """Found at the last look, each with its close-up, and yet to prove still."""
@@ -57,9 +61,9 @@ class Spreads:
     def busy(self) -> bool:
         return any(spread.looks[0] - self._motion.t < _STILL for spread in self._spreads)
 
-    def watch(self, came: list[Track]) -> None:
+    def watch(self, came: list[Track], rim: StackRim) -> None:
         t = self._motion.t
-        self._spreads.append(_Spread(came, [t + delay for delay in _READ_AFTER], t + _GIVE_UP))
+        self._spreads.append(_Spread(came, [t + delay for delay in _READ_AFTER], t + _GIVE_UP, rim))
 
     def read_on(self, frame: Picture, t: float) -> list[Track]:
         """Returns the cards that were added."""
@@ -83,7 +87,10 @@ class Spreads:
         ages = {one: top.landed_between[1] - one.landed_between[1] for one in self._tracks.faces}
         just_before = [one for one, age in ages.items() if 0 < age < (_SLOW_SWEEP if one.rough else _SWEEP)]
         region = read_region.beside(self._motion, frame, quads(spread.tracks), quads(just_before), present)
-        top.unread = 0 if present or not region else read_region.unread(region, quads(spread.tracks))
+        top.rim = 0 if present else spread.rim.size(frame, top.quad)
+        # It must be there at two looks, and be no part of an arm.
+        unread = 0 if present or not region or region.arm else read_region.unread(region, quads(spread.tracks))
+        top.unread, spread.unread = min(unread, spread.unread), unread
         if region is None or (region.arm and t < top.landed_between[1] + _ARM_LEAVES):
             return
         if last and abs(region.mask.sum() / (last.mask.sum() + 1) - 1) < _CHANGED:

@@ -21,6 +21,7 @@ from vision.table.plane import Plane
 from vision.table.redaction import table_picture
 from vision.table.search import Search
 from vision.table.spreads import Spreads
+from vision.table.stack_rim import StackRim
 from vision.table.tracks import Track, Tracks, corners, quads
 from vision.table.view import NO_VIEW, TableView
 
@@ -129,8 +130,9 @@ class _Table:
         for seen in self._search.changes(frame, self._is_wanted, candidates.held):
             self._consider(frame, seen, motion.covered_since(seen.quad))
         for laid in candidates.laid(frame, t, quads(track for track in tracks.faces if track.state == "visible")):
+            rim = StackRim(motion.picture, laid.seen.quad)
             if came := self._arrivals.admit(frame, laid, candidates.beneath(laid), soft):
-                self._spreads.watch(came)
+                self._spreads.watch(came, rim)
         if not soft:
             self._backs.follow(frame, t)
             for track in self._spreads.read_on(frame, t):

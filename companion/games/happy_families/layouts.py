@@ -71,7 +71,8 @@ class Layout:
         seen, kin = [sight.seen for sight in self.cards], sum(family_of(name) == self.family for name in self.names)
         strangers = [card for card in seen if family_of(card.card) != self.family]
         strips = [card.showing for card in seen if card.showing < 0.95]
-        hidden = round(max(card.unread for card in seen) / median(strips)) if strips else 0
+        unread = max((card.unread for card in seen if card.same_as is None), default=0)
+        hidden = round(unread / median(strips)) if strips else 0
         if not strangers:
             top = self.cards[-1]
             squared = all(shared_area(one.quad, top.quad) > (1 - _SLIVER) * area(top.quad) for one in self.cards)

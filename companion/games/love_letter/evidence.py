@@ -38,8 +38,8 @@ _SETTLED = 3.0
 _RIVAL, _NEIGHBOUR = 2.0, 2.5
 """Costs of reading a card as one that it resembles, and as the next player's where it lies between the two."""
 _STRIP, _UNCOVERED, _PUSHED_OUT = 0.8, 2.0, 3.2
-"""A card of which less than this share showed takes its time from the card on it. These are the costs of its having lain
-there before, and of its having been pushed out from deeper in the pile."""
+"""A card of which less than this share showed takes its time from the card on it. These are the costs of its having
+lain there before, and of its having been pushed out from deeper in the pile."""
 _SLOW, _LONG_UNDER_A_HAND = 2.0, 4.5
 """Seconds of being hidden after which a card's time is in doubt, since a hand that rests is taken for the table; and
 the cost of that."""
