@@ -94,7 +94,7 @@ def test_a_hand_on_the_top_of_a_splayed_pile_takes_no_card_away(table):
         table.lay(table.card(name, (24 * step, 0)))
     hand = table.stage.people[0].player
     hand.pose = "flat"
-    hand.do(hand.move(SEAT + (65, -70)))
+    hand.do(hand.move(SEAT + (45, -70)))
     assert table.news(table.stage.act(hand, pause(3)), then=0) == []
     assert (table.lying, table.tracker.view.cards[-1].state) == (names, "covered")
 
@@ -102,8 +102,8 @@ def test_a_hand_on_the_top_of_a_splayed_pile_takes_no_card_away(table):
 def test_a_plane_that_a_poor_fit_has_bent_is_learned_again(table):
     plane, [pile] = table.tracker._table._plane, table.tracker._table.tracks.backs
     plane.forget()
-    plane.learn(replace(pile.seen, quad=grown(pile.quad, 0.8), likeness=0.8))
-    table.lay(table.card("back", (-250, -100)))
+    plane.learn(replace(pile.seen, quad=grown(pile.quad, 0.88), likeness=0.8))
+    table.lay(table.card("back", (-120, -230)))
     assert len(table.tracker.view.backs) == 2
     assert table.lay(table.card("king")) == ["king"]
 

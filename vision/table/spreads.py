@@ -18,7 +18,7 @@ from vision.table.tracks import SPOILED, Track, Tracks, lies_across, quads
 _READ_AFTER = (0.1, 0.3, 0.7, 1.5, 3.0, 6.0)
 """Seconds after a card at which the strips beside it are read, if they have changed. The hand is often still there."""
 _TRY_AGAIN, _GIVE_UP = 0.5, 10.0
-"""Seconds: after which a look that a hand spoiled is repeated, and for how long."""
+"""Seconds: after which a look that a hand spoiled is repeated, and for how long once the top card shows."""
 _ARM_LEAVES = 1.4
 """Seconds. An arm is beside most cards for a moment, and is not worth reading."""
 _STILL = 0.2
@@ -61,8 +61,11 @@ class Spreads:
     def busy(self) -> bool:
         return any(spread.looks[0] - self._motion.t < _STILL for spread in self._spreads)
 
-    def watch(self, came: list[Track], rim: StackRim) -> None:
-        t = self._motion.t
+    def watch(self, came: list[Track], rim: StackRim, frame: Picture | None) -> None:
+        """The `frame` is given if it is in focus."""
+        t, top = self._motion.t, came[0]
+        if frame is not None and top.landed_between[0] is not None:
+            top.rim = rim.size(frame, top.quad)
         self._spreads.append(_Spread(came, [t + delay for delay in _READ_AFTER], t + _GIVE_UP, rim))
 
     def read_on(self, frame: Picture, t: float) -> list[Track]:
@@ -76,6 +79,7 @@ class Spreads:
             elif top.state == "visible" and self._confirm(frame, spread, found):
                 self._look(frame, spread, t)
             elif not self._tracks.above(top):
+                spread.until = spread.until if top.state == "visible" else t + _GIVE_UP
                 spread.spoiled(t)
         self._spreads = [spread for spread in self._spreads if spread.looks]
         return found

@@ -132,7 +132,7 @@ class _Table:
         for laid in candidates.laid(frame, t, quads(track for track in tracks.faces if track.state == "visible")):
             rim = StackRim(motion.picture, laid.seen.quad)
             if came := self._arrivals.admit(frame, laid, candidates.beneath(laid), soft):
-                self._spreads.watch(came, rim)
+                self._spreads.watch(came, rim, None if soft else frame)
         if not soft:
             self._backs.follow(frame, t)
             for track in self._spreads.read_on(frame, t):
