@@ -26,6 +26,8 @@ class Sight:
     gone_at: float | None = None
     stale: bool = False
     """It belongs to no round that is being played."""
+    laid_on: frozenset[int] = frozenset()
+    """The tracks that it has ever lain on, which still tells their order once they have gone."""
 
     @property
     def quad(self) -> Quad:
@@ -95,6 +97,8 @@ class Sightings:
             if origin:
                 origin.successor = sight
             self.changed_at = view.t
+        for seen in view.cards:
+            self.sights[seen.track].laid_on |= set(seen.on_top_of)
         lying = {seen.track for seen in view.cards}
         for track, sight in self.sights.items():
             if track not in lying and sight.gone_at is None:

@@ -69,8 +69,32 @@ def dotted(rng, width, height):
     return to_bytes(top * (1 + 0.04 * noise(rng, width, height, 120, 120)[..., None]))
 
 
-SURFACES = [baize, tartan, marble, terrazzo]
-UNSEEN_SURFACES = [slate, flowers, linen, dotted]
+def cork(rng, width, height):
+    grains = 0.16 * noise(rng, width, height, 2.5, 2.5) + 0.08 * noise(rng, width, height, 9, 9)
+    return to_bytes(np.array([95, 140, 182]) * (1 + grains[..., None]))
+
+
+def ticking(rng, width, height):
+    stripe = (np.arange(width) + rng.integers(46)) % 46
+    top = np.where(((stripe < 9) | (abs(stripe - 14) < 2))[None, :, None], (110, 70, 45), (212, 222, 226))
+    return to_bytes(top * (1 + 0.03 * noise(rng, width, height, 2, 2)[..., None]))
+
+
+def burgundy(rng, width, height):
+    sheen = 0.13 * noise(rng, width, height, 70, 150) + 0.03 * noise(rng, width, height, 1.5, 1.5)
+    return to_bytes(np.array([48, 32, 105]) * (1 + sheen[..., None]))
+
+
+def rings(rng, width, height):
+    top = np.full((height, width, 3), (120, 205, 225), np.uint8)
+    for x, y in rng.integers(0, (width, height), (width * height // 7000, 2)).tolist():
+        ink = [(130, 120, 30), (50, 90, 200), (240, 240, 240)][rng.integers(3)]
+        cv2.circle(top, (x, y), int(rng.integers(10, 40)), ink, 4, cv2.LINE_AA)
+    return top
+
+
+SURFACES = [baize, tartan, marble, terrazzo, slate, flowers, linen, dotted]
+UNSEEN_SURFACES = [cork, ticking, burgundy, rings]
 """For the final measurement alone: nothing is tuned on these, or on `unseen_letter_decks`."""
 
 
@@ -85,13 +109,6 @@ def _animals(*families):
     return [deck.pictures[card][0] for card in deck.cards if card.startswith(families)], deck.pictures[BACK][0]
 
 
-def letter_decks():
-    """The bundled deck, one of look-alikes (two animal families standing in for the court), and a dark one."""
-    court = Setup().load_deck()
-    dark = {card: [to_bytes(115 * (faces[0] / 255) ** 1.6 + 8)] for card, faces in court.pictures.items()}
-    return [court, _letter_deck("look-alikes", *_animals("fox", "rabbit")), Deck(Path("dark"), dark)]
-
-
 def _painted(rng, value, name, frame):
     """A face as in a boxed game: a picture of its own, in the frame and lettering that all share."""
     face = to_bytes(np.array(colour(rng, (60, 200), (70, 200))) + 22 * noise(rng, 300, 420, 30, 30)[..., None])
@@ -104,13 +121,35 @@ def _painted(rng, value, name, frame):
     return cv2.rectangle(face, (0, 0), (299, 419), frame, 26)
 
 
+def _painted_deck(name, seed, frame):
+    rng = np.random.default_rng(seed)
+    faces = [_painted(rng, value, card, frame) for value, card in enumerate(EDITIONS["standard"].copies, 1)]
+    return _letter_deck(name, faces, cv2.rectangle(printed(rng, 300, 420), (0, 0), (299, 419), frame, 26))
+
+
+def _recoloured_deck(families, channels):
+    faces, back = _animals(*families)
+    back, *faces = (np.ascontiguousarray(picture[:, :, channels]) for picture in (back, *faces[::2]))
+    return _letter_deck("recoloured", faces, back)
+
+
+def letter_decks():
+    """The bundled deck, one of look-alikes (two animal families standing in for the court), a dark one, and others."""
+    court = Setup().load_deck()
+    dark = {card: [to_bytes(115 * (faces[0] / 255) ** 1.6 + 8)] for card, faces in court.pictures.items()}
+    return [
+        court,
+        _letter_deck("look-alikes", *_animals("fox", "rabbit")),
+        Deck(Path("dark"), dark),
+        _recoloured_deck(("owl", "frog", "bear"), [1, 2, 0]),
+        _painted_deck("pale-framed", 11, (225, 235, 238)),
+        _painted_deck("black-framed", 12, (24, 20, 22)),
+    ]
+
+
 def unseen_letter_decks():
-    """Other animals in other colours, a painted deck with a pale frame, and one with a black frame."""
-    faces, back = _animals("owl", "frog", "bear")
-    recoloured = [np.ascontiguousarray(picture[:, :, [1, 2, 0]]) for picture in (back, *faces[::2])]
-    decks = [_letter_deck("recoloured", recoloured[1:], recoloured[0])]
-    for name, seed, frame in (("painted", 11, (225, 235, 238)), ("black-framed", 12, (24, 20, 22))):
-        rng = np.random.default_rng(seed)
-        faces = [_painted(rng, value, card, frame) for value, card in enumerate(EDITIONS["standard"].copies, 1)]
-        decks.append(_letter_deck(name, faces, cv2.rectangle(printed(rng, 300, 420), (0, 0), (299, 419), frame, 26)))
-    return decks
+    return [
+        _recoloured_deck(("cat", "pig", "fox"), [2, 0, 1]),
+        _painted_deck("gold-framed", 21, (70, 160, 200)),
+        _painted_deck("grey-framed", 22, (150, 145, 140)),
+    ]

@@ -169,6 +169,14 @@ def test_a_strip_that_comes_to_light_fills_the_place_of_an_unseen_card(table):
     assert (table.cards, "gap" in table.kinds, table.calls) == ([*UNDECIDED, (1, "king")], False, set())
 
 
+def test_a_pile_that_is_hidden_until_it_is_gathered_accuses_nobody(table):
+    _, under, _, _ = table.play(*UNDECIDED)
+    table.cover(under)
+    table.lay(2, "guard", wait=10)
+    table.sweep()
+    assert ("gap" in table.kinds, table.kinds[-1], table.calls) == (True, "end", set())
+
+
 def test_a_card_far_from_its_players_pile_waits_until_the_rules_need_it(table):
     table.play(*UNDECIDED[:3])
     table.lay(0, "guard", at=(0.58, 0.58), wait=4)

@@ -75,6 +75,11 @@ class Candidate:
     under: bool = False
     """All that covers it is laid cards."""
 
+    @property
+    def hovered(self) -> bool:
+        """It was about here for a while before it took this pose."""
+        return self.since - self.landed_between[1] > _LONG_GRIP
+
 
 class Candidates:
     def __init__(self, namer: Namer, plane: Plane, motion: Motion, identity: Identity) -> None:
@@ -181,7 +186,8 @@ class Candidates:
         else:
             # Fingers cannot leave without moving, and a look-alike that lies on it passes for its own face.
             if t - one.moved_at < _RECHECK and (soft or likeness > one.seen.likeness - SPOILED):
-                one.never_clear = one.never_clear & (close.grip | (one.latest.grip & (t - one.since > _LONG_GRIP)))
+                long_grip = one.hovered or t - one.since > _LONG_GRIP
+                one.never_clear = one.never_clear & (close.grip | (one.latest.grip & long_grip))
             one.seen_at, one.latest = t, close
             one.shifts += close.cover_moved(one.clearest)
             one.clearest = min(one.clearest, close, key=lambda either: share(either.cover))
@@ -222,7 +228,7 @@ class Candidates:
                 clear or misfit.error <= _CLOSE
             )
         # Fingers may be under a held card. One that has hung about here without settling is given longer to tremble.
-        if misfit.error > _CLOSE and one.since - one.landed_between[1] > _LONG_GRIP:
+        if misfit.error > _CLOSE and one.hovered:
             return still_for >= _PART_HIDDEN
         if misfit.doubt > 2 * _CLOSE:
             return still_for >= (_UNSURE if alone else 2.5 * _UNSURE)
@@ -240,7 +246,8 @@ class Candidates:
         size, motion, quad = share(one.never_clear), self._motion, one.seen.quad
         # A hand that was there from the first frame cannot be told from the table.
         largest = BLEMISH if one.landed_between[0] is None else 3 * BLEMISH
-        if size > largest or still_for < (_ALONE if size < largest / 3 else _PART_HIDDEN):
+        patience = _DEAD_STILL if one.hovered else _ALONE if size < largest / 3 else _PART_HIDDEN
+        if size > largest or still_for < patience:
             return False
         hulls = one.latest.hulls(one.never_clear)
         around = [grown(hull, 1 + 0.5 * length(quad) / np.ptp(hull, axis=0).max()) for hull in hulls]

@@ -51,7 +51,9 @@ class Identity:
                 return True
             if sum(overlap(track.quad, other.quad) > 0.4 for other in above) > 1:
                 continue  # Lifting one card would not uncover it.
-            if alike and (rough or track.rough) and not above and apart(track.quad, seen.quad) < _BREATHING:
+            # A look-alike that hangs over a card pulls its fit aside, and spoils it.
+            inexact = rough or track.rough or seen.likeness < track.seen.likeness - 2 * _BETTER_NAME
+            if alike and inexact and not above and apart(track.quad, seen.quad) < _BREATHING:
                 return True
             if likeness(track.seen) > likeness(seen) - (_BETTER_FIT if alike else _BETTER_NAME):
                 return True

@@ -5,7 +5,7 @@ Costs are in nats: minus the logarithm of a chance.
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from companion.core.events import Aside, Card, Draw, Event, Gap
 from companion.core.match import Entry
@@ -19,6 +19,10 @@ _UNSEEN, _UNSEEN_FOR_LONG, _LONG = 3.6, 2.2, 3.0
 """A card that came while a hand hid its place; and the same where that lasted so many seconds or more."""
 _UNNOTICED = 5.8
 """The same with no hand in the way, where a draw too many speaks for it."""
+_TUCKED_UNDER = 5.4
+"""A card that went down with the next, and lies squarely under it or on its own twin."""
+_THROWN_AWAY = 2.6
+"""Playing the Princess by choice. It is more often the showdown, after a card that went unseen."""
 _AFTERWARDS = 2.0
 """A card at a seat after the round is decided."""
 _ODD_DRAW, _ODD_GUESS = 1.2, 3.0
@@ -81,6 +85,12 @@ class _Node:
             self._next[key] = None if readings is None else _Node(readings)
         return self._next[key]
 
+    def gives_up(self, event: Event) -> bool:
+        """Whether this can only be the Princess, played by choice."""
+        if not isinstance(event, Card) or event.card != "princess":
+            return False
+        return not any(self.after(event.model_copy(update={"role": role})) for role in ("discard", "show"))
+
     @property
     def is_decided(self) -> bool:
         return all(reading.finished for reading in self.readings.believable())
@@ -95,7 +105,9 @@ class Account:
     steps: tuple[tuple[Item, Event], ...] = ()
     breaches: tuple[tuple[Item, Readings], ...] = ()
     """Each item that broke the rules, with the readings before it."""
-    skipped: tuple[Item, ...] = field(default=())
+    skipped: tuple[Item, ...] = ()
+    thrown_in: bool = False
+    """Somebody plays the Princess by choice in it."""
 
     @property
     def cost(self) -> float:
@@ -162,6 +174,8 @@ class Accounts:
             spans = [one.between for one in blind if one.player == player and one.under in left]
             long = any(min(end, item.between[1]) - start >= _LONG for start, end in spans)
             yield Item([(Gap(player=player), _UNSEEN_FOR_LONG if long else _UNSEEN)], (since, item.between[1]))
+        if isinstance(event := item.options[0][0], Card):
+            yield Item([(Gap(player=event.player), _TUCKED_UNDER)], (since, item.between[1]))
         # A card squared on its twin changes nothing on the pile, but its player's draw is seen.
         if sum(draw.between[0] < item.between[1] for draw in account.draws) > 1:
             for player in sorted(account.node.readings.expected() - {one.player for one in blind if one.under in left}):
@@ -178,6 +192,8 @@ class Accounts:
                 cost += start.own_cost + 0.05 * (most - count)
                 taken = replace(start, own_cost=cost, steps=(*start.steps, (item, event)))
                 if node := start.node.after(event):
+                    if start.node.gives_up(event):
+                        taken = replace(taken, own_cost=cost + _THROWN_AWAY, thrown_in=True)
                     yield replace(taken, node=node), None
                 elif count < most or event is not item.options[0][0] or isinstance(event, Gap):
                     continue

@@ -159,7 +159,9 @@ class LetterEstimator(Estimator):
             before for item, before in account.breaches if not item.entry or item.entry.id not in running.called
         ]
         unseen = sum(item.entry is None and item.track is None for item, _ in account.steps)
-        if not new or not (breaches or (unseen > len(self._ledger.gaps) and account.node.is_decided)):
+        # A heart waits a moment if it rests on an unseen card, or on a Princess that may have another under her.
+        doubtful = unseen > len(self._ledger.gaps) or account.thrown_in
+        if not new or not (breaches or (doubtful and account.node.is_decided)):
             return False
         waited, expected = view.t - min(sight.at for sight in new), breaches[0].expected() if breaches else ()
         hidden = any(view.t - self._hidden_at.get(player, -math.inf) < _GRACE for player in expected)

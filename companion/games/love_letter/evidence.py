@@ -37,7 +37,7 @@ _SETTLED = 3.0
 """Seconds."""
 _RIVAL, _NEIGHBOUR = 2.0, 2.5
 """Costs of reading a card as one that it resembles, and as the next player's where it lies between the two."""
-_STRIP, _UNCOVERED, _PUSHED_OUT = 0.8, 2.0, 3.2
+_STRIP, _UNCOVERED, _PUSHED_OUT = 0.8, 2.0, 4.2
 """A card of which less than this share showed takes its time from the card on it. These are the costs of its having
 lain there before, and of its having been pushed out from deeper in the pile."""
 _SLOW, _LONG_UNDER_A_HAND = 2.0, 4.5
@@ -101,7 +101,8 @@ class Evidence:
         landed = sight.seen.landed_between[1]
         if (landed if sight.at - landed < _SETTLED else sight.at) > self._phases.disturbed_at:
             return _GATHERED
-        return _ASTRAY if self._piles.is_astray(sight, self._seated) else _BY_A_STRIP if _is_strip(sight) else 1
+        astray = self._piles.is_astray(sight, self._seated, self._phases.decided_at)
+        return _ASTRAY if astray else _BY_A_STRIP if _is_strip(sight) else 1
 
     def _tap_of(self, sight: Sight, entries: Sequence[Entry]) -> Entry | None:
         landed, face = sight.seen.landed_between[0], face_of(self.event(sight))
@@ -161,7 +162,7 @@ class Evidence:
         # A round that has stood decided is not reopened for a card that nobody had seen by then.
         between = latest if latest > self._phases.decided_at + _SETTLED else earliest, latest
         skip = math.inf if chance >= 1 else -math.log(1 - chance)
-        item = Item(options, between, skip, entry, track=seen.track, on_top_of=seen.on_top_of)
+        item = Item(options, between, skip, entry, track=seen.track, on_top_of=tuple(sight.laid_on))
         if between[0] != earliest or chance <= _TAKEN_UP:
             return item
         if _is_strip(sight):

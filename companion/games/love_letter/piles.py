@@ -74,11 +74,11 @@ class Piles:
         middles = [centre(np.array(back)) for back, in_the_middle in self._backs.items() if in_the_middle]
         return any(np.linalg.norm(centre(sight.quad) - middle) < _TURNED_UP * length(sight.quad) for middle in middles)
 
-    def is_astray(self, sight: Sight, seated: Sequence[int]) -> bool:
-        """Whether a card lies well away from its owner's pile, towards the middle."""
+    def is_astray(self, sight: Sight, seated: Sequence[int], decided_at: float) -> bool:
+        """Whether a card lies well away from its owner's pile, towards the middle. A first card may lie anywhere."""
         owner = self.owners[sight]
         pile = [one for one in self.cards if self.owners[one] == owner and one.at < sight.at]
-        if owner is None or not pile or self._seats.nearest(sight.quad, seated)[1] < _ASIDE:
+        if owner is None or not (pile or sight.at > decided_at) or self._seats.nearest(sight.quad, seated)[1] < _ASIDE:
             return False
         return all(math.dist(sight.home, one.home) > _ASTRAY * length(sight.quad) for one in pile)
 
@@ -115,11 +115,15 @@ class Piles:
             earliest, latest = sight.seen.landed_between
             if owner is not None and sight.p_new > 0 and (earliest is None or latest - earliest > _TWO_CARDS):
                 yield Blind(owner, (-math.inf if earliest is None else earliest, latest), sight.seen.track)
-        view = self._table.view
+        view, last_play = self._table.view, max((sight.at for sight in self.cards), default=-math.inf)
         for player in seated:
-            own = [sight for sight, owner in self.owners.items() if owner == player and sight.gone_at is None]
+            # A pile that is gathered from under a hand was never seen again, so what went after the last play counts.
+            own = [s for s, owner in self.owners.items() if owner == player and (s.gone_at or math.inf) > last_play]
+            own = [sight for sight in own if not sight.successor]
             places = view.landing if own else view.landing + view.hidden
-            if (own and own[-1].seen.state == "covered") or (places and self.is_hidden(player, places)):
+            under = {track for sight in own for track in sight.seen.on_top_of}
+            covered = any(sight.seen.state == "covered" for sight in own if sight.seen.track not in under)
+            if covered or (places and self.is_hidden(player, places)):
                 self._blind_since.setdefault(player, view.t)
                 self._blind_until[player] = view.t + _READ_WITHIN
             if view.t < self._blind_until.get(player, -math.inf):
