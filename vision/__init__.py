@@ -1,1 +1,6 @@
-"""From pixels to changes on the table. Knows no game."""
+"""From pixels to table views. Knows no game."""
+
+import os
+
+# Libraries that report to their makers read these when they are imported.
+os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")

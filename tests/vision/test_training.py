@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from tests.helpers import photo_of, run
+from vision.assets import CHECKPOINT
 from vision.cards.finder import Finder
 from vision.cards.occlusion import SIZE
 from vision.cards.runtime import open_model
@@ -45,11 +46,11 @@ def test_a_tiny_real_training_exports_a_model_that_plays(tmp_path, court, deck):
         tmp_path / "tiny.toml",
         "--out",
         tmp_path / "tiny.onnx",
-        *(["--deck", deck] if deck else []),
+        *(["--deck", deck] if deck else ["--start", CHECKPOINT]),
     )
     assert (done.returncode, "100% done" in done.stdout) == (0, True), done.stderr
     found = Finder(tmp_path / "tiny.onnx").find_in_photo(photo_of(court, [["guard", "king"]])[0])
-    assert len(found) == 2 * bool(deck)  # Tuning keeps what the shipped model knew; a dozen scenes teach nothing.
+    assert len(found) == 2
 
 
 @pytest.mark.skipif(not importlib.util.find_spec("torch"), reason="needs the train extra")

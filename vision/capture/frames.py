@@ -166,7 +166,10 @@ def _retrieve(capture: cv2.VideoCapture) -> Picture | None:
 
 
 def without_password(address: str) -> str:
-    return re.sub(r"://[^/]*@", "://", address).split("?")[0]
+    """Only the host: cameras take passwords before it, in the path and in the query, with nothing escaped."""
+    scheme, slashes, rest = address.partition("://")
+    before, _, host = rest.rpartition("@")
+    return scheme + slashes + ("..." if "=" in before else re.split("[/?#;&]", host)[0])
 
 
 def snapshot(address: str) -> Picture | None:

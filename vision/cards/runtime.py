@@ -6,6 +6,7 @@ import onnxruntime
 
 
 def open_model(path: Path, threads: int) -> onnxruntime.InferenceSession:
+    onnxruntime.disable_telemetry_events()  # On Windows, the system would pass them on.
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads, options.log_severity_level = threads, 3
     # Spinning threads and a growing arena would cost CPU and memory while the table is still.

@@ -6,8 +6,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-# Ultralytics reads these on import: no installs and no calls home.
-os.environ.update(YOLO_AUTOINSTALL="false", YOLO_OFFLINE="true")
+import platformdirs
+
+# Ultralytics reads these on import: no installs, no calls home, and the user's own settings left alone.
+os.environ.update(
+    YOLO_AUTOINSTALL="false",
+    YOLO_OFFLINE="true",
+    YOLO_CONFIG_DIR=str(platformdirs.user_cache_path("tablecop", appauthor=False, ensure_exists=True)),
+)
 
 import numpy as np
 import torch
@@ -15,7 +21,7 @@ from ultralytics import YOLO
 from ultralytics.data import YOLODataset
 from ultralytics.models.yolo.obb import OBBTrainer
 from ultralytics.nn.tasks import OBBModel
-from ultralytics.utils import SETTINGS
+from ultralytics.utils import SETTINGS, callbacks
 from ultralytics.utils.ops import xyxyxyxy2xywhr
 
 from vision.assets import DATASETS
@@ -25,6 +31,10 @@ from vision.synthetic.paint import rounded
 from vision.training.material import gather
 from vision.training.recipe import Recipe
 from vision.training.scenes import CLASSES, SceneMaker
+
+SETTINGS.update(sync=False)
+# These would upload a run to any experiment tracker whose key is in the environment.
+callbacks.add_integration_callbacks = lambda instance: None
 
 _STEM = {"conv1": 0, "bn1": 1, "layer1": 4}
 _BACKBONE = {**_STEM, "layer2": 5, "layer3": 6}
@@ -126,7 +136,6 @@ def train(
     progress: Callable[[float], None] = lambda share: None,
 ) -> Path:
     """Train in `folder`, from the checkpoint `start` if given, and return an ONNX file with its .pt beside it."""
-    SETTINGS.update(sync=False)
     material = gather(recipe.art, recipe.photos, recipe.playing_cards, recipe.pictures)
     overrides = {
         "model": str(start or DATASETS / "finder.yaml"),
