@@ -37,6 +37,15 @@ def family(player, name, *cards):
     return {"event": "family", "player": player, "family": name, "cards": cards or None}
 
 
+def adjust(player, by):
+    return {"event": "adjust", "player": player, "by": by}
+
+
+def won_by_ada(loser=1, other=2):
+    """A round for three, up to the moment that it is decided."""
+    return [play(0, "guard", loser, "king"), card(loser, "king"), play(other, "princess")]
+
+
 def ruling(line, choice, **more):
     return {"event": "ruling", "line": line, "choice": choice, **more}
 
@@ -87,7 +96,10 @@ def serving(*arguments, port=0, command=COMMAND):
         [*command, *map(str, arguments), *flags], stdout=subprocess.PIPE, encoding="utf-8", env=environment
     ) as process:
         try:
-            process.link = next(line for line in process.stdout if line.startswith("http://")).strip()
+            process.said = [next(process.stdout)]
+            while not process.said[-1].startswith("http://"):
+                process.said.append(next(process.stdout))
+            process.link = process.said[-1].strip()
             process.port = int(process.link.split(":")[2].split("/")[0])
             yield process
         finally:

@@ -25,14 +25,15 @@ Host = Annotated[str, Option(help="The address to listen on.")]
 Port = Annotated[int, Option(min=0, max=65535)]
 Browser = Annotated[bool, Option(help="Open this computer's browser.")]
 Json = Annotated[bool, Option("--json", help="One line of JSON for each file.")]
-_OPTIONS = ("checks", "gentle", "hearts", "naming_a_guard", "score", "ties")
 
 
 def _house_option(text: str) -> tuple[str, Any]:
+    from companion.core import typed
+
     name, _, value = text.partition("=")
-    if name not in _OPTIONS or not value:
-        raise InputError(f"--option takes NAME=VALUE, where NAME is one of {', '.join(_OPTIONS)}; not {text!r}")
-    return name, int(value) if value.isdecimal() else {"true": True, "false": False}.get(value, value)
+    if typed.option_name(name) not in typed.OPTIONS or not value:
+        raise InputError(f"--option takes NAME=VALUE, where NAME is one of {', '.join(typed.OPTIONS)}; not {text!r}")
+    return typed.options({name: value}).popitem()
 
 
 def chosen(
@@ -62,6 +63,6 @@ def chosen(
         setup.seats = parse_seats(seats)
         if players is None and len(setup.players) != len(setup.seats):
             setup.players = [f"Player {seat + 1}" for seat in range(len(setup.seats))]
-    setup.rules = (rules or setup.rules).casefold()
+    setup.rules = (rules or setup.rules).strip().casefold()
     setup.options |= dict(map(_house_option, house or ()))
     return setup

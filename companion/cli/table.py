@@ -2,7 +2,7 @@
 
 import tempfile
 import threading
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -25,15 +25,35 @@ def _usual_camera(remembered: str | None) -> str:
 
 def _carries_on(session: "Session", wanted: "Setup", recording: str | None) -> bool:
     """Resume the stored match, unless the flags ask for another."""
-    playing = session.store.setting("playing", {})
-    same = all(playing.get(key) == getattr(wanted, key) for key in ("game", "rules", "options"))
-    if not same or (recording and recording != session.store.setting("recording")) or not session.resume(wanted.deck):
+    from companion.core.errors import RefusalError, StoreError
+    from companion.core.events import fold
+    from companion.games.catalog import start_referee
+    from companion.live.people import index_of
+
+    store = session.store
+    if not (current := store.setting("current", 0)) or (recording and recording != store.setting("recording")):
         return False
-    players = session.match.header.players
-    if wanted.players not in (list(players), [players[player] for player in session.match.referee.seated]):
+    try:
+        stored = store.match(current)
+        players, seated = stored.header.players, start_referee(stored.header, (e.event for e in stored.entries)).seated
+    except StoreError:
+        raise
+    except RefusalError:
+        print(RefusalError("damaged", match=current).args[0].capitalize() + ".")
         return False
-    if len(wanted.seats) == len(players):
-        session.seats.places = list(wanted.seats)
+    same_rules = (wanted.game, wanted.rules, wanted.options) == (
+        stored.header.game,
+        stored.header.rules,
+        stored.header.options or {},
+    )
+    same_names = list(map(fold, wanted.players)) in (list(map(fold, players)), [fold(players[p]) for p in seated])
+    no_flags = wanted == session.setup
+    if not (no_flags or (same_rules and same_names)):
+        return False
+    session.resume(wanted.deck)
+    for name, place in zip(wanted.players, wanted.seats, strict=False):
+        if (player := index_of(name, players)) is not None:
+            session.seats.places[player] = place
     return True
 
 
@@ -53,41 +73,49 @@ def play(
 ) -> None:
     """Referee a live table. What the flags leave out is set on the page."""
     from companion.core.home import home
-    from companion.core.store import Store
+    from companion.core.store import Store, owning
     from companion.decks.shelf import shelf
     from companion.live.camera_loop import is_file, open_source
+    from companion.live.history import catch_up
     from companion.live.session import Session
     from companion.web.network import listen
     from companion.web.server import Scoreboard
     from vision.capture.frames import without_password
     from vision.cards.finder import Finder
 
-    listening, store = listen(host, port), Store(home())
-    session, last = Session(store, Finder(model)), store.setting("setup", {}).get("deck")
-    if last and last not in shelf() and not Path(last).is_dir():
-        print(f"The deck {last} is gone, so the bundled one is used.")
-        session.setup.deck = None
-    setup = options.chosen(session.setup, game, rules, players, deck, seats, house)
-    setup.files()
-    if players is not None or seats:
-        setup.header()
-    setup.places()
-    camera = camera or _usual_camera(store.setting("camera"))
-    recording = str(Path(camera).resolve()) if is_file(camera) else None
-    # Opened before anything is stored, so that a mistyped camera cannot cost the match in progress.
-    source = open_source(camera)
-    if not new and _carries_on(session, setup, recording):
-        print("Carrying on with the last match; --new starts another.")
-        if recording:
-            source = open_source(camera, max((event.t or 0 for event in session.match.events), default=0))
-    elif players is not None or seats or (recording and len(setup.players) > 1):
-        session.start(setup)
-    else:
-        session.put_away()
-        session.prepare(setup)
-    store.remember(recording=recording)
-    session.camera.use_source(Path(camera).name if recording else without_password(camera), source)
-    Scoreboard(session, host, listening).serve_table(browser)
+    with owning(home()), ExitStack() as closing_down:
+        listening, store = listen(host, port), Store(home())
+        session = Session(store, Finder(model))
+        closing_down.callback(session.camera.close)
+        if (last := session.setup.deck) and last not in shelf() and not Path(last).is_dir():
+            print(f"The deck {last} is gone, so the bundled one is used.")
+            session.setup.deck = None
+        setup = options.chosen(session.setup, game, rules, players, deck, seats, house)
+        setup.files()
+        if players is not None or seats:
+            setup.header()
+        setup.places()
+        camera = camera or _usual_camera(store.setting("camera", ""))
+        recording = str(Path(camera).resolve()) if is_file(camera) else None
+        # Opened before anything is stored, so that a mistyped camera cannot cost the match in progress.
+        if source := open_source(camera):
+            closing_down.callback(source.close)
+        if not new and _carries_on(session, setup, recording):
+            print("Carrying on with the last match; --new starts another.")
+            if recording:
+                source = open_source(camera, max((event.t or 0 for event in session.match.events), default=0))
+        elif players is not None or seats or (recording and len(setup.players) > 1):
+            session.start(setup)
+        else:
+            session.put_away()
+            session.prepare(setup)
+        store.remember(recording=recording)
+        scoreboard = Scoreboard(session, host, listening)
+        if store.damaged:
+            print(f"These settings were damaged, and have their defaults again: {', '.join(sorted(store.damaged))}.")
+        session.camera.use_source(Path(camera).name if recording else without_password(camera), source)
+        threading.Thread(target=catch_up, args=(store,), daemon=True).start()
+        scoreboard.serve_table(browser)
 
 
 def demo(

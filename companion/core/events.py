@@ -1,5 +1,6 @@
 """The events of a game record. One list of them is the whole truth of a match."""
 
+import json
 import unicodedata
 from typing import Annotated, Any, Literal
 
@@ -32,15 +33,24 @@ Line = Annotated[int, Field(ge=1)]
 
 class _Event(BaseModel):
     # Fields from other programs are kept, so that a record survives import and export whole.
-    model_config = ConfigDict(frozen=True, extra="allow", populate_by_name=True, allow_inf_nan=False)
+    model_config = ConfigDict(frozen=True, extra="allow", allow_inf_nan=False)
 
     event: str
     t: float | None = None
     source: str | None = Field(default=None, max_length=20)
     """`camera` or `phone` where the event may be a misreading or one of an incomplete series."""
 
+    def known(self) -> dict[str, Any]:
+        """The fields that tablecop understands, as JSON has them."""
+        values = {field.alias or name: self.__dict__[name] for name, field in type(self).model_fields.items()}
+        return {name: list(v) if isinstance(v, tuple) else v for name, v in values.items() if v is not None}
+
     def written(self) -> dict[str, Any]:
-        return self.model_dump(mode="json", by_alias=True, exclude_none=True)
+        return self.known() | {name: value for name, value in (self.model_extra or {}).items() if value is not None}
+
+    def as_line(self) -> bytes:
+        """As a record has it. Half an emoji cannot be written as UTF-8, and becomes a question mark."""
+        return json.dumps(self.written(), ensure_ascii=False).encode(errors="replace") + b"\n"
 
 
 class Header(_Event):
@@ -96,6 +106,16 @@ class Challenge(_Event):
     line: Line
     target: Player | None = None
     guess: CardId | None = None
+    out: bool | None = None
+    """Whether the card that came next put its player out."""
+
+
+class Adjust(_Event):
+    """The table changes a score: a head start, a penalty, or a round that was not watched."""
+
+    event: Literal["adjust"] = "adjust"
+    player: Player
+    by: int = Field(ge=-999, le=999)
 
 
 class Draw(_Event):
@@ -120,9 +140,7 @@ class Card(_Event):
     event: Literal["card"] = "card"
     player: Player
     card: CardId
-    role: Literal["play", "discard", "show"] | None = Field(
-        default=None, validation_alias="as", serialization_alias="as"
-    )
+    role: Literal["play", "discard", "show"] | None = Field(default=None, alias="as")
     target: Player | None = None
     guess: CardId | None = None
 
@@ -154,16 +172,30 @@ class PileEmpty(_Event):
     event: Literal["pile-empty"] = "pile-empty"
 
 
-Event = Deal | End | Answer | Ruling | Confirm | Challenge | Draw | Hand | Aside | Card | Ask | Family | Gap | PileEmpty
 Reference = Ruling | Confirm | Challenge
 """The events that point at an earlier line."""
+Event = Deal | End | Answer | Adjust | Reference | Draw | Hand | Aside | Card | Ask | Family | Gap | PileEmpty
 EVENT: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="event")])
+
+
+def is_a_play(event: Event) -> bool:
+    """Whether it happened at the table for all to see, and so shows that a round is under way."""
+    return isinstance(event, Aside | Card | Ask | Family)
+
+
+def _players_by_field(event: Event) -> dict[str, Any]:
+    fields = ("player", "target", "spy", "winners", "players")
+    return {field: value for field in fields if (value := event.__dict__.get(field)) is not None}
 
 
 def players_in(event: Event) -> list[int]:
     """Every player index that an event names."""
-    named: list[int] = []
-    for field in ("player", "target", "spy", "winners", "players"):
-        value = getattr(event, field) if field in type(event).model_fields else None
-        named += [] if value is None else [value] if isinstance(value, int) else value
-    return named
+    return [p for value in _players_by_field(event).values() for p in ([value] if isinstance(value, int) else value)]
+
+
+def renumbered(event: Event, seated: tuple[int, ...]) -> Event:
+    """For a new match of the `seated` players alone."""
+    named = _players_by_field(event).items()
+    return event.model_copy(
+        update={k: seated.index(v) if isinstance(v, int) else tuple(map(seated.index, v)) for k, v in named}
+    )

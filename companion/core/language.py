@@ -57,4 +57,5 @@ class Speaker:
 
     def explain(self, call: Call) -> str:
         reasons = [self.say(reason) for reason in call.reasons]
-        return reasons[0] if len(reasons) == 1 else self._words["call.either"] + self._words["call.or"].join(reasons)
+        text = reasons[0] if len(reasons) == 1 else self._words["call.either"] + self._words["call.or"].join(reasons)
+        return " ".join([text, *(self.say(Phrase("call.word", {"player": player})) for player in call.on_their_word)])

@@ -2,16 +2,20 @@
 
 import secrets
 from collections import deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import takewhile
 
-from companion.core.errors import IllegalEventError, StaleError
-from companion.core.events import Deal, Draw, Event, Header, Reference
+from companion.core import limits
+from companion.core.errors import RefusalError, StaleError
+from companion.core.events import Answer, Deal, Draw, Event, Hand, Header, Reference
 from companion.core.referee import Referee
 from companion.core.verdict import Rules
 
-MOST_EVENTS = 20_000
 FIRST_LINE = 2
+_STEPS_REMEMBERED = 50
 
 
 @dataclass(frozen=True)
@@ -23,23 +27,41 @@ class Entry:
     id: str = field(default_factory=lambda: secrets.token_hex(8))
     """New with every change to the event, so that a phone cannot alter what it has not seen."""
 
+    @cached_property
+    def size(self) -> int:
+        return len(self.event.as_line())
+
 
 Entries = tuple[Entry, ...]
 
 
 def spliced(entries: Sequence[Entry], start: int, stop: int, new: Sequence[Entry] = ()) -> Entries:
     """With `new` in place of `entries[start:stop]`. What points at a line follows it, or goes with it."""
-    result = [*entries[:start], *new]
-    lines = {index + FIRST_LINE: index + FIRST_LINE for index in range(start + min(len(new), stop - start))}
-    for index, entry in enumerate(entries[stop:], stop):
-        if isinstance(entry.event, Reference):
-            if entry.event.line not in lines:
+    kept = {index: index for index in range(start, start + min(len(new), stop - start))}
+    return _relinked([*entries[:start], *new], enumerate(entries[stop:], stop), start, kept)
+
+
+def without(entries: Sequence[Entry], ids: set[str]) -> Entries:
+    return _relinked([], (one for one in enumerate(entries) if one[1].id not in ids), 0, {})
+
+
+def _relinked(result: list[Entry], rest: Iterable[tuple[int, Entry]], fixed: int, moved: dict[int, int]) -> Entries:
+    """`rest` has each entry with its old index. The first `fixed` stay where they are."""
+    for index, entry in rest:
+        if isinstance(entry.event, Reference) and (about := entry.event.line - FIRST_LINE) >= fixed:
+            if about not in moved:
                 continue
-            if lines[entry.event.line] != entry.event.line:
-                entry = replace(entry, event=entry.event.model_copy(update={"line": lines[entry.event.line]}))
-        lines[index + FIRST_LINE] = len(result) + FIRST_LINE
+            if moved[about] != about:
+                entry = replace(entry, event=entry.event.model_copy(update={"line": moved[about] + FIRST_LINE}))
+        moved[index] = len(result)
         result.append(entry)
     return tuple(result)
+
+
+def in_common(before: Entries, after: Entries) -> int:
+    """How many entries at the start are the same."""
+    pairs = enumerate(zip(before, after, strict=False))
+    return next((index for index, (old, new) in pairs if old is not new), min(len(before), len(after)))
 
 
 class Match:
@@ -48,21 +70,21 @@ class Match:
         rules: Rules,
         header: Header,
         entries: Iterable[Entry] = (),
-        keep: Callable[[Header, Entries], None] | None = None,
+        keep: Callable[[Header, Entries, int], None] | None = None,
     ) -> None:
-        """`keep` stores the match. A change that it fails to store does not happen."""
+        """`keep` stores the match from an index on. A change that it fails to store does not happen."""
         self._rules, self.header, self.entries, self._keep = rules, header, tuple(entries), keep
-        self.referee = self.refereed(self.entries)
-        self._earlier: deque[Entries] = deque(maxlen=50)
+        self.referee = Referee(rules, header, self.events)
+        self._earlier: deque[tuple[Header, Entries]] = deque(maxlen=_STEPS_REMEMBERED)
+        self._size = self._size_of(header, self.entries)
+        self._sealed: set[str] = set()
+        self._seal()
         self.version = secrets.token_hex(8)
         """Changes with everything that `undo` can undo."""
 
     @property
     def events(self) -> list[Event]:
         return [entry.event for entry in self.entries]
-
-    def refereed(self, entries: Sequence[Entry], header: Header | None = None) -> Referee:
-        return Referee(self._rules, header or self.header, (entry.event for entry in entries))
 
     def index(self, entry_id: str) -> int:
         for index in reversed(range(len(self.entries))):
@@ -74,10 +96,8 @@ class Match:
         return self.entries[line - FIRST_LINE]
 
     def add(self, *entries: Entry) -> None:
-        if len(self.entries) + len(entries) >= MOST_EVENTS:
-            raise IllegalEventError(f"a match may have {MOST_EVENTS} events at most; start a new one")
         after = list(self.entries)
-        try:
+        with self._all_or_nothing():
             for entry in entries:
                 if not isinstance(entry.event, Deal) and self.referee.needs_deal(entry.event):
                     after.append(Entry(Deal(t=entry.event.t)))
@@ -85,42 +105,83 @@ class Match:
                 after.append(replace(entry, event=self.referee.checked(entry.event)))
                 self.referee.take(after[-1].event)
             self._commit(tuple(after), self.referee, undoable=not all(isinstance(e.event, Draw) for e in entries))
-        except Exception:
-            self.referee = self.refereed(self.entries)
-            raise
 
     def splice(self, start: int, stop: int, *new: Entry) -> None:
         checked = [replace(entry, event=self._rules.checked(self.header, entry.event)) for entry in new]
-        after = spliced(self.entries, start, stop, checked)
         old, told = ([e.id for e in part if not isinstance(e.event, Draw)] for part in (self.entries[start:stop], new))
-        self._commit(after, self.refereed(after), undoable=old != told or not new)
+        self.rewrite(spliced(self.entries, start, stop, checked), undoable=old != told or not new)
+
+    def rewrite(self, entries: Entries, header: Header | None = None, undoable: bool = True) -> None:
+        same = in_common(self.entries, entries)
+        if self._sealed & ({entry.id for entry in self.entries[same:]} - {entry.id for entry in entries[same:]}):
+            raise RefusalError("sealed", 403)
+        with self._all_or_nothing():
+            if header in (None, self.header):
+                referee = self.referee.rewound(same + FIRST_LINE)
+            else:
+                referee = Referee(self._rules, header)
+            for entry in entries[referee.line + 1 - FIRST_LINE :]:
+                referee.take(entry.event)
+            self._commit(entries, referee, undoable)
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._earlier) or any(not isinstance(entry.event, Draw) for entry in reversed(self.entries[1:]))
 
     def undo(self) -> None:
-        """Take back the last change, or with none remembered the last event."""
-        told = [index for index, entry in enumerate(self.entries) if not isinstance(entry.event, Draw | Deal)]
-        after = self._earlier[-1] if self._earlier else self.entries[: told[-1]] if told else self.entries
-        self._commit(after, self.refereed(after), undoable=False)
+        """Take back the last change, or with none remembered the last event. Draws that were seen since stay."""
+        draws = list(takewhile(lambda entry: isinstance(entry.event, Draw), reversed(self.entries)))[::-1]
+        before_the_last = self.entries[: max(1, len(self.entries) - len(draws) - 1)]
+        header, entries = self._earlier[-1] if self._earlier else (self.header, before_the_last)
+        there = {entry.id for entry in entries[in_common(self.entries, entries) :]}
+        new = [entry for entry in draws if entry.id not in there and self.index(entry.id) >= len(entries)]
+        self.rewrite((*entries, *new), header, undoable=False)
         self.version = secrets.token_hex(8)
         if self._earlier:
             self._earlier.pop()
 
     def reseat(self, header: Header, seated: Sequence[int]) -> None:
         """Start a round with other players. Earlier rounds keep theirs."""
-        entries = list(self.entries)
-        if self.referee.running and not self.referee.running.played:
-            del entries[self.referee.starts[-1] - FIRST_LINE :]
+        entries, deal = list(self.entries), Entry(Deal(players=tuple(seated)))
         if entries and isinstance(first := entries[0].event, Deal) and first.players is None:
-            everyone = tuple(range(len(self.header.players)))
-            entries[0] = Entry(first.model_copy(update={"players": everyone}))
-        after = (*entries, Entry(Deal(players=tuple(seated))))
-        self._commit(after, self.refereed(after, header), undoable=False)
-        self._earlier.clear()
-        self.version = secrets.token_hex(8)
+            entries[0] = Entry(first.model_copy(update={"players": tuple(range(len(self.header.players)))}))
+        start = self.referee.starts[-1] - FIRST_LINE if self.referee.running else len(entries)
+        unplayed = entries[start:] and all(isinstance(e.event, Deal | Draw | Answer) for e in entries[start:])
+        entries[start if unplayed else len(entries) : start + 1 if unplayed else None] = [deal]
+        self.rewrite(tuple(entries), header)
 
-    def _commit(self, entries: Entries, referee: Referee, undoable: bool = True) -> None:
+    @contextmanager
+    def _all_or_nothing(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception:
+            self.referee = Referee(self._rules, self.header, self.events)
+            raise
+
+    @staticmethod
+    def _size_of(header: Header, entries: Entries) -> int:
+        return len(header.as_line()) + sum(entry.size for entry in entries)
+
+    def _commit(self, entries: Entries, referee: Referee, undoable: bool) -> None:
+        size, same = self._size_of(referee.header, entries), in_common(self.entries, entries)
+        if size > self._size or len(entries) > len(self.entries):
+            limits.check_size(len(entries) + 1, size)
+        for changed in referee.rounds[referee.round_at(same + 1) :]:
+            limits.check_round(referee.rules, changed, since=same + FIRST_LINE)
         if self._keep:
-            self._keep(referee.header, entries)
+            self._keep(referee.header, entries, same)
         if undoable:
-            self._earlier.append(self.entries)
+            self._earlier.append((self.header, self.entries))
             self.version = secrets.token_hex(8)
-        self.header, self.entries, self.referee = referee.header, entries, referee
+        self.header, self.entries, self.referee, self._size = referee.header, entries, referee, size
+        self._seal()
+
+    def _seal(self) -> None:
+        """A hand that got its player called stays for the rest of the round, so that they cannot show another."""
+        last = self.referee.rounds[-1] if self.referee.rounds else None
+        hands = {self.at_line(at).id: (at, e) for at, e in (last.played if last else ()) if isinstance(e, Hand)}
+        self._sealed = {
+            key
+            for key, (at, hand) in hands.items()
+            if key in self._sealed or (last and any(at <= c.line and hand.player in c.players for c in last.calls))
+        }

@@ -4,16 +4,21 @@ import json
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from companion.core.errors import StoreError
+from filelock import FileLock, Timeout
+
+from companion.core.errors import RefusalError, StoreError
 from companion.core.events import EVENT, Header
 from companion.core.match import Entries, Entry
-from vision.errors import InputError
 
+MOST_PICTURES = 10_000
+"""Two for each play, of about 20 kB: some hundred matches."""
+_SUMMARY = "summary.1."
+"""Starts the name of a setting that says how a match ended. Its number rises when the rules would score one anew."""
 STORE_VERSION = 1
 _SCHEMA = f"""
 BEGIN;
@@ -37,23 +42,43 @@ class StoredMatch(NamedTuple):
     entries: Entries
 
 
+@contextmanager
+def owning(folder: Path) -> Iterator[None]:
+    """Two tables on one folder would write over each other's events. The system frees the lock after a crash."""
+    lock = FileLock(folder / "tablecop.lock")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        lock.acquire(timeout=0)
+    except Timeout:
+        raise StoreError("owned", path=folder) from None
+    except OSError as error:
+        raise StoreError("folder", path=folder, cause=error.strerror) from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
 class Store:
     def __init__(self, folder: Path) -> None:
         self.path, self._lock = folder / "tablecop.sqlite3", threading.RLock()
-        self._kept: tuple[int, Entries] = 0, ()
+        self.damaged: set[str] = set()
+        """The settings that could not be read, and so have their defaults again."""
         try:
             folder.mkdir(parents=True, exist_ok=True)
             if not self.path.exists():
                 self.path.touch(mode=0o600)  # It holds the key to the table and private checks.
             self._db = sqlite3.connect(self.path, check_same_thread=False)
         except (OSError, sqlite3.Error) as error:
-            cause = getattr(error, "strerror", error)
-            raise StoreError(f"cannot use the data folder {folder}: {cause}; set TABLECOP_HOME to another") from None
+            raise StoreError("folder", path=folder, cause=getattr(error, "strerror", error)) from None
+        self._db.text_factory = lambda stored: stored.decode(errors="replace")
         with self._using() as db:
             [version] = db.execute("PRAGMA user_version").fetchone()
             if version > STORE_VERSION:
-                raise StoreError(f"{self.path} is from a newer tablecop (format {version}); upgrade to open it")
-            db.execute("PRAGMA synchronous = FULL")
+                raise StoreError("newer_store", path=self.path, version=version)
+            # Without these a power cut can undo the last commit: anywhere, and on macOS.
+            db.execute("PRAGMA synchronous = EXTRA")
+            db.execute("PRAGMA fullfsync = ON")
             if not version:
                 db.executescript(_SCHEMA)
 
@@ -64,17 +89,23 @@ class Store:
                 yield self._db
         except sqlite3.Error as error:
             if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL:
-                raise StoreError("the disk is full, so that was not saved; free some space and carry on") from None
-            raise StoreError(f"cannot use {self.path}: {error}; check the disk, or move the file away") from None
+                raise StoreError("disk_full") from None
+            raise StoreError("store", path=self.path, cause=error) from None
 
     def close(self) -> None:
         with self._lock:
             self._db.close()
 
     def setting(self, name: str, default: Any = None) -> Any:
+        """`default` also says of what type the setting is."""
         with self._using() as db:
             row = db.execute("SELECT value FROM settings WHERE name = ?", (name,)).fetchone()
-        return json.loads(row[0]) if row else default
+        with suppress(ValueError):
+            value = json.loads(row[0]) if row else None
+            if value is None or default is None or isinstance(value, type(default)):
+                return default if value is None else value
+        self.damaged.add(name)
+        return default
 
     def remember(self, **settings: Any) -> None:
         with self._using() as db:
@@ -90,15 +121,20 @@ class Store:
             self._write(db, match_id, entries, 0)
         return match_id
 
-    def keep(self, match_id: int, header: Header, entries: Entries) -> None:
-        """Store the match as it now stands, writing only from the first entry that differs."""
+    def keep(self, match_id: int, header: Header, entries: Entries, first: int) -> None:
+        """Store the match as it now stands. The entries before `first` are as they were."""
         with self._using() as db:
-            before = self._kept[1] if self._kept[0] == match_id else ()
-            shared = min(len(before), len(entries))
-            same = next((place for place in range(shared) if before[place] is not entries[place]), shared)
             db.execute("UPDATE matches SET header = ? WHERE id = ?", (json.dumps(header.written()), match_id))
-            self._write(db, match_id, entries, same)
-        self._kept = match_id, entries
+            db.execute("DELETE FROM settings WHERE name = ?", (f"{_SUMMARY}{match_id}",))
+            self._write(db, match_id, entries, first)
+
+    def summary(self, match_id: int) -> dict[str, Any]:
+        """What was last given to `summarise`, or nothing if the match has changed since."""
+        summary: dict[str, Any] = self.setting(f"{_SUMMARY}{match_id}", {})
+        return summary
+
+    def summarise(self, match_id: int, summary: dict[str, Any]) -> None:
+        self.remember(**{f"{_SUMMARY}{match_id}": summary})
 
     @staticmethod
     def _write(db: sqlite3.Connection, match_id: int, entries: Entries, first: int) -> None:
@@ -109,25 +145,30 @@ class Store:
         ]
         db.executemany("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?)", rows)
 
-    def match_ids(self) -> list[int]:
-        """Newest first."""
+    def started(self) -> dict[int, str]:
+        """When each match began, by its id. Newest first."""
         with self._using() as db:
-            return [row[0] for row in db.execute("SELECT id FROM matches ORDER BY id DESC")]
+            return dict(db.execute("SELECT id, started FROM matches ORDER BY id DESC"))
 
     def match(self, match_id: int) -> StoredMatch:
         with self._using() as db:
-            row = db.execute("SELECT started, header, deck FROM matches WHERE id = ?", (match_id,)).fetchone()
-            rows = db.execute(
-                "SELECT event, picture, phone, id FROM entries WHERE match = ? ORDER BY place", (match_id,)
-            )
-            entries = tuple(Entry(EVENT.validate_json(event), *rest) for event, *rest in rows)
-        if row is None:
-            raise InputError(f"there is no match {match_id}")
-        return StoredMatch(match_id, row[0], Header.model_validate_json(row[1]), row[2], entries)
+            row = db.execute("SELECT started, header, deck FROM matches WHERE id = ?", (str(match_id),)).fetchone()
+            if row is None:
+                raise RefusalError("no_such_match", 404, match=match_id)
+            columns = "SELECT event, picture, phone, id FROM entries WHERE match = ? ORDER BY place"
+            rows = db.execute(columns, (match_id,)).fetchall()
+        try:
+            # An earlier release stored half emoji and deep nesting, which only this parser reads.
+            entries = tuple(Entry(EVENT.validate_python(json.loads(event)), *rest) for event, *rest in rows)
+            header = Header.model_validate(json.loads(Header.model_validate(json.loads(row[1])).as_line()))
+        except (ValueError, RecursionError):
+            raise RefusalError("damaged", match=match_id) from None
+        return StoredMatch(match_id, row[0], header, row[2], entries)
 
     def add_pictures(self, pictures: dict[str, bytes]) -> None:
         with self._using() as db:
             db.executemany("REPLACE INTO pictures VALUES (?, ?)", pictures.items())
+            db.execute("DELETE FROM pictures WHERE rowid <= (SELECT max(rowid) FROM pictures) - ?", (MOST_PICTURES,))
 
     def picture(self, name: str) -> bytes | None:
         with self._using() as db:

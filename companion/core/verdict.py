@@ -1,10 +1,11 @@
 """What a referee says, and the interface that every game's referee has."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
+from companion.core.checks import Check
 from companion.core.events import Answer, Challenge, Confirm, Draw, End, Event, Hand, Header, Ruling
 
 
@@ -32,6 +33,10 @@ class Call:
     ruling: str | None = None
     undone: list[int] = field(default_factory=list)
     """The lines that taking it back did undo."""
+    on_their_word: list[int] = field(default_factory=list)
+    """Who is cleared only by the cards that they named."""
+    settled_at: list[int] = field(default_factory=list)
+    """The lines of the confirmations and the ruling that speak of it."""
 
 
 @dataclass(frozen=True)
@@ -41,15 +46,8 @@ class Result:
     choices: Sequence[Answer] = ()
     """The likely answers, where the table must be asked who won."""
     tally: list[int] | None = None
-
-
-@dataclass
-class Check:
-    """A challenge, and who has still to show their hand for it."""
-
-    line: int
-    waiting: list[int]
-    fair: bool = True
+    held: Sequence[Call] = ()
+    """The calls on which the table must rule before the winner is named."""
 
 
 class Round(ABC):
@@ -64,27 +62,47 @@ class Round(ABC):
         self.end: End | None = None
         self.end_line = 0
         self.answer: Answer | None = None
+        self.answer_line = 0
         self.check: Check | None = None
         self.confirmed_to = 0
+        self.last_line = 0
+        self.length = 0
+        """How many of the game's own events it has taken, draws apart."""
+
+    @property
+    def public_lines(self) -> list[int]:
+        return [line for line, event in self.played if not isinstance(event, Draw | Hand)]
 
     def take(self, line: int, event: Event) -> None:
+        self.last_line = line
         if isinstance(event, End):
             self.end, self.end_line = event, line
         elif isinstance(event, Answer):
-            self.answer = event
+            self.answer, self.answer_line = event, line
         elif isinstance(event, Confirm | Ruling):
             self._settle(line, event)
         else:
-            calls = len(self.calls)
+            self.length += not isinstance(event, Draw)
             self.played.append((line, event))
+            whole = isinstance(event, Hand) and self.is_whole(event)
             self.follow(line, event)
-            if isinstance(event, Challenge):
-                self.check = Check(event.line, self.must_show(event))
-            elif not (isinstance(event, Hand) and self.check and event.player in self.check.waiting):
-                return
-            elif self.check:
-                self.check.waiting.remove(event.player)
-            self.check.fair &= len(self.calls) == calls
+            self._move_check(line, event, whole)
+        if self.check and isinstance(event, End | Ruling):
+            self.check.lapse()
+
+    def _move_check(self, line: int, event: Event, whole: bool) -> None:
+        if isinstance(event, Challenge):
+            self.check = Check(event.line, line, self.must_show(event), patience=len(self.seated))
+        elif not (self.check and self.check.waiting) or isinstance(event, Draw):
+            return
+        elif isinstance(event, Hand):
+            self.check.shown(event.player, bool(event.tapped), whole)
+        else:
+            self.check.played_on(self.holding(), self.hands_changed_by(event))
+        for call in self.calls[-1:]:
+            if call.line >= self.check.made_at:
+                self.weigh_again(call)
+                self.check.call_made(call.players)
 
     def _settle(self, line: int, event: Confirm | Ruling) -> None:
         # A correction can take away the call that this spoke of; it then has nothing to act on.
@@ -92,6 +110,7 @@ class Round(ABC):
         for call in calls:
             call.doubt, self.confirmed_to = None, max(self.confirmed_to, call.line)
             call.ruling = event.choice if isinstance(event, Ruling) else None
+            call.settled_at.append(line)
         if not calls or isinstance(event, Confirm):
             return
         if event.choice == "take-back":
@@ -113,6 +132,20 @@ class Round(ABC):
         """Whether an event of these kinds came from that source and has not been confirmed."""
         return any(at > self.confirmed_to and isinstance(e, kinds) and e.source == source for at, e in self.played)
 
+    def calls_to_settle(self, winners: Collection[int]) -> list[Call]:
+        """The open calls on a winner, at a live table that has not played on since. A showdown is one card each."""
+        if self.header.option("gentle") or not (winners and self.calls):
+            return []
+        since, events = [0, *self.public_lines][-len(self.seated) - 1 :][0], dict(self.played)
+        open_calls = [call for call in self.calls if call.ruling is None and not (call.doubt and self.end)]
+        live = [call for call in open_calls if getattr(events.get(call.line), "source", None) in ("camera", "phone")]
+        return [call for call in live if call.line >= since and any(player in winners for player in call.players)]
+
+    def unanswered_result(self) -> Result:
+        answer, self.answer = self.answer, None
+        result, self.answer = self.result(), answer
+        return result
+
     @abstractmethod
     def follow(self, line: int, event: Event) -> None:
         """Take in one of the game's own events, or a ruling that puts a player out, and add any call."""
@@ -124,6 +157,33 @@ class Round(ABC):
     @abstractmethod
     def must_show(self, challenge: Challenge) -> list[int]:
         """Whose hands settle this challenge."""
+
+    @abstractmethod
+    def holding(self) -> Collection[int]:
+        """Who may still hold a card, as far as the table knows."""
+
+    def hands_changed_by(self, event: Event) -> Collection[int]:
+        """Whose hands can no longer settle a challenge that was made before this event."""
+        return ()
+
+    def is_whole(self, hand: Hand) -> bool:
+        return True
+
+    def weigh_again(self, call: Call) -> None:
+        """Bring a call up to date with the hands that its check has brought."""
+        return
+
+    def completed(self, challenge: Challenge) -> Challenge:
+        """With what a live table means by it, where it does not say."""
+        return challenge
+
+    @abstractmethod
+    def check_slip(self, hand: Hand, insisted: bool) -> None:
+        """Raise `RefusalError` for a hand that looks like a slip of the finger. It must give no other hand away."""
+
+    @abstractmethod
+    def next_deal(self, event: Event) -> list[int] | None:
+        """Once the round is decided: if this event needs a new deal, the lines here that were already part of it."""
 
     @abstractmethod
     def result(self) -> Result:
@@ -145,6 +205,8 @@ class Rules(ABC):
     """A game's rules: what may be in its records, how a round goes, and how rounds make a match."""
 
     rule_sets: ClassVar[tuple[str, ...]]
+    longest_round: ClassVar[int]
+    """In events, draws apart: several times what a real round takes."""
 
     @abstractmethod
     def most_players(self, rule_set: str) -> int: ...

@@ -4,10 +4,13 @@ import hashlib
 import re
 import shutil
 import tempfile
+import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from companion.core.errors import RefusalError
+from companion.core.events import fold
 from companion.core.home import home
 from companion.games.catalog import GAMES, Game
 from vision.assets import DATASETS
@@ -23,9 +26,11 @@ _RESERVED_ON_WINDOWS = re.compile(r"(?i)con|prn|aux|nul|com\d|lpt\d")
 
 def checked_name(name: str) -> str:
     """A name that is a plain file name on every system."""
-    if not _NAME.fullmatch(name) or _RESERVED_ON_WINDOWS.fullmatch(name) or name.startswith("__"):
-        raise InputError(f"{name[:50]!r} cannot be a name; use up to 40 letters, digits, spaces and hyphens")
-    return name
+    # Hindi and Thai write vowels as marks, which a regular expression does not count as letters.
+    letters = name[:1] + "".join("a" if unicodedata.category(letter).startswith("M") else letter for letter in name[1:])
+    if not _NAME.fullmatch(letters) or _RESERVED_ON_WINDOWS.fullmatch(name) or name.startswith("__"):
+        raise RefusalError("bad_name", name=repr(name[:50]))
+    return unicodedata.normalize("NFC", name)
 
 
 def shelf() -> dict[str, Path]:
@@ -35,9 +40,9 @@ def shelf() -> dict[str, Path]:
 
 def locate(deck: str) -> Path:
     """A deck's name, or its folder."""
-    named = {name.casefold(): folder for name, folder in shelf().items()}
-    if deck.casefold() in named:
-        return named[deck.casefold()]
+    named = {fold(name): folder for name, folder in shelf().items()}
+    if fold(deck) in named:
+        return named[fold(deck)]
     if not Path(deck).expanduser().is_dir():
         raise InputError(f"there is no deck or folder called {deck!r}; `tablecop deck list` shows the decks")
     return Path(deck).expanduser().resolve()
@@ -95,8 +100,8 @@ def learn(folder: Path, card: str, picture: Picture) -> None:
 
 def new_deck_folder(name: str, out: Path | None = None) -> Path:
     folder = out or home() / "decks" / checked_name(name)
-    if out is None and name.casefold() in map(str.casefold, shelf()):
-        raise InputError(f"there is a deck called {name!r} already; choose another name")
+    if out is None and fold(name) in map(fold, shelf()):
+        raise RefusalError("deck_exists", name=repr(name))
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"{folder} is not empty; choose another folder")
     return folder

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from companion.core.errors import RefusalError
 from companion.core.events import Event, Header
 from companion.core.referee import Referee
 from companion.core.verdict import Rules
@@ -21,7 +22,6 @@ from companion.games.seats import Place, Seats
 from companion.games.sightings import Sightings
 from vision.capture.frames import Frame
 from vision.cards.deck import Deck
-from vision.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ GAMES = {
 
 def game_named(name: str) -> Game:
     if name.casefold() not in GAMES:
-        raise InputError(f"there is no game called {name!r}; choose {' or '.join(GAMES)}")
+        raise RefusalError("no_game", name=repr(name), choices=" or ".join(GAMES))
     return GAMES[name.casefold()]
 
 

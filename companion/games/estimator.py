@@ -3,10 +3,10 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from enum import StrEnum
 
 from companion.core.events import Event
 from companion.core.match import Entries, Entry, Match
+from companion.core.phases import Phase
 from companion.core.verdict import Phrase
 from companion.games.seats import Seats
 from companion.games.sightings import Sightings
@@ -15,13 +15,6 @@ from vision.table.view import TableView
 Tracks = tuple[int, ...]
 _MOST_PROPOSALS = 12
 """At one view. Any more wait for the next, so that phones are never held up."""
-
-
-class Phase(StrEnum):
-    DEALING = "dealing"
-    PLAYING = "playing"
-    DECIDED = "decided"
-    GATHERING = "gathering"
 
 
 @dataclass(frozen=True)

@@ -50,6 +50,14 @@ class Seats:
             self.places = [(round(float(x), 3), round(float(y), 3)) for x, y in moved]
         self._camera = view.epoch, view.camera
 
+    def reseat(self, players: int, before: Sequence[int], seated: Sequence[int]) -> None:
+        """At a table of the same size the chairs stay where they are. Otherwise newcomers get even places."""
+        spaced = dict(zip(seated, evenly_spaced(len(seated)), strict=True))
+        chairs = [self.places[player] for player in before]
+        moved = dict(zip(seated, chairs, strict=True)) if len(before) == len(seated) else {}
+        known = spaced | dict(enumerate(self.places)) | moved
+        self.places = [known.get(player, (0.5, 0.5)) for player in range(players)]
+
     def nearest(self, corners: Quad | Corners, seated: Sequence[int]) -> tuple[int, float]:
         """The nearest seat, and how far the card lies towards the middle of the table: 0 at the seat, 1 there."""
         quad, seats = np.array(corners), np.array([self.places[player] for player in seated]) * self.size

@@ -3,20 +3,23 @@
 from collections.abc import Sequence
 from typing import Any
 
-from companion.core.events import Challenge, Draw, Hand
+from companion.core.corrections import said
+from companion.core.events import Hand
 from companion.core.language import Speaker
 from companion.core.match import FIRST_LINE, Entry
+from companion.core.phases import match_phase_of, moves
 from companion.core.referee import Referee
 from companion.core.report import call_report
-from companion.core.verdict import Call, Phrase
-from companion.live.session import POLICEMAN, Session
+from companion.core.verdict import Call, Phrase, Round
+from companion.live.people import POLICEMAN
+from companion.live.session import Session
 
 Json = dict[str, Any]
 _RECENT = 300
 
 
 def shown(entry: Entry, line: int) -> Json:
-    event = {"event": "hand", "player": entry.event.player} if isinstance(entry.event, Hand) else entry.event.written()
+    event = {"event": "hand", "player": entry.event.player} if isinstance(entry.event, Hand) else entry.event.known()
     return {"id": entry.id, "line": line, "event": event, "picture": entry.picture}
 
 
@@ -38,28 +41,52 @@ def _call(call: Call, entries: Sequence[Entry], latest: int, speaker: Speaker) -
     return common if call.doubt else call_report(call, speaker) | common
 
 
+def _hint(call: Call, entries: Sequence[Entry], latest: int) -> Json:
+    """A call at a gentle table: its cards, and nobody's name."""
+    evidence = [shown(entries[line - FIRST_LINE], line) for line in call.evidence]
+    cards = [one for one in evidence if one["event"].keys() & {"card", "family"}]
+    for one in cards:
+        one["event"] = {name: value for name, value in one["event"].items() if name in ("event", "card", "family")}
+    return {"about": entries[call.line - FIRST_LINE].id, "recent": call.line >= latest, "evidence": cards}
+
+
+def _check(one: Round, entries: Sequence[Entry], latest: int) -> Json | None:
+    if (check := one.check) is None or one.end:
+        return None
+    about = {"id": entries[check.made_at - FIRST_LINE].id, "line": check.line, "recent": check.made_at >= latest}
+    return about | {"outcome": check.outcome, "waiting": check.waiting, "on_their_word": check.on_their_word}
+
+
+def _round(referee: Referee, entries: Sequence[Entry], speaker: Speaker) -> Json:
+    number, last = len(referee.rounds), referee.rounds[-1]
+    result, latest = referee.result(number - 1), max(last.public_lines, default=0)
+    calls = [call for call in last.calls if not (call.doubt and last.end)]
+    if referee.header.option("gentle"):
+        told = [_hint(call, entries, latest) for call in calls if not call.ruling]
+    else:
+        told = [_call(call, entries, latest, speaker) | {"holds": call in result.held} for call in calls]
+    return last.view() | {
+        "number": number,
+        "over": last.end is not None,
+        "abandoned": bool(last.end and last.end.abandoned),
+        "started": latest > 0,
+        "winners": result.winners,
+        "last_winners": referee.result(number - 2).winners if number > 1 and not latest else None,
+        "calls": told,
+        "reminders": [speaker.say(phrase) for line, phrase in last.reminders if line >= latest and not last.end],
+        "check": _check(last, entries, latest),
+    }
+
+
 def scoreboard(referee: Referee, entries: Sequence[Entry], language: str) -> Json:
-    speaker, (scores, winners) = Speaker(language, referee.header.players), referee.standing()
-    board: Json = referee.header.written() | {"scores": scores, "winners": winners, "goal": referee.goal}
-    board |= {"seated": referee.seated, "round": None, "questions": []}
+    speaker, (scores, winners), goal = Speaker(language, referee.header.players), referee.standing(), referee.goal
+    board: Json = referee.header.known() | {"scores": scores, "winners": winners, "goal": goal, "questions": []}
+    board |= {"seated": referee.seated, "round": _round(referee, entries, speaker) if referee.rounds else None}
+    board["at_goal"] = [player for player in referee.seated if goal and not winners and scores[player] >= goal]
     for index, one in enumerate(referee.rounds):
         if choices := referee.result(index).choices:
             after = entries[one.end_line - FIRST_LINE].id if one.end else None
             board["questions"].append({"round": index + 1, "after": after, "choices": [c.written() for c in choices]})
-    if referee.rounds:
-        last, result = referee.rounds[-1], referee.result(len(referee.rounds) - 1)
-        latest = max((line for line, event in last.played if not isinstance(event, Draw | Hand)), default=0)
-        challenged = max((line for line, event in last.played if isinstance(event, Challenge)), default=0)
-        board["round"] = last.view() | {
-            "number": len(referee.rounds),
-            "over": last.end is not None,
-            "abandoned": bool(last.end and last.end.abandoned),
-            "started": latest > 0,
-            "winners": result.winners,
-            "calls": [_call(call, entries, latest, speaker) for call in last.calls if not (call.doubt and last.end)],
-            "reminders": [speaker.say(phrase) for line, phrase in last.reminders if line >= latest and not last.end],
-            "check": last.check and not last.end and vars(last.check) | {"recent": challenged >= latest},
-        }
     return board
 
 
@@ -70,13 +97,13 @@ def board(session: Session, language: str) -> Json:
         "revision": session.revision,
         "edits": session.edits,
         "demo": session.demo,
-        "problem": session.problem,
+        "problem": session.problem and session.problem.said(language),
         "setup": session.setup.model_dump(exclude={"deck"}) | {"deck": session.deck_name},
         "cards": session.cards,
         "seats": session.seats.places,
         "trial": session.trial,
-        "claimed": sorted(session.claims),
-        "camera": camera | {"discreet": session.in_play and not session.demo, "ready": loop.frame is not None},
+        "claimed": sorted(session.claims.phones),
+        "camera": camera | {"discreet": session.discreet, "ready": loop.frame is not None},
         "match": None,
     }
     if estimator:
@@ -85,7 +112,11 @@ def board(session: Session, language: str) -> Json:
         state["match"] = scoreboard(match.referee, match.entries, language) | {
             "id": session.match_id,
             "version": match.version,
-            "phase": estimator.phase,
+            "phase": session.phase,
+            "match_phase": match_phase_of(match.referee),
+            "moves": sorted(moves(match.referee)),
+            "can_undo": session.can_undo,
+            "notes": [said(note, speaker) for note in session.notes],
             "paused": session.paused,
             "events": len(match.entries),
             "recent": [one for one in timeline(match.entries, first) if one["event"]["event"] not in ("draw", "hand")],
@@ -97,7 +128,7 @@ def board(session: Session, language: str) -> Json:
 
 def private(session: Session, phone: str, language: str) -> Json:
     """This phone's part, and the hands that it has itself shown to the referee in this round."""
-    role = next((role for role, holder in session.claims.items() if holder == phone), None)
+    role = session.claims.role_of(phone)
     hands: dict[int, Json] = {}
     if session.in_play and (running := session.match.referee.running):
         for line, event in running.played:

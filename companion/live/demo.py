@@ -3,7 +3,7 @@
 import threading
 import time
 
-from companion.core.events import Confirm
+from companion.core.events import Confirm, Ruling
 from companion.games.catalog import Game
 from companion.live.session import Session
 from companion.live.setup import Setup
@@ -12,6 +12,16 @@ from vision.capture.frames import Recording
 PLAYERS = ["Ada", "Bo", "Cy"]
 SEATS = [(0.5, 0.82), (0.2, 0.36), (0.8, 0.36)]
 _THINKING, _INTERVAL = 5, 20
+
+
+def _taps(session: Session) -> list[Confirm | Ruling]:
+    """The table agrees with the camera, and lets a heart that waits for a ruling stand."""
+    if not session.in_play:
+        return []
+    referee = session.match.referee
+    doubted = [call.line for call in referee.running.calls if call.doubt] if referee.running else []
+    held = [call.line for call in referee.result(len(referee.rounds) - 1).held if not call.doubt]
+    return [*(Confirm(line=line) for line in doubted), *(Ruling(line=line, choice="play-on") for line in held)]
 
 
 def run_show(session: Session, game: Game, speed: float, stop: threading.Event) -> threading.Thread:
@@ -23,16 +33,13 @@ def run_show(session: Session, game: Game, speed: float, stop: threading.Event) 
         session.camera.use_source("demo", Recording(game.demo(setup.load_deck(), SEATS), speed))
 
     def run() -> None:
-        asked_at: dict[tuple[int | None, int], float] = {}
+        asked_at: dict[tuple[int | None, Confirm | Ruling], float] = {}
         while not stop.wait(0.2):
             with session.lock:
-                running = session.match.referee.running if session.in_play else None
-                for line in [call.line for call in running.calls if call.doubt] if running else []:
-                    if (
-                        time.monotonic() - asked_at.setdefault((session.match_id, line), time.monotonic())
-                        > _THINKING / speed
-                    ):
-                        session.tell(Confirm(line=line))
+                for tap in _taps(session):
+                    asked = asked_at.setdefault((session.match_id, tap), time.monotonic())
+                    if time.monotonic() - asked > _THINKING / speed:
+                        session.tell(tap)
                         session.changed()
             if session.camera.status == "ended" and not stop.wait(_INTERVAL):
                 begin()

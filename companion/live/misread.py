@@ -12,6 +12,7 @@ import cv2
 import numpy as np
 from pydantic import ValidationError
 
+from companion.core.errors import RefusalError
 from companion.core.events import Event
 from companion.core.record import parse
 from companion.games.catalog import start_referee
@@ -76,7 +77,7 @@ def _write_video(path: Path, frames: Sequence[tuple[float, bytes]]) -> None:
 def save_report(folder: Path, seconds: LastSeconds, now: float, setup: Setup, record: str) -> Path:
     """`now` is the match's clock."""
     if not (frames := list(seconds.frames)):
-        raise InputError("the camera has shown nothing yet, so there is nothing to save")
+        raise RefusalError("nothing_seen")
     folder.mkdir(parents=True, exist_ok=True)
     path = folder / f"misread-{datetime.now():%Y-%m-%d-%H%M%S}.zip"
     with tempfile.TemporaryDirectory() as scratch, zipfile.ZipFile(path, "w") as report:

@@ -4,38 +4,55 @@ import math
 import secrets
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
-from companion.core.errors import IllegalEventError, StaleError, StoreError
-from companion.core.events import Deal, Draw, Event, Header
-from companion.core.match import Entry, Match
+from companion.core import corrections
+from companion.core.errors import RefusalError, StaleError, StoreError
+from companion.core.events import Adjust, Challenge, Deal, Draw, End, Event, Hand, Header, is_a_play, renumbered
+from companion.core.match import FIRST_LINE, Entries, Entry, Match, spliced
+from companion.core.phases import MatchPhase, Move, Phase, match_phase_of, moves, new_deal, phase_of
 from companion.core.store import Store
 from companion.decks.shelf import learn
 from companion.games.catalog import game_named
 from companion.games.estimator import Estimator, Tracks
-from companion.games.seats import Seats, evenly_spaced
+from companion.games.seats import Seats
 from companion.games.sightings import Sightings
+from companion.live import history
 from companion.live.camera_loop import CameraLoop
-from companion.live.setup import Setup
+from companion.live.people import Claims, likely_renamed, reseated
+from companion.live.secrecy import Secrecy
+from companion.live.setup import Setup, remembered
 from vision.capture.photos import jpeg, read_photo
 from vision.cards.finder import Finder
-from vision.errors import InputError
 from vision.table.view import TableView
 
-POLICEMAN = "policeman"
 _TRY_AGAIN = 2.0
 """Seconds after which what could not be stored is tried again."""
+
+
+class _Rematched(NamedTuple):
+    """What undoing a rematch goes back to."""
+
+    match_id: int
+    match: Match
+    setup: Setup
+    opening: list[str]
+    """The new match's first entries."""
+
+
+def _told(entries: Entries) -> list[str]:
+    return [entry.id for entry in entries if not isinstance(entry.event, Draw)]
 
 
 class Session:
     def __init__(self, store: Store, finder: Finder, demo: bool = False) -> None:
         self.store, self.demo, self.lock = store, demo, threading.RLock()
         self.camera = CameraLoop(finder, self)
-        self.setup = Setup.model_validate(store.setting("setup", {}))
+        self.setup = remembered(store, "setup")
         self.cards: list[str] = []
         self.seats = Seats([])
         self.estimator: Estimator | None = None
@@ -43,15 +60,17 @@ class Session:
         self.paused = False
         self.trial: int | None = None
         """During set-up, whose trial card the camera waits for."""
-        self.claims: dict[str, str] = store.setting("claims", {})
-        """The phone that holds each seat, by its number, and that of the `POLICEMAN`."""
-        self.problem: str | None = None
+        self.claims, self.secrecy = Claims(store), Secrecy(store)
+        self.problem: RefusalError | None = None
+        self.notes: list[corrections.Note] = []
+        """What the last correction did besides."""
         self.revision, self.edits = 0, secrets.token_hex(4)
         """The first counts every change; the second is renewed by those that people make."""
-        self.summaries: dict[int, dict[str, Any]] = {}
-        """How past matches ended, which takes refereeing each of them to find out."""
         self.listeners: set[Callable[[], None]] = set()
         self._match: Match | None = None
+        self._rematched: _Rematched | None = None
+        self._names = remembered(store, "playing").players
+        """Those by which the claims are numbered."""
         self._view: TableView | None = None
         self._failed_at = -math.inf
         self._deck_folder: Path | None = None
@@ -60,7 +79,7 @@ class Session:
     @property
     def match(self) -> Match:
         if self._match is None:
-            raise InputError("no match is being played; set one up first")
+            raise RefusalError("no_match")
         return self._match
 
     @property
@@ -70,8 +89,17 @@ class Session:
 
     @property
     def in_play(self) -> bool:
-        """Whether people may be holding secret cards. They may even after a win, having dealt again."""
         return self._match is not None
+
+    @property
+    def discreet(self) -> bool:
+        """Whether phones get only the cards at rest from the camera."""
+        return not self.demo and (self.in_play or self.secrecy.cards_may_be_held)
+
+    @property
+    def phase(self) -> Phase:
+        gathering = self.estimator and self.estimator.phase is Phase.GATHERING
+        return Phase.GATHERING if gathering else phase_of(self.match.referee)
 
     def changed(self) -> None:
         with self.lock:
@@ -85,111 +113,155 @@ class Session:
         with self.lock:
             if seen is not None and seen != self.edits:
                 raise StaleError
+            self.notes, seated = [], self._match and self._match.referee.seated
+            before = self._match
             yield
+            if self._match and self._match is before and seated:
+                self._follow_the_players(seated)
             self.edits, self.problem = secrets.token_hex(4), None
             self.changed()
 
     def prepare(self, setup: Setup) -> None:
         """Take these choices, and look for this deck."""
-        cards = setup.cards()
+        cards, seats = setup.cards(), Seats(setup.places())
         if self.camera.reader is None or (setup.folder, cards) != (self._deck_folder, self.cards):
             self.camera.use_deck(setup.load_deck())
-        self.setup, self.cards, self.seats = setup, cards, Seats(setup.places())
+        self.claims.follow(self._names, setup.players)
+        self.setup, self.cards, self.seats, self._names = setup, cards, seats, setup.players
         self._deck_folder = setup.folder
 
-    def start(self, setup: Setup, dealt: Sightings | None = None) -> None:
+    def start(self, setup: Setup, dealt: Sightings | None = None, opening: Sequence[Entry] = ()) -> None:
         """What lies on the table is no part of the match, unless it was `dealt` for it."""
         header = setup.header()
-        self.prepare(setup)
-        entries = (Entry(Deal()),)
+        head_starts = [Entry(Adjust(player=player, by=by)) for player, by in enumerate(setup.scores) if by]
+        setup = setup.model_copy(update={"players": list(header.players), "scores": []})
+        entries = (Entry(Deal()), *head_starts, *opening)
+        Match(game_named(header.game).rules, header, entries)  # Nothing is stored that could not be refereed.
+        setup.places()
         match_id = self.store.add_match(header, setup.deck, entries)
-        if not self.in_play or header.players != self.match.header.players:
-            self.claims = {}
-        self.store.remember(setup=setup.model_dump(), current=match_id, playing=setup.model_dump(), claims=self.claims)
+        self.prepare(setup)
         self._seat(match_id, header, entries, dealt)
 
     def resume(self, deck: str | None) -> bool:
         """Carry on with the match that was being played, if there is one."""
-        match_id, playing = self.store.setting("current"), self.store.setting("playing")
-        if match_id is None:
+        if not (match_id := self.store.setting("current", 0)):
             return False
-        stored = self.store.match(match_id)
-        self.prepare(Setup.model_validate(playing | {"deck": deck}))
+        stored, places = self.store.match(match_id), remembered(self.store, "playing").seats
+        fields = stored.header.model_dump(include={"game", "rules", "players"})
+        places = places if len(places) == len(stored.header.players) else []
+        self.prepare(Setup(**fields, deck=deck, seats=places, options=stored.header.options or {}))
         self._seat(match_id, stored.header, stored.entries)
         return True
 
     def _seat(self, match_id: int, header: Header, entries: Sequence[Entry], dealt: Sightings | None = None) -> None:
-        game = game_named(header.game)
-        self._match, table = (
-            Match(game.rules, header, entries, partial(self.store.keep, match_id)),
-            dealt or Sightings(),
-        )
+        game, table = game_named(header.game), dealt or Sightings()
+        match = Match(game.rules, header, entries, partial(self.store.keep, match_id))
+        self._make_current(match_id)
         if self._view and not dealt:
             table.see(self._view, counting=False)
-        self.match_id, self.estimator = match_id, game.estimator(self.seats, table)
-        self.paused, self.trial = False, None
+        self._match, self.match_id, self.estimator = match, match_id, game.estimator(self.seats, table)
+        self.paused, self.trial, self._rematched = False, None, None
         self._began = time.monotonic() - max((entry.event.t or 0 for entry in entries), default=0)
+        self.keep_seats()
         self.camera.rolling.set()
+
+    def _make_current(self, match_id: int | None) -> None:
+        if (last := self.store.setting("current", 0)) and last != match_id:
+            self.secrecy.leave(last, by_a_phone=self.in_play)
+            if self._match:
+                history.remember(self.store, last, self._match.referee)
+        self.store.remember(current=match_id)
 
     def _as_seated(self) -> Setup:
         seated = self.match.referee.seated
         players, places = [self.match.header.players[p] for p in seated], [self.seats.places[p] for p in seated]
         return self.setup.model_copy(update={"players": players, "seats": places})
 
-    def rematch(self, dealt: Sightings | None = None) -> None:
-        seated, claims = self.match.referee.seated, self.claims
-        self.start(self._as_seated(), dealt)
-        renumbered = {str(player): str(seat) for seat, player in enumerate(seated)} | {POLICEMAN: POLICEMAN}
-        self.claims = {renumbered[role]: phone for role, phone in claims.items() if role in renumbered}
-        self.store.remember(claims=self.claims)
+    def keep_seats(self) -> None:
+        self.setup = self.setup.model_copy(update={"seats": list(self.seats.places)})
+        next_time = self._as_seated() if self.in_play else self.setup
+        self.store.remember(setup=next_time.model_dump(), playing=self.setup.model_dump(), claims=self.claims.phones)
+
+    def rematch(self, dealt: Sightings | None = None, opening: Sequence[Entry] = ()) -> None:
+        """Hands that were already shown for the new deal come along."""
+        match, referee = self.match, self.match.referee
+        if referee.running and phase_of(referee) is Phase.DEALING:
+            opening = [*(match.at_line(at) for at, e in referee.running.played if isinstance(e, Hand)), *opening]
+        opening = [Entry(renumbered(one.event, referee.seated), one.picture, one.phone) for one in opening]
+        before = self.match_id or 0, match, self.setup
+        self.start(self._as_seated(), dealt, opening)
+        self._rematched = _Rematched(*before, _told(self.match.entries))
 
     def put_away(self) -> None:
         """Leave the match in the history, and go back to set-up."""
-        self.store.remember(current=None)
+        self._make_current(None)
         if self.in_play:
             self.prepare(self._as_seated())
-        self._match = self.estimator = self.match_id = None
+        self._match = self.estimator = self.match_id = self._rematched = None
 
-    def reseat(self, names: Sequence[str]) -> None:
+    @property
+    def can_undo(self) -> bool:
+        return self.match.can_undo or self._rematched is not None
+
+    def undo(self) -> None:
+        if not (last := self._rematched) or last.opening != _told(self.match.entries):
+            return self.match.undo()
+        self.match.rewrite(self.match.entries[:1])
+        self.prepare(last.setup)
+        return self._seat(last.match_id, last.match.header, last.match.entries)
+
+    def reseat(self, names: Sequence[str], renamed: Mapping[str, str] | None = None) -> None:
         """Play on with these players, clockwise. Whoever comes back has the score that they left with."""
-        running = self.match.referee.running
-        if running and any(not isinstance(event, Draw) for _, event in running.played):
-            raise InputError("players can join or leave between rounds; finish or redeal this one first")
-        wanted = self.setup.model_copy(update={"players": list(names)}).header().players
-        players = [*self.match.header.players, *(name for name in wanted if name not in self.match.header.players)]
-        header = Header.model_validate(self.match.header.written() | {"players": players})
-        self.match.reseat(header, [players.index(name) for name in wanted])
-        spaced = evenly_spaced(len(wanted))
-        self.seats.places += [spaced[wanted.index(name)] for name in players[len(self.seats.places) :]]
-        self.setup = self.setup.model_copy(update={"players": players})
-        self.keep_seats()
+        match, wanted = self.match, self.setup.model_copy(update={"players": list(names)}).header().players
+        renamed = likely_renamed(self._as_seated().players, wanted) if renamed is None else renamed
+        players, seated = reseated(match.header.players, wanted, renamed)
+        header = Header.model_validate(match.header.written() | {"players": players})
+        if tuple(seated) != match.referee.seated:
+            if Move.RESEAT not in moves(match.referee):
+                raise RefusalError("mid_round")
+            match.reseat(header, seated)
+        elif header != match.header:
+            match.rewrite(match.entries, header)
 
-    def keep_seats(self) -> None:
-        self.setup = self.setup.model_copy(update={"seats": list(self.seats.places)})
-        self.store.remember(setup=self.setup.model_dump(), playing=self.setup.model_dump())
-
-    def claim(self, phone: str, role: str | None) -> None:
-        """Give a phone one seat or the policeman's part, or none."""
-        if role is not None and self.claims.get(role, phone) != phone:
-            raise InputError("another phone has that place; free it first")
-        claims = {held: holder for held, holder in self.claims.items() if holder != phone}
-        self.store.remember(claims=(claims := claims | ({role: phone} if role else {})))
-        self.claims = claims
-
-    def free(self, role: str) -> None:
-        self.store.remember(claims=(claims := {held: phone for held, phone in self.claims.items() if held != role}))
-        self.claims = claims
+    def _follow_the_players(self, seated: Sequence[int]) -> None:
+        """After any change, undo included: `seated` is who sat in before it."""
+        players, now_seated = list(self.match.header.players), self.match.referee.seated
+        if (players, now_seated) != (self.setup.players, seated):
+            self.seats.reseat(len(players), seated, now_seated)
+            self.claims.follow(players, players)
+            self.setup, self._names = self.setup.model_copy(update={"players": players}), players
+            self.keep_seats()
 
     def now(self) -> float:
         """Seconds into the match; for a recording, into the recording."""
         recorded = self.camera.source is not None and not self.camera.source.live
         return round(self.estimator.t if recorded and self.estimator else time.monotonic() - self._began, 2)
 
-    def tell(self, event: Event, phone: str | None = None) -> None:
-        """Add an event that somebody entered."""
-        event = self.match.referee.checked(event).model_copy(update={"t": self.now(), "source": "phone"})
-        if self.estimator:
-            self.estimator.told(self.match, Entry(event, phone=phone)).make(self.match)
+    def tell(self, event: Event, phone: str | None = None, insisted: bool = False) -> None:
+        """Add an event that somebody entered. It starts the next round, or a rematch, if it can only belong there."""
+        match, referee, estimator = self.match, self.match.referee, self.estimator
+        event = referee.checked(event).model_copy(update={"t": self.now(), "source": "phone"})
+        if isinstance(event, End) and phase_of(referee) is Phase.DECIDED:
+            event = event.model_copy(update={"abandoned": None})  # A round that was won is no misdeal.
+        if isinstance(event, Challenge) and referee.running:
+            event = referee.running.completed(event)
+        assert estimator
+        proposal = estimator.told(match, Entry(event, phone=phone))
+        carried = new_deal(referee, event) if proposal.start == len(match.entries) else None
+        if isinstance(event, Hand):
+            fresh = referee.rules.deal(match.header, referee.seated, ())
+            (referee.running if carried is None and referee.running else fresh).check_slip(event, insisted)
+        dealing = carried is not None or phase_of(referee) is Phase.DEALING
+        if dealing and is_a_play(event) and match_phase_of(referee) is MatchPhase.WON:
+            self.rematch(opening=[*map(match.at_line, carried or ()), Entry(event, phone=phone)])
+        elif carried is not None and referee.running and not isinstance(event, Deal):
+            start = carried[0] - FIRST_LINE if carried else len(match.entries)
+            match.rewrite((*spliced(match.entries, start, start, [Entry(Deal(t=event.t))]), Entry(event, phone=phone)))
+        else:
+            proposal.make(match)
+
+    def correct(self, start: int, stop: int, *new: Entry) -> None:
+        self.notes = corrections.correct(self.match, start, stop, *new)
 
     def answer(self, repair_id: str, yes: bool) -> None:
         repair = next((one for one in self.estimator.repairs if one.id == repair_id), None) if self.estimator else None
@@ -223,7 +295,7 @@ class Session:
 
     def _shown(self) -> tuple[object, ...]:
         """What a view can change on the phones."""
-        estimator, common = self.estimator, (self.trial, self.problem, list(self.seats.places))
+        estimator, common = self.estimator, (self.trial, str(self.problem), list(self.seats.places))
         if estimator is None:
             return common
         return *common, self.match.entries, [one.id for one in estimator.repairs], estimator.hint, estimator.phase
@@ -247,8 +319,8 @@ class Session:
                 estimator.settle(self.match, self._photograph)
             if self.seats.places != self.setup.seats:
                 self.keep_seats()
-        except (StoreError, IllegalEventError) as error:
-            self.problem, self._failed_at = str(error), view.t
+        except RefusalError as error:
+            self.problem, self._failed_at = error, view.t
 
     def recording_ended(self) -> None:
         with self.lock, suppress(StoreError):

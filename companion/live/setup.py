@@ -5,14 +5,14 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, ValidationError
 
-from companion.core.errors import IllegalEventError
-from companion.core.events import Header
-from companion.core.record import complaint
+from companion.core import typed
+from companion.core.errors import RefusalError, complaint
+from companion.core.events import Header, fold
+from companion.core.store import Store
 from companion.decks.shelf import deck_files, locate
 from companion.games.catalog import game_named, start_referee
 from companion.games.seats import Place, evenly_spaced
 from vision.cards.deck import BACK, Deck, load_deck
-from vision.errors import InputError
 
 Share = Annotated[float, Field(ge=0, le=1)]
 Places = Annotated[list[tuple[Share, Share]], Field(max_length=24)]
@@ -26,18 +26,15 @@ class Setup(BaseModel):
     """A name or a folder; the game's bundled deck if none."""
     seats: Places = []
     options: dict[str, str | int | bool] = Field(default={}, max_length=20)
+    scores: list[Annotated[int, Field(ge=0, le=99)]] = Field(default=[], max_length=24)
+    """Head starts, for this match alone."""
 
     @property
     def folder(self) -> Path:
         return locate(self.deck or game_named(self.game).bundled_deck)
 
     def files(self) -> dict[str, list[Path]]:
-        game = game_named(self.game)
-        if self.rules.casefold() not in game.rules.rule_sets:
-            raise InputError(
-                f"{game.name} has no rules called {self.rules!r}; choose from {', '.join(game.rules.rule_sets)}"
-            )
-        return deck_files(self.folder, game, self.rules.casefold())
+        return deck_files(self.folder, game_named(self.game), self.rules_header().rules)
 
     def cards(self) -> list[str]:
         return [card for card in self.files() if card != BACK]
@@ -47,20 +44,32 @@ class Setup(BaseModel):
 
     def places(self) -> list[Place]:
         if self.seats and len(self.seats) != len(self.players):
-            raise InputError(f"there are {len(self.players)} players and {len(self.seats)} seats; give one for each")
+            raise RefusalError("seats", players=len(self.players), seats=len(self.seats))
         return self.seats or evenly_spaced(len(self.players))
 
-    def header(self) -> Header:
-        fields: dict[str, Any] = self.model_dump(include={"game", "rules", "players"})
-        fields |= {"options": self.options or None, **game_named(self.game).deck_shape.header_fields(self.cards())}
+    def rules_header(self, **more: Any) -> Header:
+        """A header with the game, rules and options, once they have been checked."""
+        fields = {"game": self.game, "rules": self.rules, "players": (), "options": typed.options(self.options) or None}
         try:
-            header = Header.model_validate(fields)
-            referee = start_referee(header)
-            referee.check_seating(referee.seated)
+            return start_referee(Header.model_validate(fields | more)).header
         except ValidationError as error:
-            raise InputError(complaint(error.errors())) from None
-        except IllegalEventError as error:
-            raise InputError(str(error)) from None
-        if len({name.casefold() for name in header.players}) < len(header.players):
-            raise InputError("two players have the same name; add a letter to one")
-        return header
+            raise complaint(error.errors()) from None
+
+    def header(self) -> Header:
+        shape = game_named(self.game).deck_shape.header_fields(self.cards())
+        referee = start_referee(self.rules_header(players=[typed.name(name) for name in self.players], **shape))
+        referee.check_seating(referee.seated)
+        if len(set(map(fold, referee.header.players))) < len(self.players):
+            raise RefusalError("same_name")
+        return referee.header
+
+
+def remembered(store: Store, name: str) -> Setup:
+    try:
+        setup = Setup.model_validate(store.setting(name, {}))
+        setup.rules_header()
+        setup.places()
+    except (ValidationError, RefusalError):
+        store.damaged.add(name)
+        return Setup()
+    return setup

@@ -1,6 +1,5 @@
 """The FastAPI application."""
 
-import errno
 import mimetypes
 from collections.abc import Callable
 from contextlib import suppress
@@ -9,21 +8,16 @@ from typing import Annotated, Any
 
 import segno
 from fastapi import APIRouter, Body, Depends, FastAPI, Request, Response
-from fastapi.exceptions import RequestValidationError
-from fastapi.responses import FileResponse, JSONResponse
+from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
-from pydantic import ValidationError
-from starlette.exceptions import HTTPException
 
-from companion.core.errors import IllegalEventError, StaleError, StoreError
+from companion.core.errors import RefusalError
 from companion.core.language import words
-from companion.core.record import complaint
 from companion.games.catalog import game_named
 from companion.live.session import Session
-from companion.web import camera_routes, deck_routes, hand_routes, history_routes, match_routes, state_routes
+from companion.web import camera_routes, deck_routes, hand_routes, history_routes, match_routes, refusals, state_routes
 from companion.web.auth import Auth, Guard
 from companion.web.dependencies import Language, admitted
-from vision.errors import InputError
 
 _STATIC = Path(__file__).parent / "static"
 _A_YEAR = 365 * 24 * 3600
@@ -44,7 +38,7 @@ def _let_in(request: Request, response: Response, secret: str) -> None:
 def page(request: Request, key: str | None = None) -> Response:
     response = FileResponse(_STATIC / "index.html")
     if key is not None:
-        with suppress(HTTPException):  # The page then asks for the short code.
+        with suppress(RefusalError):  # The page then asks for the short code.
             _let_in(request, response, key)
     return response
 
@@ -78,23 +72,6 @@ def invitation(request: Request, camera: bool = False) -> dict[str, str]:
     }
 
 
-def _refusal(request: Request, error: Exception) -> Response:
-    status, detail = 400, str(error)
-    if isinstance(error, StaleError):
-        status, detail = 409, "error.stale"
-    elif isinstance(error, ValidationError | RequestValidationError):
-        detail = complaint(error.errors())
-    elif isinstance(error, OSError):
-        full = error.errno == errno.ENOSPC
-        status, detail = (
-            507,
-            "the disk is full; free some space and try again" if full else f"cannot save: {error.strerror}",
-        )
-    elif isinstance(error, StoreError):
-        status = 507
-    return JSONResponse({"detail": detail}, status)
-
-
 def create_app(session: Session, address: str, secure_address: Callable[[], str], host: str = "") -> FastAPI:
     """`secure_address` starts the HTTPS server if need be, and says where it is."""
     app = FastAPI(title="tablecop", openapi_url=None)
@@ -106,7 +83,7 @@ def create_app(session: Session, address: str, secure_address: Callable[[], str]
     for router in (inside, *(part.router for part in parts)):
         app.include_router(router, prefix="/api", dependencies=[Depends(admitted)])
     app.mount("/static", StaticFiles(directory=_STATIC))
-    for kind in (InputError, IllegalEventError, StaleError, ValidationError, RequestValidationError, OSError):
-        app.add_exception_handler(kind, _refusal)
+    for kind in refusals.KINDS:
+        app.add_exception_handler(kind, refusals.refused)
     app.add_middleware(Guard, host=host)
     return app

@@ -10,12 +10,13 @@ from collections import deque
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.exceptions import HTTPException
-from starlette.responses import JSONResponse
+from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from companion.core.record import MOST_BYTES
+from companion.core.errors import RefusalError
+from companion.core.limits import MOST_BYTES
 from companion.core.store import Store
+from companion.web.refusals import refused
 
 MOST_PHOTO_BYTES = 40_000_000
 _MOST_JSON_BYTES = 100_000
@@ -43,7 +44,7 @@ class Auth:
     def __init__(self, store: Store) -> None:
         self._store, self._lock = store, threading.Lock()
         # The key and the phones outlast a restart, so that a crash locks nobody out. The short code does not.
-        self.key: str = store.setting("key") or secrets.token_urlsafe(16)
+        self.key: str = store.setting("key", "") or secrets.token_urlsafe(16)
         self.code = f"{secrets.randbelow(10**6):06}"
         self._phones: list[str] = store.setting("phones", [])
         self._failures: deque[tuple[float, str]] = deque(maxlen=_TRIES_IN_ALL)
@@ -61,10 +62,10 @@ class Auth:
             if not secrets.compare_digest(_digest(secret), _digest(self.key)):
                 recent = [who for at, who in self._failures if time.monotonic() - at < _TRIES_SECONDS]
                 if len(recent) >= _TRIES_IN_ALL or recent.count(address) >= _TRIES_EACH:
-                    raise HTTPException(429, "error.tries")
+                    raise RefusalError("tries", 429)
                 if not secrets.compare_digest(_digest("".join(secret.split())), _digest(self.code)):
                     self._failures.append((time.monotonic(), address))
-                    raise HTTPException(403, "error.code")
+                    raise RefusalError("code", 403)
             token = secrets.token_urlsafe(24)
             self._phones = [*self._phones[-_MOST_PHONES:], _digest(token)]
             self._store.remember(phones=self._phones)
@@ -95,7 +96,7 @@ class Guard:
             return
         headers, limit, received = Headers(scope=scope), _UPLOADS.get(scope["path"], _MOST_JSON_BYTES), 0
         host, declared = headers.get("host", ""), headers.get("content-length", "")
-        too_large = f"that is too large: the limit is {limit / 1e6:g} MB"
+        too_large = RefusalError("too_large", 413, most=f"{limit / 1e6:g}")
         foreign = headers.get("origin", f"//{host}").split("//")[-1] != host
         foreign |= headers.get("sec-fetch-site", "none") not in ("none", "same-origin")
 
@@ -103,7 +104,7 @@ class Guard:
             nonlocal received
             message = await receive()
             if (received := received + len(message.get("body", b""))) > limit:
-                raise HTTPException(413, too_large)
+                raise too_large
             return message
 
         async def marked(message: Message) -> None:
@@ -114,9 +115,9 @@ class Guard:
 
         app = self._app
         if not _is_ours(host, self._host):
-            app = JSONResponse({"detail": "open the scoreboard at the address that tablecop printed"}, 400)
+            app = refused(HTTPConnection(scope), RefusalError("address"))
         elif foreign and (scope["method"] not in ("GET", "HEAD") or scope["path"].startswith("/api/")):
-            app = JSONResponse({"detail": "only the scoreboard's own page may do that"}, 403)
+            app = refused(HTTPConnection(scope), RefusalError("foreign", 403))
         elif declared.isdecimal() and int(declared) > limit:
-            app = JSONResponse({"detail": too_large}, 413)
+            app = refused(HTTPConnection(scope), too_large)
         await app(scope, counted, marked)

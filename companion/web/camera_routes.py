@@ -3,17 +3,16 @@
 import time
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Body, HTTPException, Request, Response
+from fastapi import APIRouter, Body, Request, Response
 
+from companion.core.errors import RefusalError
 from companion.core.home import home
 from companion.live.camera_loop import NO_CAMERA, PHONE, open_source
 from companion.live.misread import save_report
 from companion.live.setup import Places
 from companion.web.dependencies import Phone, Table, Upload, picture_response
-from companion.web.history_routes import exported
 from vision.capture.frames import Feed, snapshot, webcams
 from vision.capture.photos import jpeg, read_photo
-from vision.errors import InputError
 
 router = APIRouter()
 _PHONE_KEEPS_ITS_PART = 5
@@ -22,7 +21,7 @@ _PHONE_KEEPS_ITS_PART = 5
 @router.get("/camera.jpg")
 def camera_view(session: Table) -> Response:
     with session.lock:
-        picture = session.camera.table if session.in_play and not session.demo else session.camera.frame
+        picture = session.camera.table if session.discreet else session.camera.frame
     return picture_response(None if picture is None else jpeg(picture, 960, 78))
 
 
@@ -40,7 +39,7 @@ def cameras() -> list[str]:
 def thumbnail(session: Table, number: int) -> Response:
     name = dict(enumerate(webcams())).get(number)
     frame = None
-    if name and not session.in_play:
+    if name and not session.discreet:
         frame = session.camera.frame if name == session.camera.name else snapshot(name)
     return picture_response(None if frame is None else jpeg(frame, 320))
 
@@ -49,7 +48,7 @@ def thumbnail(session: Table, number: int) -> Response:
 def choose_camera(session: Table, name: Annotated[str, Body(embed=True)]) -> None:
     # Only what is plugged in: a phone must not be able to make this computer open a file or an address.
     if name not in (NO_CAMERA, PHONE, *webcams()):
-        raise InputError("that camera is not plugged in")
+        raise RefusalError("unplugged")
     if name != session.camera.name:
         session.camera.use_source(name, open_source(name))
         session.changed()
@@ -60,9 +59,9 @@ def choose_camera(session: Table, name: Annotated[str, Body(embed=True)]) -> Non
 def phone_frame(request: Request, session: Table, phone: Phone, frame: Upload) -> None:
     feed, (holder, seen_at) = session.camera.source, request.app.state.camera_phone
     if session.camera.name != PHONE or not isinstance(feed, Feed):
-        raise HTTPException(409, "error.not_the_camera")
+        raise RefusalError("not_the_camera", 409)
     if holder != phone and time.monotonic() - seen_at < _PHONE_KEEPS_ITS_PART:
-        raise HTTPException(409, "error.other_camera")
+        raise RefusalError("other_camera", 409)
     request.app.state.camera_phone = phone, time.monotonic()
     feed.push(read_photo(frame, 1920)[0])
 
@@ -71,7 +70,7 @@ def phone_frame(request: Request, session: Table, phone: Phone, frame: Upload) -
 def move_seats(session: Table, seats: Annotated[Places, Body(embed=True)]) -> None:
     with session.lock:
         if len(seats) != len(session.seats.places):
-            raise InputError("give one place for each player")
+            raise RefusalError("seats", players=len(session.seats.places), seats=len(seats))
         session.seats.places = list(seats)
         session.keep_seats()
         session.changed()
@@ -86,5 +85,5 @@ def misread(session: Table) -> dict[str, Any]:
             session.setup.model_copy(update={"seats": session.seats.places}),
         )
         now = session.now()
-        record = exported(session.match.referee, session.match.entries, playing=True)
+        record = session.secrecy.export(session.match_id or 0, session.match.referee, session.match.entries, None)
     return {"file": save_report(home() / "misreads", seconds, now, setup, record).name}

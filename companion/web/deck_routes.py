@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import numpy as np
-from fastapi import APIRouter, Body, HTTPException, Request, Response
+from fastapi import APIRouter, Body, Request, Response
 from pydantic import BaseModel, Field
 
+from companion.core.errors import RefusalError
 from companion.core.events import CardId
 from companion.core.language import Speaker
 from companion.decks.shelf import ALIASES, new_deck_folder, playable, save_deck, shelf
@@ -71,16 +72,16 @@ def card_picture(session: Table, name: str, card: str) -> Response:
 def _photo(request: Request, name: str) -> tuple[bytes, list[list[Quad]]]:
     photos: dict[str, tuple[bytes, list[list[Quad]]]] = request.app.state.teaching
     if name not in photos:
-        raise HTTPException(404, "error.photo_gone")
+        raise RefusalError("photo_gone", 404)
     return photos[name]
 
 
 @router.post("/teaching/photos")
 def add_photo(request: Request, session: Table, upload: Upload) -> dict[str, Any]:
     """Find the cards in a photo, or with an empty body in what the camera sees."""
-    photo = read_photo(upload)[0] if upload else None if session.in_play else session.camera.frame
+    photo = read_photo(upload)[0] if upload else None if session.discreet else session.camera.frame
     if photo is None:
-        raise HTTPException(409, "error.no_view")
+        raise RefusalError("no_view", 409)
     name, photos = secrets.token_hex(8), request.app.state.teaching
     photos[name] = jpeg(photo, quality=95), rows_of_cards(session.camera.finder, photo)
     for oldest in list(photos)[:-_MOST_PHOTOS]:

@@ -2,11 +2,12 @@
 
 from typing import Annotated
 
-from fastapi import Depends, HTTPException, Request, Response
+from fastapi import Depends, Request, Response
 
-from companion.core.language import choose
+from companion.core.errors import RefusalError
 from companion.live.session import Session
 from companion.web.auth import Auth
+from companion.web.refusals import language_of
 
 
 async def _session(request: Request) -> Session:
@@ -17,13 +18,13 @@ async def _session(request: Request) -> Session:
 async def admitted(request: Request) -> str:
     auth: Auth = request.app.state.auth
     if (phone := auth.phone(request.cookies.get(auth.cookie))) is None:
-        raise HTTPException(401, "error.join")
+        raise RefusalError("join", 401)
     auth.visitors.add(request.client.host if request.client else "")
     return phone
 
 
-async def _language(request: Request, lang: str = "") -> str:
-    return choose(lang or request.headers.get("accept-language", ""))
+async def _language(request: Request) -> str:
+    return language_of(request)
 
 
 async def _body(request: Request) -> bytes:
@@ -38,7 +39,7 @@ Upload = Annotated[bytes, Depends(_body)]
 
 def picture_response(content: bytes | None, keep: bool = False) -> Response:
     if content is None:
-        raise HTTPException(404, "there is no such picture")
+        raise RefusalError("no_picture", 404)
     return Response(
         content, media_type="image/jpeg", headers={"Cache-Control": "private, max-age=600" if keep else "no-store"}
     )

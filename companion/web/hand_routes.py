@@ -3,13 +3,13 @@
 from collections import Counter
 from typing import Annotated
 
-from fastapi import APIRouter, Body, HTTPException, Request
+from fastapi import APIRouter, Body, Request
 
+from companion.core.errors import RefusalError
 from companion.core.events import Cards, Hand, Player
-from companion.live.session import POLICEMAN
+from companion.live.people import POLICEMAN
 from companion.web.dependencies import Phone, Table, Upload
 from vision.capture.photos import read_photo
-from vision.errors import InputError
 
 router = APIRouter()
 
@@ -18,8 +18,8 @@ router = APIRouter()
 def claim(session: Table, phone: Phone, role: Annotated[str | None, Body(embed=True)] = None) -> None:
     with session.lock:
         if role not in (None, POLICEMAN, *map(str, session.match.referee.seated)):
-            raise InputError("there is no such seat")
-        session.claim(phone, role)
+            raise RefusalError("no_seat")
+        session.claims.claim(phone, role)
         session.changed()
 
 
@@ -27,15 +27,15 @@ def claim(session: Table, phone: Phone, role: Annotated[str | None, Body(embed=T
 def free(session: Table, role: str) -> None:
     """For a lost phone. What it showed stays its own: the next holder of the seat sees none of it."""
     with session.lock:
-        session.free(role)
+        session.claims.free(role)
         session.changed()
 
 
 @router.post("/hand/photo")
 def read_hand(request: Request, session: Table, phone: Phone, photo: Upload) -> dict[str, list[str]]:
     """The photo is read and dropped; it is never stored."""
-    if phone not in session.claims.values() or session.camera.reader is None:
-        raise HTTPException(403, "error.seat")
+    if session.claims.role_of(phone) is None or session.camera.reader is None:
+        raise RefusalError("seat", 403)
     seen = session.camera.reader.read_photo(read_photo(photo, 1600)[0])
     cards = [one.card for one in seen if one.card in session.cards and one.card]
     request.app.state.photographed[phone] = cards
@@ -44,14 +44,20 @@ def read_hand(request: Request, session: Table, phone: Phone, photo: Upload) -> 
 
 @router.post("/hand")
 def show_hand(
-    request: Request, session: Table, phone: Phone, player: Annotated[Player, Body()], cards: Annotated[Cards, Body()]
+    request: Request,
+    session: Table,
+    phone: Phone,
+    player: Annotated[Player, Body()],
+    cards: Annotated[Cards, Body()],
+    sure: Annotated[bool, Body()] = False,
 ) -> None:
+    """A hand that looks like a slip is refused in private. Some such are taken if the player is `sure`."""
     with session.lock:
-        if phone not in (session.claims.get(str(player)), session.claims.get(POLICEMAN)):
-            raise HTTPException(403, "error.seat")
+        if (role := session.claims.role_of(phone)) not in (str(player), POLICEMAN):
+            raise RefusalError("seat", 403)
         if not set(cards) <= set(session.cards):
-            raise InputError("one of those cards is not in this deck")
-        photographed = Counter(request.app.state.photographed.pop(phone, None)) == Counter(cards)
-        witnessed = photographed or phone == session.claims.get(POLICEMAN)
-        session.tell(Hand(player=player, cards=cards, tapped=None if witnessed else True), phone)
+            raise RefusalError("not_in_deck")
+        witnessed = role == POLICEMAN or Counter(request.app.state.photographed.get(phone)) == Counter(cards)
+        session.tell(Hand(player=player, cards=cards, tapped=None if witnessed else True), phone, sure)
+        request.app.state.photographed.pop(phone, None)
         session.changed()

@@ -5,14 +5,14 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Body
 from pydantic import BaseModel
 
-from companion.core.errors import StaleError
-from companion.core.events import EVENT, Event, Hand
+from companion.core import typed
+from companion.core.errors import RefusalError, StaleError
+from companion.core.events import Event, Hand
 from companion.core.match import FIRST_LINE, Entry
 from companion.decks.shelf import shelf
 from companion.live.session import Session
 from companion.live.setup import Setup
 from companion.web.dependencies import Table
-from vision.errors import InputError
 
 router = APIRouter()
 Embedded = Body(embed=True)
@@ -31,9 +31,9 @@ class Told(BaseModel):
 
 def _event(session: Session, told: Told) -> Event:
     about = {} if told.about is None else {"line": session.match.index(told.about) + FIRST_LINE}
-    event = EVENT.validate_python(told.event | about | {"source": "phone"})
+    event = typed.event(told.event | about | {"source": "phone"})
     if isinstance(event, Hand):
-        raise InputError("a hand is shown in private, from the player's own phone")
+        raise RefusalError("private")
     return event
 
 
@@ -42,7 +42,7 @@ def _on_the_shelf(session: Session, setup: Setup) -> Setup:
     if setup.deck is not None and setup.deck == session.deck_name:
         return setup.model_copy(update={"deck": session.setup.deck})
     if setup.deck is not None and setup.deck not in shelf():
-        raise InputError(f"there is no deck called {setup.deck[:50]!r}")
+        raise RefusalError("no_deck", name=repr(setup.deck[:50]))
     return setup
 
 
@@ -87,9 +87,11 @@ def pause(session: Table, paused: Annotated[bool, Embedded]) -> None:
 
 
 @router.put("/players")
-def reseat(session: Table, players: Annotated[list[str], Embedded]) -> None:
+def reseat(
+    session: Table, players: Annotated[list[str], Body()], renamed: Annotated[dict[str, str] | None, Body()] = None
+) -> None:
     with session.changing():
-        session.reseat(players)
+        session.reseat(players, renamed)
 
 
 @router.post("/undo")
@@ -97,7 +99,7 @@ def undo(session: Table, version: Annotated[str, Embedded]) -> None:
     with session.changing():
         if version != session.match.version:
             raise StaleError
-        session.match.undo()
+        session.undo()
 
 
 @router.post("/events")
@@ -107,16 +109,22 @@ def add_event(session: Table, told: Told) -> None:
             session.tell(_event(session, told))
         else:
             index = session.match.index(told.after) + 1
-            session.match.splice(index, index, Entry(_event(session, told)))
+            session.correct(index, index, Entry(_event(session, told)))
 
 
 @router.put("/events/{entry_id}")
 def change_event(session: Table, entry_id: str, told: Told) -> None:
     with session.changing():
         index = session.match.index(entry_id)
-        old, event = session.match.entries[index], _event(session, told)
-        session.match.splice(index, index + 1, Entry(event.model_copy(update={"t": old.event.t}), old.picture))
-        card = getattr(session.match.entries[index].event, "card", None)
+        old, event = (
+            session.match.entries[index],
+            session.match.referee.rules.checked(session.match.header, _event(session, told)),
+        )
+        # Pages are not sent other programs' fields, so they cannot send them back.
+        extra = (old.event.model_extra or {}) if old.event.event == event.event else {}
+        kept = {name: value for name, value in extra.items() if name not in event.written()} | {"t": old.event.t}
+        session.correct(index, index + 1, Entry(typed.event(event.written() | kept), old.picture))
+        card = getattr(event, "card", None)
         if told.learn and card and card != getattr(old.event, "card", card):
             session.learn_from(old, card)
 
@@ -125,7 +133,7 @@ def change_event(session: Table, entry_id: str, told: Told) -> None:
 def remove_event(session: Table, entry_id: str) -> None:
     with session.changing():
         index = session.match.index(entry_id)
-        session.match.splice(index, index + 1)
+        session.correct(index, index + 1)
 
 
 @router.post("/repairs/{repair_id}")

@@ -33,11 +33,17 @@ def public_name(host: str) -> str:
 
 def listen(host: str, port: int) -> socket.socket:
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        server = socket.create_server(
+            (host, port), family=family, dualstack_ipv6=host == "::" and socket.has_dualstack_ipv6()
+        )
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise InputError(f"port {port} is in use; stop the other program, or give --port {port + 2}") from None
         raise InputError(f"cannot listen on {host}:{port} ({error.strerror}); give another --host or --port") from None
+    # Connections inherit this. Without it, each answer waits some 40 ms for the phone's acknowledgement.
+    server.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return server
 
 
 def certificate(folder: Path, name: str) -> Path:

@@ -84,6 +84,15 @@ def test_a_deck_prints_at_true_size(tmp_path, game, paper, pages, points):
     run("deck", "print", game, "--paper", paper, "--out", tmp_path / "deck.pdf")
     widths = re.findall(rb"/MediaBox \[ ?0 0 ([\d.]+)", (tmp_path / "deck.pdf").read_bytes())
     assert [float(width) for width in widths] == pytest.approx([points] * pages, abs=0.3)
+    # The second sheet is nine backs, so a back's pattern comes again at every card's width and length.
+    packed = (tmp_path / "deck.pdf").read_bytes().split(b"stream\n\xff\xd8")[2]
+    sheet = cv2.imdecode(np.frombuffer(b"\xff\xd8" + packed, np.uint8), cv2.IMREAD_REDUCED_GRAYSCALE_2)
+    inked = cv2.morphologyEx((sheet < 200).astype(np.uint8), cv2.MORPH_OPEN, np.ones((5, 5), np.uint8))
+    backs = np.array(
+        [cv2.boundingRect(one) for one in cv2.findContours(inked, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]]
+    )
+    corners = backs[backs[:, 2] > 200, :2] / sheet.shape[1] * points / 72 * 25.4
+    assert (len(corners), np.ptp(corners, axis=0) / 2) == (9, pytest.approx([63, 88], abs=0.3))
 
 
 def test_doctor_says_that_cards_are_too_small(tmp_path, court):

@@ -7,6 +7,7 @@ from companion.core.language import languages, words
 from companion.core.record import parse
 from companion.core.report import report
 from companion.games.catalog import start_referee
+from tests.helpers import card
 from vision.errors import InputError
 
 RECORD = (Path(__file__).parents[1] / "released/52fca46/records/ruled.jsonl").read_text(encoding="utf-8")
@@ -54,12 +55,30 @@ def test_a_record_reads_the_same_however_it_was_saved(text, encoding):
         (HEADER + '\n{"event": "card", "player": 0, "card": "spy"}', "line 2: .*no card called 'spy'"),
         (HEADER + '\n{"event": "shuffle"}', "line 2: there is no event called 'shuffle'"),
         (HEADER + '\n{"event": "draw"}' * 20_000, "20000 events at most"),
+        (HEADER + '\n{"event": "card", "player": 0, "card": "guard"}' * 4000, "a round may have 200 events"),
+        (HEADER.replace('"version": 1', '"version": "2"'), "version 2; upgrade"),
+        (HEADER.replace('"version": 1', '"version": 2.0'), "version 2; upgrade"),
+        (RECORD + RECORD, "a second record starts here"),
+        (f"[{HEADER}]", "a JSON array"),
     ],
-    ids=range(10),
+    ids=range(15),
 )
 def test_a_bad_line_is_named(text, message):
     with pytest.raises(InputError, match=message):
         verdict(text)
+
+
+def test_fields_and_options_may_be_in_any_case():
+    events = [{"event": "card", "player": 0, "card": "handmaid", "Source": "Camera"}, card(1, "baron", Target=0)]
+    header = json.loads(HEADER) | {"options": {"Hearts": "2", "gentle": "no"}}
+    referee, _ = parse("\n".join(map(json.dumps, [header, *events])).encode(), start_referee)
+    assert (referee.goal, referee.header.option("gentle")) == (2, False)
+    assert [(call.rule, call.doubt) for call in referee.rounds[0].calls] == [("target", "camera")]
+
+
+def test_an_extra_field_called_role_is_kept_like_any_other():
+    _, events = parse(f"{HEADER}\n{json.dumps(card(0, 'guard', 'play') | {'role': 'host'})}".encode(), start_referee)
+    assert (events[0].role, events[0].written()["role"], events[0].written()["as"]) == ("play", "host", "play")
 
 
 def test_every_language_has_every_sentence_with_the_same_blanks():

@@ -16,6 +16,33 @@ class Phone(TestClient):
     def tell(self, event, **more):
         return self.post("/api/events", json={"event": event, **more})
 
+    def match(self):
+        return self.state()["match"]
+
+    def enter(self, *events):
+        for event in events:
+            assert (answer := self.tell(event)).is_success, answer.text
+        return self.match()
+
+    def calls(self):
+        return [(call["rule"], call["players"]) for call in self.match()["round"]["calls"]]
+
+    def rule(self, choice):
+        call = self.match()["round"]["calls"][-1]
+        assert self.tell({"event": "ruling", "choice": choice}, about=call["about"]).is_success
+        return self.match()
+
+    def undo(self):
+        assert self.post("/api/undo", json={"version": self.match()["version"]}).is_success
+        return self.match()
+
+    def seat(self, *players, **more):
+        assert (answer := self.put("/api/players", json={"players": players, **more})).is_success, answer.text
+        return self.match()
+
+    def export(self, match=None):
+        return self.get(f"/api/matches/{match or self.match()['id']}/record").text
+
     def timeline(self):
         return self.get(f"/api/matches/{self.state()['match']['id']}").json()["timeline"]
 
@@ -23,8 +50,18 @@ class Phone(TestClient):
         assert self.put("/api/role", json={"role": str(role)}).is_success
         return self
 
-    def show(self, player, *cards):
-        return self.post("/api/hand", json={"player": player, "cards": cards})
+    def show(self, player, *cards, sure=False):
+        return self.post("/api/hand", json={"player": player, "cards": cards, "sure": sure})
+
+
+def phone_at(app, cookies=None):
+    phone = Phone(app, ADDRESS, cookies=cookies)
+    phone.get("/", params={"key": app.state.auth.key})
+    return phone
+
+
+def app_of(session):
+    return create_app(session, ADDRESS, lambda: "https://127.0.0.1:8471")
 
 
 @pytest.fixture
@@ -38,7 +75,7 @@ def session(home, finder):
 
 @pytest.fixture
 def app(session):
-    return create_app(session, ADDRESS, lambda: "https://127.0.0.1:8471")
+    return app_of(session)
 
 
 @pytest.fixture
@@ -48,12 +85,7 @@ def stranger(app):
 
 @pytest.fixture
 def join(app):
-    def new_phone():
-        phone = Phone(app, ADDRESS)
-        phone.get("/", params={"key": app.state.auth.key})
-        return phone
-
-    return new_phone
+    return lambda: phone_at(app)
 
 
 @pytest.fixture

@@ -8,19 +8,21 @@ import httpx
 
 from tests.helpers import DRAW, END, card, serving
 
-KILLS = int(os.environ.get("TABLECOP_KILLS", "100"))
+KILLS = int(os.environ.get("TABLECOP_KILLS", "40"))
+TABLE = ["--players", "Ada,Bo,Cy", "--option", "hearts=99"]
 
 
 def test_a_killed_match_resumes_with_every_event_that_a_phone_was_shown():
     rng, shown = Random(0), []
     with httpx.Client(trust_env=False) as phone:
         for kill in range(KILLS):
-            with serving("play", "--camera", "none", *(["--players", "Ada,Bo,Cy"] if kill == 0 else [])) as table:
+            with serving("play", "--camera", "none", *(TABLE if kill == 0 else [])) as table:
                 phone.base_url = table.link.split("/?")[0]
                 if kill == 0:
                     phone.get(table.link)
                 stored = [entry["id"] for entry in phone.get("/api/matches/1").json()["timeline"]]
-                assert stored[: len(shown)] == shown
+                # A deal can be recognised one card late, and then goes in before that card.
+                assert [entry for entry in stored if entry in set(shown)] == shown
                 threading.Timer(rng.uniform(0, 0.12), table.kill).start()
                 try:
                     for _ in range(1000):

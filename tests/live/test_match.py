@@ -4,13 +4,12 @@ import pytest
 
 from companion.core.store import STORE_VERSION, Store
 from companion.live.session import Session
-from tests.helpers import END, card, play
+from tests.helpers import END, card, play, won_by_ada
 from vision.errors import InputError
 
 
 def win_a_round(phone, loser=1, other=2):
-    for event in (play(0, "guard", loser, "king"), card(loser, "king"), play(other, "princess"), END):
-        assert phone.tell(event).is_success
+    phone.enter(*won_by_ada(loser, other), END)
 
 
 def test_an_event_is_stored_before_it_is_shown(phone, home, finder):
@@ -30,7 +29,7 @@ def test_the_score_follows_a_change_in_an_earlier_round(phone):
     phone.tell(card(0, "priest"), after=phone.timeline()[3]["id"])
     assert phone.state()["match"]["scores"] == [0, 0, 1]
     for _ in range(2):
-        phone.post("/api/undo", json={"version": phone.state()["match"]["version"]})
+        phone.undo()
     assert phone.state()["match"]["scores"] == [1, 0, 0]
 
 

@@ -1,8 +1,16 @@
 import re
+import time
+from random import Random
 
+import numpy as np
+import pytest
+
+from companion.core.record import parse
+from companion.games.catalog import start_referee
+from companion.live.secrecy import STILL_IN_PLAY
 from companion.live.setup import Setup
-from tests.helpers import END, card, hand, photo_of, play
-from vision.capture.photos import jpeg
+from tests.helpers import DEAL, DRAW, END, adjust, card, hand, photo_of, play
+from vision.capture.photos import jpeg, read_photo
 
 
 def everything_seen_by(phone):
@@ -56,10 +64,57 @@ def test_a_photographed_hand_is_a_fact_and_a_tapped_one_a_claim(session, join, c
     assert [event.tapped for event in session.match.events[1:]] == [None, True]
 
 
-def test_hands_are_exported_once_their_round_is_behind_the_table(join):
-    ada = join().sit(0)
+def test_a_hand_is_exported_to_others_only_long_after_its_match_is_left(join, monkeypatch):
+    ada, bo = join().sit(0), join()
     ada.show(0, "king")
-    ada.tell(END)
-    assert '"king"' not in ada.get("/api/matches/1/record").text
-    ada.tell(card(0, "guard"))
-    assert '"king"' in ada.get("/api/matches/1/record").text
+    ada.enter(card(0, "priest"), END, card(0, "guard"))
+    assert ('"king"' in ada.export(), '"king"' in bo.export()) == (True, False)
+    bo.delete("/api/match")
+    assert '"king"' not in bo.export(1)
+    later = time.time() + STILL_IN_PLAY
+    monkeypatch.setattr(time, "time", lambda: later)
+    assert '"king"' in bo.export(1)
+
+
+def test_an_export_without_the_hands_has_the_same_score(join):
+    ada, bo = join().sit(0), join()
+    ada.show(0, "countess", "king")
+    bo.enter(play(0, "king", 1))
+    bo.rule("out")
+    assert bo.enter(play(1, "princess"), END)["scores"] == [0, 0, 1]
+    assert parse(bo.export().encode(), start_referee)[0].standing().scores == [0, 0, 1]
+
+
+def attempts(rng, phone):
+    """Everything that another phone can do, short of naming cards to see which are called."""
+    match = phone.match() or {"id": 1, "version": ""}
+    entry = rng.choice(phone.get(f"/api/matches/{match['id']}").json()["timeline"] or [{"id": "none"}])["id"]
+    events = [DEAL, END, END | {"abandoned": True}, card(1, "guard"), adjust(1, 9), {"event": "answer", "winners": [1]}]
+    return [
+        *(("POST", "events", {"event": event, "after": rng.choice([None, None, entry])}) for event in events),
+        ("POST", "undo", {"version": match["version"]}),
+        ("DELETE", "match", None),
+        ("POST", "match", {"players": ["Ada", "Bo", "Cy"]}),
+        ("PUT", "setup", {"players": ["Bo", "Ada"]}),
+        ("POST", "rematch", {"match": match["id"]}),
+        ("PUT", "players", {"players": rng.sample(["Ada", "Bo", "Cy", "Di"], 3)}),
+        ("DELETE", "role/0", None),
+        ("PUT", "role", {"role": rng.choice(["0", "1", "policeman"])}),
+        ("DELETE", f"events/{entry}", None),
+        ("PUT", f"events/{entry}", {"event": DRAW}),
+    ]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_no_sequence_of_requests_shows_another_phone_a_hand_or_the_whole_picture(session, join, seed):
+    rng, ada, bo = Random(seed), join().sit(0), join()
+    assert ada.show(0, "princess").is_success
+    session.camera.frame, session.camera.table = np.full((90, 160, 3), 255, np.uint8), np.zeros((90, 160, 3), np.uint8)
+    for _ in range(25):
+        method, path, body = rng.choice(attempts(rng, bo))
+        assert bo.request(method, f"/api/{path}", json=body).status_code < 500
+        paths = [f"matches/{number}{more}" for number in session.store.started() for more in ("", "/record")]
+        for answer in (bo.get(f"/api/{path}") for path in ["state", "matches", *paths]):
+            assert not re.search(r'"(cards|card)": ?\[?"princess"', answer.text)
+        assert read_photo(bo.get("/api/camera.jpg").content)[0].max() == 0
+        assert bo.post("/api/teaching/photos").json()["key"] == "error.no_view"

@@ -70,7 +70,7 @@ class Spreads:
 
     def read_on(self, frame: Picture, t: float) -> list[Track]:
         """Returns the cards that were added."""
-        found = []
+        found: list[Track] = []
         for spread in [spread for spread in self._spreads if t >= spread.looks[0]]:
             spread.looks, top = [at for at in spread.looks if at > t], spread.tracks[0]
             spread.tracks = [track for track in spread.tracks if track in self._tracks.faces]

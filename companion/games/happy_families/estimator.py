@@ -6,8 +6,9 @@ from dataclasses import replace
 
 from companion.core.events import Ask, End, Event, Family, Gap, PileEmpty
 from companion.core.match import FIRST_LINE, Entry, Match
+from companion.core.phases import Phase, phase_of
 from companion.core.verdict import Phrase
-from companion.games.estimator import Estimator, Phase, Proposal
+from companion.games.estimator import Estimator, Proposal
 from companion.games.happy_families.layouts import Layout, Verdict, layouts
 from companion.games.happy_families.round import FamilyRound
 from companion.games.seats import Seats
@@ -41,7 +42,6 @@ class FamilyEstimator(Estimator):
         self._pile_seen_at: float | None = None
         self._pile_left = self._had_cards = False
         self._draws_told = 0
-        self._told_at: float | None = None
 
     def propose(self, match: Match) -> Proposal | None:
         self._round = running = _round(match)
@@ -52,9 +52,7 @@ class FamilyEstimator(Estimator):
         self._had_cards |= bool(running and running.down and lying)
         over = bool(running and running.could_be_over())
         cleared = self._had_cards and not lying
-        self.phase = (
-            Phase.GATHERING if cleared else Phase.DECIDED if over else Phase.PLAYING if running else Phase.DEALING
-        )
+        self.phase = Phase.GATHERING if cleared else phase_of(match.referee)
         return self._family(match, lying) or self._pile(match, cleared, over)
 
     def _start_round(self) -> None:
@@ -62,7 +60,7 @@ class FamilyEstimator(Estimator):
         self._layouts = None
         self._entered, self._called, self._open_handed = set(), set(), set()
         self._pile_left = self._had_cards = False
-        self._draws_told, self._told_at = 0, None
+        self._draws_told = 0
 
     def accepted(self, match: Match, proposal: Proposal, asked: bool = False) -> None:
         for entry in proposal.entries:
@@ -145,7 +143,8 @@ class FamilyEstimator(Estimator):
 
     def _asks_went_untold(self, match: Match) -> bool:
         # One draw may be seen before its ask is entered.
-        return self._untold_draws(match) > 1 or self._told_at is None or self.t - self._told_at > _ASKS_STALE
+        told_at = max((event.t or 0 for event in self._played() if isinstance(event, Ask)), default=-math.inf)
+        return self._untold_draws(match) > 1 or self.t - told_at > _ASKS_STALE
 
     def told(self, match: Match, entry: Entry) -> Proposal:
         event, self._round = entry.event, _round(match)
@@ -160,6 +159,5 @@ class FamilyEstimator(Estimator):
         self.t, played, untold = event.t or self.t, list(self._played()), self._untold_draws(match)
         fresh = not any(isinstance(one, Ask | Family | PileEmpty) for one in played) and untold <= 1
         gap = not fresh and self._asks_went_untold(match) and not (played and isinstance(played[-1], Gap))
-        self._told_at = self.t
         self._draws_told += untold - max(-1, (0 if gap else untold) - (not event.given))
         return Proposal.adding(match, *([Entry(Gap(t=event.t, source=event.source))] if gap else []), entry)

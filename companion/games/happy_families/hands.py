@@ -80,8 +80,9 @@ class Hands:
         elif place.bit_count() == 1:
             self._note((card,), ~place, blame)
 
-    def shows(self, player: int, cards: set[int], blame: Blame | None) -> None:
-        for card in range(self._cards):
+    def shows(self, player: int, cards: set[int], whole: bool, blame: Blame | None) -> None:
+        """Part of a hand, or a miscount, says nothing of the cards that are not in it."""
+        for card in range(self._cards) if whole else sorted(cards):
             self.holds(player, card, card in cards, blame)
 
     def put_down(self, player: int, card: int) -> None:

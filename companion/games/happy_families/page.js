@@ -19,6 +19,7 @@ export function teachable(used) {
 }
 export const inPlay = (scene) => scene.cards;
 export const kinds = ["ask", "family", "pile-empty", "gap"];
+export const picture = (scene, event) => (event.card ? cardPicture(scene, event.card) : portrait(scene, event.family));
 export const preferences = ["asks"];
 export const levels = ["table", "spot"];
 
@@ -54,6 +55,7 @@ export function table(scene) {
   return [
     unchecked.map(([family, laid]) =>
       h(".panel.notice.row.tight", {}, portrait(scene, family), h("p.grow", {}, "⇔ ", t("family.unchecked", { player: players[laid.player] })))),
+    scene.match.recent?.at(-2)?.event.event === "gap" && h("p.panel.notice", {}, t("family.gap")),
     round?.provisional && h("p.panel", {}, t(round.winners ? "family.provisional" : "family.pile_empty")),
     scene.match.version && preference("asks") && askPad(scene),
     h(".panel.cards.families", {}, families(scene).map(tile)),
@@ -97,7 +99,7 @@ export function form(scene, event, save) {
   return [playerChips(scene, t("who"), event.player, (player) => (event.player = player)), h(".cards", {}, families(scene).map(choose))];
 }
 
-export const challengeForm = (scene, ask, send) =>
+export const challengeForm = (scene, { event: ask }, send) =>
   [ask.target, ask.player].map((target) => button([token(target), t("challenge.player", { player: scene.match.players[target] })], () => send({ target })));
 
 export const options = (setup, set) => [

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from companion.core.errors import IllegalEventError
+from companion.core.errors import IllegalEventError, RefusalError
 from companion.core.events import Answer, Ask, Challenge, Event, Family, Gap, Hand, Header, PileEmpty, Ruling
 from companion.core.verdict import Call, Phrase, Result, Round
 from companion.games.happy_families.deal import Blame
@@ -38,7 +38,7 @@ class FamilyRound(Round):
 
     def _family_number(self, family: str) -> int:
         if family not in self._names and len(self._names) == self.families:
-            raise IllegalEventError(f"{family!r} is one family more than the deck's {self.families}")
+            raise IllegalEventError("extra_family", name=repr(family), most=self.families)
         self._names.setdefault(family, [])
         return list(self._names).index(family) * self.members
 
@@ -46,7 +46,7 @@ class FamilyRound(Round):
         first, names = self._family_number(family_of(card)), self._names[family_of(card)]
         if card not in names:
             if len(names) == self.members:
-                raise IllegalEventError(f"{card!r} is one member more than the family's {self.members}")
+                raise IllegalEventError("extra_member", name=repr(card), most=self.members)
             names.append(card)
         return first + names.index(card)
 
@@ -151,10 +151,35 @@ class FamilyRound(Round):
             and self._turns.pile != 0
         ):
             self._hands.draw(hand.player)
-        if self._hands.counted and len(cards) != self._hands.sizes[hand.player]:
-            return  # Part of a hand, or a miscount: it proves nothing.
-        self._hands.shows(hand.player, cards, Blame("claim", hand.player, line) if hand.tapped else None)
+        whole = not self._hands.counted or len(cards) == self._hands.sizes[hand.player]
+        self._hands.shows(hand.player, cards, whole, Blame("claim", hand.player, line) if hand.tapped else None)
         self._judge(line)
+
+    def is_whole(self, hand: Hand) -> bool:
+        size = self._hands.sizes[hand.player]
+        return not self._hands.counted or len(set(hand.cards)) in ({size} if size else {0, 1})
+
+    def check_slip(self, hand: Hand, insisted: bool) -> None:
+        if any(family_of(card) in self.down for card in hand.cards):
+            raise RefusalError("hand.copies")
+        if insisted or not self._told or self.is_whole(hand):
+            return
+        # Part of a hand is enough if it shows a lie of its own player's.
+        trial = FamilyRound(self.header, self.seated, ())
+        for line, event in (*self.played, (self.last_line + 1, hand)):
+            if not isinstance(event, Hand) or event.player == hand.player:
+                trial.played.append((line, event))
+                trial.follow(line, event)
+        if not any(call.line > self.last_line for call in trial.calls):
+            raise RefusalError("hand.count", count=self._hands.sizes[hand.player])
+
+    def holding(self) -> set[int]:
+        return set(self.seated) - self._turns.out
+
+    def next_deal(self, event: Event) -> list[int] | None:
+        cards = (event.card,) if isinstance(event, Ask) else event.cards if isinstance(event, Hand) else ()
+        families = [event.family] if isinstance(event, Family) else map(family_of, cards)
+        return [] if any(family in self.down for family in families) else None
 
     def _judge(self, line: int) -> str | None:
         """Make the call that the facts now prove, if any, and return its rule."""
@@ -217,8 +242,8 @@ class FamilyRound(Round):
             winners, choices = None, [Answer(winners=(player,)) for player in in_reach]
         elif left and not self.end and (self._to_the_last or not self.pile_is_empty or self._played_on):
             winners = None
-        by_rounds = self.header.option("score") == "rounds"
-        return Result(winners, dict.fromkeys(winners or (), 1) if by_rounds else dict(enumerate(tally)), choices, tally)
+        points = dict.fromkeys(winners or (), 1) if self.header.option("score") == "rounds" else counts
+        return Result(winners, points, choices, tally)
 
     def could_be_over(self) -> bool:
         return len(self.down) == self.families or (self.pile_is_empty and not self._to_the_last)

@@ -12,23 +12,24 @@ SCORES = ("families", "rounds")
 
 class HappyFamilies(Rules):
     rule_sets = ("standard", "last-family")
+    longest_round = 1000
 
     def most_players(self, rule_set: str) -> int:
         return 6
 
     def check_header(self, header: Header) -> None:
         if header.option("score", "families") not in SCORES:
-            raise IllegalEventError(f"the option 'score' must be one of {', '.join(SCORES)}")
+            raise IllegalEventError("option.choice", option="score", choices=", ".join(SCORES))
 
     def checked(self, header: Header, event: Event) -> Event:
         if isinstance(event, Card | Aside):
-            raise IllegalEventError(f"{event.event!r} is not an event of Happy Families")
+            raise IllegalEventError("other_game", name=repr(event.event), game="Happy Families")
         if isinstance(event, Ask) and event.player == event.target:
-            raise IllegalEventError("a player cannot ask themselves for a card")
+            raise IllegalEventError("ask_self")
         cards = (event.card,) if isinstance(event, Ask) else event.cards if isinstance(event, Hand | Family) else None
         for card in cards or ():
             if not all(card.partition("/")):
-                raise IllegalEventError(f"write the card {card!r} as FAMILY/MEMBER")
+                raise IllegalEventError("card_id", name=repr(card))
         return event
 
     def deal(self, header: Header, seated: Sequence[int], last_winners: Sequence[int]) -> Round:

@@ -66,10 +66,10 @@ def edition_of(header: Header) -> Edition:
     hearts, ties = header.option("hearts"), header.option("ties", edition.ties)
     naming = header.option("naming_a_guard", edition.naming_a_guard)
     if hearts is not None and (type(hearts) is not int or not 1 <= hearts <= 99):
-        raise IllegalEventError("the option 'hearts' must be a whole number from 1 to 99")
+        raise IllegalEventError("option.number", option="hearts")
     if ties not in TIES:
-        raise IllegalEventError(f"the option 'ties' must be one of {', '.join(TIES)}")
+        raise IllegalEventError("option.choice", option="ties", choices=", ".join(TIES))
     if naming not in NAMING_A_GUARD:
-        raise IllegalEventError(f"the option 'naming_a_guard' must be one of {', '.join(NAMING_A_GUARD)}")
+        raise IllegalEventError("option.choice", option="naming_a_guard", choices=", ".join(NAMING_A_GUARD))
     goals = (hearts,) * len(edition.hearts) if hearts else edition.hearts
     return replace(edition, hearts=goals, ties=ties, naming_a_guard=naming)

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 
 from companion.core.events import Card, Draw, End, players_in
 from companion.core.match import FIRST_LINE, Entry, Match
+from companion.core.phases import MatchPhase, Phase, match_phase_of, phase_of
 from companion.core.verdict import Phrase
-from companion.games.estimator import Estimator, Phase, Proposal, Repair
+from companion.games.estimator import Estimator, Proposal, Repair
 from companion.games.love_letter.accounts import Account, Accounts, Item
 from companion.games.love_letter.editions import edition_of
 from companion.games.love_letter.evidence import PRESENT, TAP_LAG, Evidence
@@ -79,7 +80,7 @@ class LetterEstimator(Estimator):
         self._ledger.note(match, proposal, revisable=not asked)
 
     def starts_a_match(self, match: Match) -> bool:
-        if match.referee.running or not match.referee.standing()[1]:
+        if phase_of(match.referee) is not Phase.DEALING or match_phase_of(match.referee) is not MatchPhase.WON:
             return False
         self._follow(match)
         return self._phases.is_dealt(match)

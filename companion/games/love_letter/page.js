@@ -35,6 +35,7 @@ export function table(scene) {
   ];
 }
 
+export const picture = (scene, event) => cardPicture(scene, event.card);
 export const preferences = ["unseen"];
 
 export function describe(event, name) {
@@ -66,13 +67,20 @@ export function form(scene, event, save) {
   ];
 }
 
-export function challengeForm(scene, play, send) {
+export function challengeForm(scene, { event: play, line }, send) {
   const said = { target: play.target, guess: play.guess };
   const check = () => {
     if (play.card !== "prince" && (said.target == null || (play.card === "guard" && !said.guess))) throw new Error("error.say_more");
     return send(said);
   };
-  return [play.card !== "prince" && aim(scene, said, play.card === "guard"), button(t("challenge"), check, "primary")];
+  const laid = scene.match.recent.find((one) => one.line > line && one.event.event === "card")?.event;
+  return [
+    play.card !== "prince" && aim(scene, said, play.card === "guard"),
+    play.card === "baron" && laid &&
+      chips(t("letter.went_out", { player: scene.match.players[laid.player], card: cardName(laid.card) }), [[true, t("yes")], [false, t("no")]], null, (out) => (said.out = out)),
+    !laid && ["guard", "baron"].includes(play.card) && h("p.soft", {}, t("letter.nobody_out")),
+    button(t("challenge"), check, "primary"),
+  ];
 }
 
 export function options(setup, set) {

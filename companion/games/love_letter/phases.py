@@ -4,7 +4,7 @@ import math
 
 from companion.core.events import Card
 from companion.core.match import Match
-from companion.games.estimator import Phase
+from companion.core.phases import Phase, phase_of
 from companion.games.love_letter.ledger import Running
 from companion.games.love_letter.piles import Piles
 from companion.games.sightings import Sight, Sightings
@@ -26,7 +26,7 @@ class Phases:
         referee, piles, t = match.referee, self._piles, self._table.view.t
         decided = gathering = False
         if running.round and running.faces:
-            decided = referee.result(len(referee.rounds) - 1).winners is not None
+            decided = phase_of(referee) is Phase.DECIDED
             displaced, players = piles.displaced(referee.seated), {p for p in piles.owners.values() if p is not None}
             # Players who are out may tidy their piles away while the others play on.
             still_in = {player for reading in running.round.public.believable() for player in reading.still_in}

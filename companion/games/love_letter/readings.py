@@ -27,6 +27,13 @@ class _Table:
     draws: int = 0
     """Since the last card."""
     pile_in_view: bool = False
+    named: tuple[int | None, str | None] = (None, None)
+    """The last card's target and guess, where they were told."""
+
+
+def _never_out_of_turn(excuses: Excuses) -> Excuses:
+    """Whoever lays the card that a Guard has just named is going out."""
+    return lambda reading, breach: breach.rule != "turn" and excuses(reading, breach)
 
 
 class Readings:
@@ -53,6 +60,10 @@ class Readings:
         pool = {r: s for r, s in self._now.readings.items() if s // NAMED_A_GUARD == assumed and r.finished >= finished}
         least = min(pool.values(), default=0)
         return [reading for reading, cost in pool.items() if cost <= least + slack]
+
+    @property
+    def possible(self) -> list[Reading]:
+        return list(self._now.readings)
 
     @property
     def draws(self) -> int:
@@ -148,6 +159,8 @@ class Readings:
             return replace(table, draws=table.draws + 1, pile_in_view=True)
         if isinstance(event, Gap):
             return self._after_any_card(table, line, event.player or 0)
+        if excuses and isinstance(event, Card) and event.role != "play" and table.named == (event.player, event.card):
+            excuses = _never_out_of_turn(excuses)
         moves = Moves(self._edition, self._seated, line, table.last_card_line, excuses)
         unseen = list(table.unseen)
         if isinstance(event, Card | Aside):
@@ -158,7 +171,7 @@ class Readings:
                 for after in self._possible(moves, moved, unseen, event):
                     readings[after] = min(cost + added, readings.get(after, cost + added))
         if isinstance(event, Card):
-            return _Table(readings, tuple(unseen), line, 0, table.pile_in_view)
+            return _Table(readings, tuple(unseen), line, 0, table.pile_in_view, (event.target, event.guess))
         return replace(table, readings=readings, unseen=tuple(unseen))
 
     def _after_any_card(self, table: _Table, line: int, player: int) -> _Table:

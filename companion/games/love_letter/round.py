@@ -2,18 +2,19 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import pairwise
 from typing import Any
 
+from companion.core.errors import RefusalError
 from companion.core.events import Answer, Aside, Card, Challenge, Draw, Event, Gap, Hand, Header
 from companion.core.verdict import Call, Phrase, Result, Round
+from companion.games.love_letter import hands
 from companion.games.love_letter.editions import edition_of
 from companion.games.love_letter.reading import NOBODY, Breach, Phase, Reading
 from companion.games.love_letter.readings import Readings
 
-_RULE_ORDER = ("count", "turn", "target", "guess", "countess", "guard", "baron", "hand")
-_CHALLENGEABLE = ("king", "prince", "guard", "baron")
+_RULE_ORDER = ("count", "countess", "turn", "target", "guess", "guard", "baron", "hand")
 _Outcome = tuple[tuple[int, ...], int | None]
 """The winners, and who gets the Spy's heart."""
 
@@ -22,36 +23,68 @@ class LetterRound(Round):
     def __init__(self, header: Header, seated: Sequence[int], last_winners: Sequence[int]) -> None:
         super().__init__(header, seated, last_winners)
         self.edition = edition_of(header)
+        self._called: dict[int, set[Breach]] = {}
+        """By its line, each breach that would explain a call."""
         self.follow_again()
 
-    def _readings(self, private: bool, before: float = math.inf) -> tuple[Readings, set[Breach]]:
-        """The round followed from its start, and what its last event proved."""
-        readings, breaches = Readings(self.edition, len(self.header.players), self.seated), set[Breach]()
-        told = {e.line: e.model_dump(include={"target", "guess"}) for _, e in self.played if isinstance(e, Challenge)}
-        for line, event in self.played:
-            if isinstance(event, Card) and line in told:
-                event = event.model_copy(update={key: value for key, value in told[line].items() if value is not None})
-            if line < before and (private or not isinstance(event, Hand)):
+    def _dealt(self) -> Readings:
+        return Readings(self.edition, len(self.header.players), self.seated)
+
+    def _readings(self, seeing: Collection[int], before: float = math.inf) -> tuple[Readings, set[Breach]]:
+        """The round followed from its start with the hands of those players, and every breach that it proved."""
+        readings, breaches = self._dealt(), set[Breach]()
+        for line, event in self.as_told():
+            if line < before and not (isinstance(event, Hand) and event.player not in seeing):
                 breaches |= readings.follow(line, event)
         return readings, breaches
 
+    def as_told(self) -> list[tuple[int, Event]]:
+        """What was played, with what challenges have since said of it."""
+        told: dict[int, dict[str, Any]] = {}
+        for at, event in self.played:
+            if isinstance(event, Challenge):
+                told.setdefault(event.line, {}).update(event.model_dump(include={"target", "guess"}, exclude_none=True))
+                for line, _ in self._answer_to(event.line, at) if event.out is not None else ():
+                    told.setdefault(line, {})["role"] = "discard" if event.out else "play"
+        early = self._overtaken()
+        events = [(at, event) for at, event in self.played if at not in early]
+        return [(at, e.model_copy(update=told[at]) if at in told and isinstance(e, Card) else e) for at, e in events]
+
+    def _overtaken(self) -> dict[int, int]:
+        """Challenges that a card followed at once, with its line. Its player may only have been slow to go out."""
+        events = [(at, event) for at, event in self.played if not isinstance(event, Draw)]
+        pairs = [
+            (at, then) for (at, e), (then, f) in pairwise(events) if isinstance(e, Challenge) and isinstance(f, Card)
+        ]
+        return {at: then for at, then in pairs if at not in self._called}
+
+    def _answer_to(self, line: int, before: float = math.inf) -> list[tuple[int, Card]]:
+        """The next card, if there is one."""
+        return [(at, card) for at, card in self.cards if line < at < before][:1]
+
     def follow_again(self) -> None:
-        self._all, self._breaches = self._readings(private=True)
+        self._all, self._breaches = self._readings(self.seated)
         self._public: Readings | None = None
+        self._told = self._cards_as_told()
+
+    def _cards_as_told(self) -> list[Card]:
+        return [event for _, event in self.as_told() if isinstance(event, Card)]
 
     @property
     def public(self) -> Readings:
         """The readings of somebody who has seen no private check."""
         if not any(isinstance(event, Hand) for _, event in self.played):
             return self._all
-        self._public = self._public or self._readings(private=False)[0]
+        self._public = self._public or self._readings(())[0]
         return self._public
 
     def public_before(self, line: int) -> Readings:
-        return self._readings(private=False, before=line)[0]
+        return self._readings((), before=line)[0]
 
     def follow(self, line: int, event: Event) -> None:
-        if isinstance(event, Challenge):
+        self._told += [event] if isinstance(event, Card) else []
+        retold = isinstance(event, Challenge) and self._cards_as_told() != self._told
+        if retold or (self.check and self._overtaken().get(self.check.made_at) == line):
             known = {(breach.rule, breach.player, breach.line) for breach in self._breaches}
             self.follow_again()
             breaches = {b for b in self._breaches if (b.rule, b.player, b.line) not in known}
@@ -61,7 +94,10 @@ class LetterRound(Round):
             if self._public and not isinstance(event, Hand):
                 self._public.follow(line, event)
         if breaches:
+            self._called[line] = breaches
             self.calls.append(self._call(line, breaches))
+        elif self.check and self.check.called and not self.check.waiting:
+            self.weigh_again(self.calls[-1])
         if isinstance(event, Card):
             starters = [player for player in self.last_winners if player in self.seated]
             if len(self.cards) == 1 and not self._gaps and starters and event.player not in starters:
@@ -107,17 +143,71 @@ class LetterRound(Round):
         detail = breach.detail or ("hidden" if breach.rule == "count" else "")
         return Phrase(f"call.{breach.rule}.{detail}".rstrip("."), blanks)
 
-    def must_show(self, challenge: Challenge) -> list[int]:
-        play = dict(self.cards).get(challenge.line)
-        if play is None:
-            return []
-        target = play.target if challenge.target is None else challenge.target
-        # After a King, the card that its player kept is in the target's hand.
-        holders = (
-            [play.player] if play.card == "prince" else [play.player, target] if play.card == "baron" else [target]
+    def weigh_again(self, call: Call) -> None:
+        alive = {breach for reading in self._all.possible for breach in reading.breaches} & self._called[call.line]
+        if call.ruling or not alive or not self.check or call.line < self.check.made_at:
+            return
+        # Once all have answered they are taken at their word, until a card shows one of them up.
+        worded = {breach for breach in alive if breach.detail != "claim" or self.check.waiting} or alive
+        narrowed = self._call(call.line, worded)
+        call.rule, call.players, call.reasons, call.rewind = (
+            narrowed.rule,
+            narrowed.players,
+            narrowed.reasons,
+            narrowed.rewind,
         )
-        holding = {p for reading in self.public.believable() for p in reading.still_in if reading.hands[p]}
-        return [p for p in dict.fromkeys(play.player if p is None else p for p in holders) if p in holding]
+        call.on_their_word = sorted({breach.player for breach in alive} - set(call.players))
+
+    def holding(self) -> set[int]:
+        return {p for reading in self.public.believable() for p in reading.still_in if reading.hands[p]}
+
+    def hands_changed_by(self, event: Event) -> Collection[int]:
+        return (event.player,) if isinstance(event, Card) else ()
+
+    def completed(self, challenge: Challenge) -> Challenge:
+        """Whoever doubts a Baron after its target has laid a card, with no draw seen, doubts that they lost."""
+        play, laid = dict(self.cards).get(challenge.line), self._answer_to(challenge.line)
+        if challenge.out is not None or not (play and play.card == "baron" and laid):
+            return challenge
+        drew = any(isinstance(event, Draw) and challenge.line < at < laid[0][0] for at, event in self.played)
+        target = play.target if challenge.target is None else challenge.target
+        return challenge.model_copy(update={"out": True}) if laid[0][1].player == target and not drew else challenge
+
+    def must_show(self, challenge: Challenge) -> list[int]:
+        play = dict(self.as_told()).get(challenge.line)
+        if not isinstance(play, Card):
+            return []
+        # After a King, the card that its player kept is in the target's hand.
+        holders: list[int | None] = {"prince": [play.player], "baron": [play.player, play.target]}.get(
+            play.card, [play.target]
+        )
+        owing = self.holding() - set(+hands.cards_seen(self.as_told(), self.seated))
+        return [p for p in dict.fromkeys(play.player if p is None else p for p in holders) if p in owing]
+
+    def check_slip(self, hand: Hand, insisted: bool) -> None:
+        sizes = hands.sizes(self._all.possible, hand.player, self.seated)
+        if len(hand.cards) not in sizes:
+            raise RefusalError({0: "hand.none", 1: "hand.one"}.get(max(sizes), "hand.size"), count=max(sizes))
+        if any(count > self.unseen[card] for card, count in Counter(hand.cards).items()):
+            raise RefusalError("hand.copies")
+        breaches = self._readings([hand.player])[0].follow(self.last_line + 1, hand.model_copy(update={"tapped": None}))
+        if not insisted and breaches and all(b.rule == "hand" and b.player == hand.player for b in breaches):
+            raise RefusalError("hand.unlike")
+
+    def next_deal(self, event: Event) -> list[int] | None:
+        if isinstance(event, Hand):
+            return None if self.check and event.player in self.check.waiting else []
+        if not isinstance(event, Card):
+            return [] if isinstance(event, Aside) else None
+        if event.role in ("discard", "show") or self._all.then(event):
+            return None
+        # The winner starts, so that their first card looks as if they were showing the old one.
+        for line, last in self.cards[-1:]:
+            spare = last.role is None and last.player != event.player and line > max(self.public_lines[:-1], default=0)
+            if spare and all(reading.finished for reading in self.public_before(line).believable()):
+                opened = self._dealt().then(last)
+                return [line] if opened and opened.then(event) else []
+        return []
 
     def _outcomes(self, reading: Reading) -> set[_Outcome]:
         still_in = reading.still_in
@@ -167,9 +257,9 @@ class LetterRound(Round):
         if not self.cards:
             turn = turn & set(self.last_winners) or turn
         out = [{player for player in self.seated if player in reading.out} for reading in readings]
-        face_up = Counter(event.card for _, event in self.played if isinstance(event, Card | Aside))
         laid = [(at, e.player, getattr(e, "card", None)) for at, e in self.played if isinstance(e, Card | Gap)]
-        on_turn = min(turn) if len(turn) == 1 else None
+        on_turn, seen = min(turn) if len(turn) == 1 else None, hands.cards_seen(self.as_told(), self.seated)
+        holding = {p for r in readings if not r.play_is_over for p in r.still_in}
         return {
             "turn": on_turn,
             "out": sorted(set.intersection(*out)),
@@ -181,40 +271,16 @@ class LetterRound(Round):
                 for p in range(len(self.header.players))
             ],
             "aside": [event.card for _, event in self.played if isinstance(event, Aside)],
-            "unseen": {card: max(0, copies - face_up[card]) for card, copies in self.edition.copies.items()},
-            "challengeable": [line for line, card in self.cards[-3:] if card.card in _CHALLENGEABLE][-1:],
-            "to_show": self._to_show(readings, on_turn),
+            "unseen": self.unseen,
+            "challengeable": hands.challengeable(self.cards),
+            "to_show": sorted(p for p in holding if seen[p] < 1 + (p == on_turn)),
+            "first_draw": not laid and on_turn is None and set(seen.values()) == {1},
         }
 
-    def _to_show(self, readings: list[Reading], on_turn: int | None) -> list[int]:
-        """Who holds a card that the policeman has not seen."""
-        checked, drew = set[int](), False
-        for _, event in self.played:
-            if isinstance(event, Hand):
-                checked.add(event.player)
-                drew |= event.player == on_turn and len(event.cards) == 2
-            elif isinstance(event, Card):
-                drew = False
-                if event.card == "chancellor" or event.role == "discard" or self._follows_a_prince(event):
-                    checked.discard(event.player)
-        holding = {p for r in readings if not r.play_is_over for p in r.still_in}
-        return sorted(p for p in holding if p not in checked or (p == on_turn and not drew))
-
-    def _follows_a_prince(self, event: Card) -> bool:
-        cards = [card for _, card in self.cards]
-        return any(a.card == "prince" and b is event for a, b in pairwise(cards))
+    @property
+    def unseen(self) -> dict[str, int]:
+        face_up = Counter(event.card for _, event in self.played if isinstance(event, Card | Aside))
+        return {card: max(0, copies - face_up[card]) for card, copies in self.edition.copies.items()}
 
     def warning(self, line: int, hand: Hand) -> Phrase | None:
-        since = [event for at, event in self.played if at > line and not isinstance(event, Draw | Hand)]
-        cards = [event for event in since if isinstance(event, Card)]
-        if not cards and len(hand.cards) == 2 and "countess" in hand.cards and {"king", "prince"} & set(hand.cards):
-            chancellor = [
-                card for _, card in self.cards[-1:] if (card.player, card.card) == (hand.player, "chancellor")
-            ]
-            return None if chancellor else Phrase("warning.countess")
-        held = Counter(hand.cards) - Counter(card.card for card in cards if card.player == hand.player)
-        if cards and held.total() == 1 and all(card.card not in ("king", "prince", "chancellor") for card in cards):
-            last = cards[-1]
-            if last.card == "guard" and last.target == hand.player and last.guess in held:
-                return Phrase("warning.guard")
-        return None
+        return hands.warning(self.cards, line, hand)

@@ -11,6 +11,7 @@ from companion.games.love_letter.round import LetterRound
 
 class LoveLetter(Rules):
     rule_sets = tuple(EDITIONS)
+    longest_round = 200
 
     def most_players(self, rule_set: str) -> int:
         return len(EDITIONS[rule_set].hearts) + 1
@@ -21,16 +22,16 @@ class LoveLetter(Rules):
     def checked(self, header: Header, event: Event) -> Event:
         def known(name: str) -> str:
             if (card := ITALIAN.get(name, name)) not in EDITIONS[header.rules].copies:
-                raise IllegalEventError(f"the {header.rules} rules have no card called {name!r}")
+                raise IllegalEventError("no_card", rules=header.rules, name=repr(name))
             return card
 
         if isinstance(event, Gap) and event.player is None:
-            raise IllegalEventError("a 'gap' in Love Letter needs the 'player' whose card went unseen")
+            raise IllegalEventError("gap_player")
         if isinstance(event, Ask | Family):
-            raise IllegalEventError(f"{event.event!r} is not an event of Love Letter")
+            raise IllegalEventError("other_game", name=repr(event.event), game="Love Letter")
         if isinstance(event, Hand):
             if len(event.cards) > 3:
-                raise IllegalEventError("a Love Letter hand has three cards at most")
+                raise IllegalEventError("big_hand")
             event = event.model_copy(update={"cards": tuple(map(known, event.cards))})
         if isinstance(event, Card | Aside):
             event = event.model_copy(update={"card": known(event.card)})

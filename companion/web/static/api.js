@@ -1,15 +1,16 @@
 // Talking to the table's computer, and keeping up with it.
 import { language } from "./words.js";
 
-export const app = { state: null, online: true, admitted: true, render() {} };
+export const app = { state: null, online: true, admitted: true, sentAt: 0, render() {} };
 
 export async function api(method, path, body) {
   const json = body !== undefined && !(body instanceof Blob);
   const address = `/api/${path}${path.includes("?") ? "&" : "?"}lang=${language}`;
   const options = { method, body: json ? JSON.stringify(body) : body, headers: json ? { "Content-Type": "application/json" } : {} };
+  if (method !== "GET") app.sentAt = Date.now();
   const response = await fetch(address, options).catch(() => Promise.reject(new Error("error.offline")));
   const answer = await response.json().catch(() => null);
-  if (!response.ok) throw Object.assign(new Error(answer?.detail ?? "error.offline"), { status: response.status });
+  if (!response.ok) throw Object.assign(new Error(answer?.key ?? "error.offline"), { status: response.status, values: answer?.values });
   return answer;
 }
 

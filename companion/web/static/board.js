@@ -1,7 +1,18 @@
 // The scoreboard, live or replayed.
-import { h } from "./dom.js";
+import { tell } from "./api.js";
+import { button, h, sheet } from "./dom.js";
 import { token } from "./pieces.js";
 import { t } from "./words.js";
+
+function adjust(scene, who) {
+  const player = scene.match.players[who];
+  const step = (by, label) => button(label, () => tell({ event: "adjust", player: who, by }, { edits: null }), "grow.repeats");
+  sheet(t("adjust", { player }), (self) => {
+    const score = h("p.code", { "aria-live": "polite" });
+    const timer = setInterval(() => (self.dialog.open ? (score.textContent = scene.match?.scores[who]) : clearInterval(timer)), 80);
+    return [h(".row.tight", {}, step(-1, "−1"), score, step(1, "+1")), h("p.soft", {}, t("adjust.help"))];
+  });
+}
 
 function player(scene, who, edit) {
   const { round, scores, goal, players } = scene.match;
@@ -12,9 +23,9 @@ function player(scene, who, edit) {
     round?.maybe_out?.includes(who) && !round.over && "maybe_out",
     round?.protected?.includes(who) && !round.over && !round.winners && "protected",
   ].filter(Boolean);
-  const points = { role: "img", "aria-label": t("score", { points: scores[who] }) };
+  const points = h("span.score", { role: "img", "aria-label": t("score", { points: scores[who] }) }, scene.game.score(scores[who], goal));
   return h(`section.panel.stack.player.${states.join(".")}`, { "aria-label": players[who] },
-    h(".row.tight", {}, token(who), h("h2.grow", {}, players[who]), h("span.score", points, scene.game.score(scores[who], goal))),
+    h(".row.tight", {}, token(who), h("h2.grow", {}, players[who]), edit ? button(points, () => adjust(scene, who), "plain") : points),
     h(".row.pile", {}, scene.game.seat(scene, who, edit), h("span.grow"), states.map((state) => h(`span.badge.${state}`, {}, t(`state.${state}`)))));
 }
 

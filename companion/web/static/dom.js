@@ -1,5 +1,12 @@
 // Building elements. Text only ever goes in as text nodes, so no name can become markup.
+import { app } from "./api.js";
 import { t } from "./words.js";
+
+// The second half of a double tap would repeat a change, or land on whatever has taken the button's place.
+const DOUBLE_TAP_MS = 600;
+addEventListener("click", (event) => {
+  if (event.detail > 1 && Date.now() - app.sentAt < DOUBLE_TAP_MS && !event.target.closest(".repeats")) event.stopPropagation();
+}, true);
 
 const flat = (children) => children.flat(Infinity).filter((child) => child || child === 0);
 
@@ -17,7 +24,19 @@ export function h(selector, properties = {}, ...children) {
   return node;
 }
 
-export const button = (label, onclick, kind = "", more = {}) => h(`button.${kind}`, { type: "button", onclick, ...more }, label);
+export function button(label, action, kind = "", more = {}) {
+  let busy = false;
+  const onclick = async (event) => {
+    if (busy) return;
+    busy = !kind.includes("repeats");
+    try {
+      await action(event);
+    } finally {
+      busy = false;
+    }
+  };
+  return h(`button.${kind}`, { type: "button", onclick, ...more }, label);
+}
 
 // Unchanged children stay, so that an update does not swallow a tap or move the focus.
 export function fill(parent, ...children) {
@@ -49,7 +68,7 @@ export async function attempt(action) {
   try {
     await action();
   } catch (error) {
-    toast(t(error.message));
+    toast(t(error.message, error.values));
   }
 }
 

@@ -47,13 +47,15 @@ export function timeline(scene) {
     let draws = false;
     const draw = async () => {
       const entries = (await api("GET", `matches/${scene.match.id}`)).timeline;
-      let round = 0;
+      let round = 0, seated = [...scene.match.players.keys()];
       const row = (entry) => {
         const deal = entry.event.event === "round";
+        seated = (deal && entry.event.players) || seated;
+        const then = { ...scene, match: { ...scene.match, seated } };
         const text = deal ? t("round", { number: ++round }) : describe(scene, entry.event);
         return h(deal ? ".row.tight.entry.deal" : ".row.tight.entry", {},
-          button([shot(entry), text], () => editEvent(scene, entry, draw), "grow"),
-          button("+", () => addEvent(scene, entry.id, draw), "", { "aria-label": t("insert.after", { event: text }) }));
+          button([shot(entry), text], () => editEvent(then, entry, draw), "grow"),
+          button("+", () => addEvent(then, entry.id, draw), "", { "aria-label": t("insert.after", { event: text }) }));
       };
       const rows = entries.filter(({ event }) => draws || event.event !== "draw").map(row).reverse();
       self.show(h("p.soft", {}, t("timeline.help")), tick(t("timeline.draws"), draws, (on) => ((draws = on), draw())), rows);

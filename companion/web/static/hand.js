@@ -32,9 +32,11 @@ export function showHand(scene, player) {
   if (!role) return claimSeat(scene, () => app.state.me.role && showHand(scene, player));
   player = role === "policeman" ? (player ?? scene.match.round?.turn ?? scene.match.seated[0]) : Number(role);
   sheet(t("hand.title"), (self) => {
-    let cards = [];
+    let cards = [], doubted;
     const send = async () => {
-      await api("POST", "hand", { player, cards });
+      const sure = doubted === `${player} ${cards}`;
+      doubted = `${player} ${cards}`;
+      await api("POST", "hand", { player, cards, sure });
       self.close();
     };
     const read = async (photo) => {
@@ -64,7 +66,7 @@ export function showHand(scene, player) {
 
 export function challenge(scene, entry) {
   sheet(`${t("challenge")}: ${describe(scene, entry.event)}`, (self) =>
-    scene.game.challengeForm(scene, entry.event, async (said) => {
+    scene.game.challengeForm(scene, entry, async (said) => {
       await tell({ event: "challenge", ...said }, { about: entry.id });
       self.close();
     }));

@@ -26,7 +26,7 @@ function replay({ id, game: name, events }, loadGame) {
 export function pastMatches(loadGame) {
   sheet(t("history"), async (self) => {
     const draw = async () => {
-      const { matches, wins } = await api("GET", "matches");
+      const { matches, wins, damaged } = await api("GET", "matches");
       const row = (match) => {
         const when = new Date(match.started).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
         const scores = match.players.map((name, p) => `${match.winners.includes(p) ? "♛ " : ""}${name} ${match.scores[p]}`).join(" · ");
@@ -36,6 +36,7 @@ export function pastMatches(loadGame) {
       self.show(
         wins.length > 0 && h(".panel.stack", {}, h("h3", {}, t("history.wins")), h(".row", {}, wins.map(([name, count]) => h("span.badge", {}, `${name}: ${count}`)))),
         matches.length ? matches.map(row) : h("p", {}, t("history.none")),
+        damaged.map((match) => h("p.panel.notice", {}, t("error.damaged", { match }))),
         filePicker(t("history.import"), {}, (file) => api("POST", "matches", file).then(draw)),
       );
     };

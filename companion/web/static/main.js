@@ -13,7 +13,7 @@ import { loadWords, t } from "./words.js";
 
 const [top, noticeBoard, page, side, bar] = ["top", "notices", "page", "side", "bar"].map((id) => document.getElementById(id));
 const games = new Map();
-let showing;
+let showing, pressing;
 
 async function loadGame(name) {
   if (!games.has(name)) games.set(name, await import(`./games/${name}.js`));
@@ -53,11 +53,11 @@ function heading() {
 }
 
 function actions() {
-  const { round, events } = scene.match;
+  const { moves, can_undo } = scene.match;
   return [
-    button(`↶ ${t("undo")}`, () => api("POST", "undo", { version: scene.match.version }), "", { disabled: events < 2 }),
+    button(`↶ ${t("undo")}`, () => api("POST", "undo", { version: scene.match.version }), "", { disabled: !can_undo }),
     button(`+ ${t("add")}`, () => addEvent(scene), "primary"),
-    button(t("round_over"), () => tell({ event: "end" }), "", { disabled: !round || round.over || !round.started }),
+    button(t("round_over"), () => tell({ event: "end" }), "", { disabled: !moves.includes("end") }),
   ];
 }
 
@@ -82,6 +82,9 @@ app.render = () => {
     showing = "board";
     fill(page, board(scene, (entry) => editEvent(scene, entry)));
     announce(scene);
+    const urgent = noticeBoard.querySelector(".call:not(.past), .doubt, .question");
+    if (urgent && urgent.textContent !== pressing) urgent.scrollIntoView({ block: "center" });
+    pressing = urgent?.textContent;
   }
 };
 

@@ -28,7 +28,20 @@ const reseat = (scene) =>
     const { game, rules, seated, players } = scene.match;
     const names = seated.map((player) => players[player]);
     const most = (await api("GET", "decks")).games[game].rules[rules];
-    return [nameList(names, most), button(t("save"), () => api("PUT", "players", { players: filled(names) }).then(self.close), "primary")];
+    const save = async (renamed) => {
+      const same = (a, b) => a.localeCompare(b, undefined, { sensitivity: "accent" }) === 0;
+      const wanted = filled(names);
+      // A name that was typed over may be the same player or a new one, and only the table knows.
+      const [old, name] = [...typedOver].map(([was, row]) => [was, row.value.trim()]).find(([was, now]) =>
+        !(was in renamed) && wanted.includes(now) && !players.some((one) => same(one, now)) && !wanted.some((one) => same(one, was))) ?? [];
+      if (!old) return api("PUT", "players", { players: wanted, renamed }).then(self.close);
+      self.show(h("p", {}, t("reseat.same", { old, name })),
+        button(t("reseat.yes"), () => save({ ...renamed, [old]: name }), "primary"), button(t("reseat.no"), () => save({ ...renamed, [old]: old })));
+    };
+    const typedOver = new Map();
+    const list = nameList(names, most);
+    list.addEventListener("input", ({ target }) => players.includes(target.defaultValue) && typedOver.set(target.defaultValue, target));
+    return [list, button(t("save"), () => save({}), "primary")];
   });
 
 export function menu(scene, loadGame) {
@@ -43,7 +56,7 @@ export function menu(scene, loadGame) {
         match && [item("seat.title", () => claimSeat(scene)), item("hand.title", () => showHand(scene))],
         match && !app.state.demo && [
           item(match.paused ? "resume" : "pause", () => api("PUT", "paused", { paused: !match.paused })),
-          match.round && !match.round.over && item("redeal", () => tell({ event: "end", abandoned: true })),
+          match.moves.includes("redeal") && item("redeal", () => tell({ event: "end", abandoned: true })),
           item("reseat", () => reseat(scene)),
           item("new_match", finish),
         ],

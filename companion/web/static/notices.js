@@ -24,18 +24,20 @@ function doubt(scene, call) {
 function verdict(scene, call) {
   const rule = (choice, player) => () => tell({ event: "ruling", choice, player }, { about: call.about });
   const out = (player) => button(t("ruling.out.player", { player: scene.match.players[player] }), rule("out", player));
-  const choices = [button(t("ruling.take-back"), rule("take-back")), call.players.map(out), button(t("ruling.play-on"), rule("play-on"))];
-  const rest = [evidence(scene, call), !scene.match.round.over && h(".row", {}, choices)];
+  const { over } = scene.match.round;
+  const choices = [!over && button(t("ruling.take-back"), rule("take-back")), call.players.map(out), button(t("ruling.play-on"), rule("play-on"))];
+  const rest = [evidence(scene, call), call.holds && h("p", {}, t("call.holds")), (!over || call.holds) && h(".row", {}, choices)];
   // Once the table has simply played on, the call steps back and leaves the room to the score.
-  if (!call.recent) return notice("call.past", call.about, h("details", {}, h("summary", {}, call.text), h(".stack", {}, rest)));
+  if (!call.recent && !call.holds) return notice("call.past", call.about, h("details", {}, h("summary", {}, call.text), h(".stack", {}, rest)));
   return notice("call", call.about, h("h2", {}, t("call")), h("p", {}, call.text), rest);
 }
 
 function calls(scene) {
   const { round, options } = scene.match;
   const open = round.calls.filter((call) => !call.ruling);
+  const picture = (entry) => button(shot(entry) || scene.game.picture(scene, entry.event), () => editEvent(scene, scene.match.recent.find(({ id }) => id === entry.id)), "", { "aria-label": t("correct") });
   if (options?.gentle)
-    return open.filter((call) => call.recent && !round.over).map((call) => notice("hint", call.about, h("h2", {}, t("gentle")), evidence(scene, call)));
+    return open.filter((call) => call.recent && !round.over).map((call) => notice("doubt", call.about, h("h2", {}, t("gentle")), h(".evidence", {}, call.evidence.map(picture))));
   const undone = round.calls.filter((call) => call.undone?.length);
   return [
     undone.map((call) => notice("hint", call.about, h("p", {}, t("ruling.undone", { events: listed(call.undone.map((entry) => describe(scene, entry.event))) })))),
@@ -54,41 +56,60 @@ function question(scene, { round, after, choices }) {
     h(".row", {}, choices.map((choice) => answer(choice, "primary")), others.map((winners) => answer({ winners }))));
 }
 
+function outcome({ outcome, on_their_word }, players) {
+  const word = on_their_word.length > 0 && t("check.word", { players: listed(on_their_word.map((p) => players[p])) });
+  return ["fair", "lapsed"].includes(outcome) && notice("check", "", h("p", {}, (outcome === "fair" && word) || t(`check.${outcome}`)));
+}
+
 function checks(scene) {
-  const { round, players, options, recent } = scene.match;
+  const { round, players, options, recent, seated, winners } = scene.match;
   const { role, hands } = app.state.me;
   const level = options?.checks ?? "table";
-  const waiting = round.check?.waiting?.length ? round.check.waiting : level === "full" && !round.over ? round.to_show : [];
-  const mine = waiting.filter((player) => !role || role === "policeman" || role === String(player));
-  const play = level !== "table" && !round.over && recent.find(({ line }) => round.challengeable.includes(line) && line !== round.check?.line);
+  const challenged = round.check?.outcome === "waiting";
+  const redealing = level === "full" && (round.over || round.winners);
+  const waiting = challenged ? round.check.waiting : redealing ? seated : level === "full" ? round.to_show : [];
+  const mine = (round.first_draw ? seated : waiting).filter((player) => !role || role === "policeman" || role === String(player));
+  const prompt = round.first_draw && level === "full" ? t("check.first_draw")
+    : redealing && !challenged ? !winners.length && t("check.new_deal")
+    : waiting.length > 0 && t("check.waiting", { players: listed(waiting.map((p) => players[p])) });
+  const plays = level === "table" || round.over ? [] : recent.filter(({ line }) => round.challengeable.includes(line) && line !== round.check?.line);
   return [
     Object.entries(hands).map(([player, { warning }]) => warning && notice("call.warning", "", h("h2", {}, role === "policeman" && `${players[player]}: `, warning))),
-    waiting.length > 0 && notice("check", role,
-      h("p", {}, t("check.waiting", { players: listed(waiting.map((p) => players[p])) })),
-      mine.length > 0 && button(t("hand.title"), () => showHand(scene, mine[0]), "primary")),
-    round.check?.recent && !round.check.waiting.length && round.check.fair && notice("check", "", h("p", {}, t("check.fair"))),
-    play && button(`${t("challenge")}: ${describe(scene, play.event)}`, () => challenge(scene, play), "", { "data-id": play.id }),
+    prompt && notice("check", `${role} ${round.check?.id}`, h("p", {}, prompt), h(".row", {},
+      mine.length > 0 && button(t("hand.title"), () => showHand(scene, mine[0]), "primary"),
+      challenged && button(t("check.cancel"), () => api("DELETE", `events/${round.check.id}`)))),
+    round.check?.recent && outcome(round.check, players),
+    plays.map((play) => button(`${t("challenge")}: ${describe(scene, play.event)}`, () => challenge(scene, play), "", { "data-id": play.id })),
   ];
 }
 
+function atGoal(scene) {
+  const { at_goal, players, goal, round } = scene.match;
+  if (!at_goal.length || round.started) return null;
+  const wins = (player) => button(t("goal.end", { player: players[player] }), () => tell({ event: "adjust", player, by: 0 }), "primary");
+  return notice("question", "", h("p", {}, t("goal", { goal, players: listed(at_goal.map((p) => players[p])) })), h(".row", {}, at_goal.map(wins)));
+}
+
 function result(scene) {
-  const { id, round, winners, players } = scene.match;
-  const won = winners.length ? winners : round.winners;
-  if (!won || round.abandoned) return null;
+  const { id, round, winners, players, moves } = scene.match;
+  const won = winners.length ? winners : (round.winners ?? (round.last_winners?.length ? round.last_winners : null));
+  if (!won || (round.abandoned && !winners.length)) return null;
   const text = won.length ? t(winners.length ? "won.match" : "won.round", { players: listed(won.map((p) => players[p])) }) : t("won.nobody");
   return notice("won", id,
     h(".row", {}, winners.length > 0 && h("span.crown", { "aria-hidden": "true" }, "♛"), won.map(token), h("h2", {}, text)),
-    winners.length > 0 && !app.state.demo && button(t("rematch"), () => api("POST", "rematch", { match: id }), "primary"));
+    !app.state.demo && h(".row", {},
+      moves.includes("next_round") && button(t("next_round"), () => tell({ event: "round" }), "primary"),
+      moves.includes("rematch") && button(t("rematch"), () => api("POST", "rematch", { match: id }), "primary")));
 }
 
 export function notices(scene) {
-  const { round, questions, repairs, hint, paused } = scene.match;
+  const { round, questions, repairs, hint, paused, notes } = scene.match;
   const mend = (id, accept) => () => api("POST", `repairs/${id}`, { accept });
   return [
     paused && notice("hint", "", h("p", {}, t("paused")), button(t("resume"), () => api("PUT", "paused", { paused: false }), "primary")),
     repairs.map(({ id, text }) => notice("repair", id, h("p", {}, text), h(".row", {}, button(t("yes"), mend(id, true), "primary"), button(t("no"), mend(id, false))))),
-    round && [calls(scene), checks(scene), result(scene)],
+    round && [calls(scene), checks(scene), atGoal(scene), result(scene)],
     questions.map((one) => question(scene, one)),
-    [hint, ...(round?.reminders ?? [])].map((text) => text && notice("hint", "", h("p", {}, text))),
+    [...notes, hint, ...(round?.reminders ?? [])].map((text) => text && notice("hint", "", h("p", {}, text))),
   ];
 }

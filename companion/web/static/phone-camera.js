@@ -29,7 +29,7 @@ export function phoneCamera() {
     document.addEventListener("visibilitychange", () => document.hidden || navigator.wakeLock?.request("screen"));
     for (;;) {
       const pause = new Promise((done) => setTimeout(done, FRAME_GAP));
-      await send().catch((error) => (status.textContent = t(error.message)));
+      await send().catch((error) => (status.textContent = t(error.message, error.values)));
       await pause;
     }
   };

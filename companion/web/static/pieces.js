@@ -30,6 +30,7 @@ export function describe(scene, event) {
     end: () => t(event.abandoned ? "event.abandoned" : "event.end"),
     answer: () => t("event.answer", { players: listed(event.winners.map(name)) || t("nobody") }),
     ruling: () => t(`ruling.${event.choice}`),
+    adjust: () => t("event.adjust", { player: name(event.player), by: `${event.by < 0 ? "" : "+"}${event.by}` }),
     hand: () => t("event.hand", { player: name(event.player) }),
   }[event.event];
   return common?.() ?? scene.game.describe(event, name) ?? t(`event.${event.event}`);

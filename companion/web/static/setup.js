@@ -28,9 +28,14 @@ export function setupPage(loadGame) {
   const setup = structuredClone(app.state.setup);
   let step = setup.players.length ? 1 : 0;
   while (setup.players.length < 2) setup.players.push("");
-  const chosen = () => ({ ...setup, players: filled(setup.players), seats: app.state.seats.length === setup.players.length ? app.state.seats : [] });
+  const chosen = () => ({ ...setup, players: filled(setup.players), scores: setup.players.map((_, seat) => setup.scores[seat] ?? 0), seats: app.state.seats.length === setup.players.length ? app.state.seats : [] });
   const go = (to) => ((step = to), draw().then(() => scrollTo(0, 0)));
   const start = () => api("POST", "match", chosen());
+
+  const headStarts = () =>
+    h("fieldset.stack", {}, h("legend", {}, t("setup.scores")), setup.players.map((_, seat) =>
+      h(".row.tight", {}, token(seat), h("input", { type: "number", min: 0, max: 99, value: setup.scores[seat] ?? 0,
+        "aria-label": t("setup.score", { number: seat + 1 }), oninput: ({ target }) => (setup.scores[seat] = Number(target.value)) }))));
 
   async function gameStep() {
     const [{ games, decks }, game] = await Promise.all([api("GET", "decks"), loadGame(setup.game)]);
@@ -53,7 +58,7 @@ export function setupPage(loadGame) {
       h(".panel.stack", {},
         chips(t("option.checks"), game.levels.map((level) => [level, t(`option.checks.${level}`)]), setup.options.checks ?? "table", (level) => (set("checks", level), draw())),
         h("p.soft", {}, t(`option.checks.${setup.options.checks ?? "table"}.help`)),
-        h("details", {}, h("summary", {}, t("setup.house")), h(".stack", {}, game.options(setup, set)))),
+        h("details", {}, h("summary", {}, t("setup.house")), h(".stack", {}, game.options(setup, set), headStarts()))),
       h(".row", {}, button(t("camera"), () => go(0)), app.state.camera.status !== "none" && button(t("setup.trial"), trial), button(t("setup.start"), start, "primary.grow")),
     ];
   }

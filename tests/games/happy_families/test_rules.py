@@ -64,7 +64,7 @@ def test_a_challenged_hand_settles_a_denial():
     rest = [f"b/{member}" for member in range(5)] + ["c/0"]
     assert refereed(events).rounds[0].check.waiting == [1]
     assert calls(refereed([*events, hand(1, "a/0", *rest)])) == [("denial", [1])]
-    assert refereed([*events, hand(1, "c/1", *rest)]).rounds[0].check.fair
+    assert refereed([*events, hand(1, "c/1", *rest)]).rounds[0].check.outcome == "fair"
 
 
 @pytest.mark.parametrize(("choice", "next_asker"), [("take-back", 1), ("out", 1), ("play-on", 0)])

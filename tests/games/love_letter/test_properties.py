@@ -30,11 +30,14 @@ def test_legal_play_is_never_called_and_no_heart_is_wrong(rules, most, view):
             assert (result.winners, referee.standing()[0]) == (game.winners, game.hearts)
 
 
-@pytest.mark.parametrize(("rules", "most"), EDITIONS)
-@pytest.mark.parametrize("cheat", CHEATS)
+@pytest.mark.parametrize(
+    ("rules", "most", "cheat"),
+    # By the standard rules, naming a Guard is no cheat.
+    [(*edition, cheat) for edition in EDITIONS for cheat in CHEATS if (edition[0], cheat) != ("standard", "guess")],
+)
 def test_with_hands_shown_every_cheat_is_called_once(rules, most, cheat):
     cheated = [game for game in games(rules, most, 150, cheat) if game.culprit is not None][:40]
-    assert len(cheated) > 10 or (cheat, rules) == ("guess", "standard")
+    assert len(cheated) > 10
     for game in cheated:
         assert calls(refereed([*game.seen("hands"), END], game.players, rules=rules)) == [(cheat, [game.culprit])]
 
@@ -42,10 +45,13 @@ def test_with_hands_shown_every_cheat_is_called_once(rules, most, cheat):
 @pytest.mark.parametrize(("rules", "most"), EDITIONS)
 @pytest.mark.parametrize("cheat", ["countess", "guard", "baron", "target"])
 def test_from_the_table_alone_a_call_always_names_the_culprit(rules, most, cheat):
+    called = 0
     for game in games(rules, most, 80, cheat):
         made = calls(refereed(game.seen("told"), game.players, rules=rules))
         assert len(made) <= 1
         assert all(game.culprit in players for _, players in made)
+        called += len(made)
+    assert called
 
 
 @pytest.mark.parametrize(("rules", "most"), EDITIONS)

@@ -148,7 +148,7 @@ def test_a_spot_check_asks_the_holder_and_gives_a_verdict(played, said, shown, v
     events = [*played, {"event": "challenge", "line": 3, **said}]
     assert refereed(events).rounds[0].check.waiting == [shown["player"]]
     referee = refereed([*events, shown])
-    assert (calls(referee), referee.rounds[0].check.fair) == (verdict, not verdict)
+    assert (calls(referee), referee.rounds[0].check.outcome) == (verdict, "called" if verdict else "fair")
 
 
 def test_the_spy_must_have_been_laid_by_one_player_still_in():

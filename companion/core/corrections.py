@@ -1,0 +1,55 @@
+"""A person's correction of the record: what it outdates, and what the table must be told of it."""
+
+from companion.core.events import Answer, Ruling
+from companion.core.language import Speaker
+from companion.core.match import Entry, Match, without
+from companion.core.verdict import Call, Phrase
+
+Note = tuple[Phrase, Call | None]
+"""A sentence, and the call that it speaks of."""
+
+
+def _calls(match: Match, first: int) -> dict[tuple[str, str, tuple[int, ...]], tuple[int, Call]]:
+    """Each with the index of its round."""
+    rounds = enumerate(match.referee.rounds[first:], first)
+    return {(match.at_line(c.line).id, c.rule, tuple(c.players)): (i, c) for i, one in rounds for c in one.calls}
+
+
+def _grounds(match: Match, first: int) -> dict[str, object]:
+    """For each answer and ruling, by its id, what the table was asked."""
+    grounds: dict[str, object] = {}
+    for one in match.referee.rounds[first:]:
+        if one.answer:
+            asked = one.unanswered_result()
+            grounds[match.at_line(one.answer_line).id] = asked.winners, [c.known() for c in asked.choices]
+        for call in (call for call in one.calls if call.settled_at):
+            grounds |= {match.at_line(line).id: (call.rule, call.players) for line in call.settled_at}
+    return grounds
+
+
+def correct(match: Match, start: int, stop: int, *new: Entry) -> list[Note]:
+    """Splice the entries in, as one step to undo."""
+    first = max(0, match.referee.round_at(start) - 1)
+    scores, calls, grounds = match.referee.standing().scores, _calls(match, first), _grounds(match, first)
+    match.splice(start, stop, *new)
+    notes: list[Note] = []
+    now = _grounds(match, first)
+    outdated = [entry for entry in match.entries[start:] if grounds.get(entry.id, ...) not in (..., now.get(entry.id))]
+    if outdated:
+        match.rewrite(without(match.entries, {entry.id for entry in outdated}), undoable=False)
+    for kind, key in ((Answer, "note.answer"), (Ruling, "note.ruling")):
+        notes += [(Phrase(key), None)] * any(isinstance(entry.event, kind) for entry in outdated)
+    for player, (old, score) in enumerate(zip(scores, match.referee.standing().scores, strict=True)):
+        notes += [(Phrase("note.score", {"player": player, "old": old, "new": score}), None)] * (old != score)
+    # The latest round's calls are on every phone anyway.
+    earlier = [
+        (i, c) for key, (i, c) in _calls(match, first).items() if key not in calls and i < len(match.referee.rounds) - 1
+    ]
+    for index, call in earlier[:1]:
+        discreet = call.doubt or match.header.option("gentle")
+        notes.append((Phrase("note.breach", {"number": index + 1}), None if discreet else call))
+    return notes
+
+
+def said(note: Note, speaker: Speaker) -> str:
+    return " ".join([speaker.say(note[0]), *([speaker.explain(note[1])] if note[1] else [])])

@@ -1,0 +1,66 @@
+"""Where a match and its round stand, and what may happen next. The camera, the routes and the pages all go by this."""
+
+from enum import StrEnum
+
+from companion.core.events import Deal, Event
+from companion.core.referee import Referee
+
+
+class Phase(StrEnum):
+    """Of the round."""
+
+    DEALING = "dealing"
+    PLAYING = "playing"
+    DECIDED = "decided"
+    GATHERING = "gathering"
+    """Only the camera can tell this one."""
+
+
+class MatchPhase(StrEnum):
+    ON = "on"
+    LED = "led"
+    """Won, unless the table deals again: so ends a game with no score to reach."""
+    WON = "won"
+
+
+class Move(StrEnum):
+    END = "end"
+    REDEAL = "redeal"
+    RESEAT = "reseat"
+    NEXT_ROUND = "next_round"
+    REMATCH = "rematch"
+
+
+_ROUND_MOVES = {
+    Phase.DEALING: {Move.RESEAT},
+    Phase.PLAYING: {Move.END, Move.REDEAL},
+    Phase.DECIDED: {Move.END, Move.RESEAT},
+}
+_MATCH_MOVES = {MatchPhase.ON: set(), MatchPhase.LED: {Move.NEXT_ROUND, Move.REMATCH}, MatchPhase.WON: {Move.REMATCH}}
+
+
+def phase_of(referee: Referee) -> Phase:
+    if not (referee.running and referee.running.public_lines):
+        return Phase.DEALING
+    result = referee.result(len(referee.rounds) - 1)
+    return Phase.DECIDED if result.winners is not None or result.held else Phase.PLAYING
+
+
+def match_phase_of(referee: Referee) -> MatchPhase:
+    if not referee.standing()[1]:
+        return MatchPhase.ON
+    return MatchPhase.LED if referee.goal is None else MatchPhase.WON
+
+
+def moves(referee: Referee) -> set[Move]:
+    phase = phase_of(referee)
+    # Hands that were shown for a misdeal must be forgotten too.
+    misdealt = phase is Phase.DEALING and referee.running and referee.running.length
+    return _ROUND_MOVES[phase] | _MATCH_MOVES[match_phase_of(referee)] | ({Move.REDEAL} if misdealt else set())
+
+
+def new_deal(referee: Referee, event: Event) -> list[int] | None:
+    """If this event shows that the table has dealt again, the earlier lines that belong to that deal too."""
+    if isinstance(event, Deal) or referee.needs_deal(event):
+        return []
+    return referee.running.next_deal(event) if referee.running and phase_of(referee) is Phase.DECIDED else None

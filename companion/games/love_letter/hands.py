@@ -1,0 +1,60 @@
+"""What a private check asks of a Love Letter hand, and what its player is told in return."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from companion.core.events import Card, Event, Hand
+from companion.core.verdict import Phrase
+from companion.games.love_letter.reading import Phase, Reading
+
+_CHALLENGEABLE = ("king", "prince", "guard", "baron")
+_CARDS_BACK = 3
+"""A play can be challenged until this many cards have been laid, itself included."""
+
+
+def cards_seen(played: Iterable[tuple[int, Event]], seated: Sequence[int]) -> Counter[int]:
+    """How many of each player's cards the referee has seen. Everybody knows this much."""
+    seen = Counter(dict.fromkeys(seated, 0))
+    for _, event in played:
+        if isinstance(event, Hand):
+            seen[event.player] = len(event.cards) % 3  # Which of a Chancellor's three was kept is yet to be shown.
+        elif isinstance(event, Card):
+            seen[event.player] = 0 if event.card == "chancellor" else max(0, seen[event.player] - 1)
+            if event.card == "king" and event.target is not None:
+                seen[event.player], seen[event.target] = seen[event.target], seen[event.player]
+            elif event.card == "king" and not seen[event.player]:
+                seen = Counter(dict.fromkeys(seated, 0))
+    return seen
+
+
+def sizes(readings: Iterable[Reading], player: int, seated: tuple[int, ...]) -> set[int]:
+    """How many cards a player may be holding."""
+    counts = set[int]()
+    for reading in readings:
+        on_turn = reading.phase < Phase.PRINCE and not reading.play_is_over and player in reading.on_turn(seated)
+        counts |= {int(bool(reading.hands[player])), *([2] if on_turn else [])}
+        counts |= {1 + len(reading.drawn)} if player == reading.last and reading.drawn else set()
+    return counts
+
+
+def challengeable(cards: Sequence[tuple[int, Card]]) -> list[int]:
+    """The lines of the latest plays that can hide a cheat."""
+    lines, forced = [], False
+    for line, card in cards:
+        is_a_play = not forced and card.role in (None, "play")
+        lines.append(line if is_a_play and card.card in _CHALLENGEABLE else 0)
+        forced = is_a_play and card.card == "prince"
+    return [line for line in lines[-_CARDS_BACK:] if line][-2:]
+
+
+def warning(cards: Sequence[tuple[int, Card]], line: int, hand: Hand) -> Phrase | None:
+    since = [card for at, card in cards if at > line]
+    if not since and len(hand.cards) == 2 and "countess" in hand.cards and {"king", "prince"} & set(hand.cards):
+        choosing = any((card.player, card.card) == (hand.player, "chancellor") for _, card in cards[-1:])
+        return None if choosing else Phrase("warning.countess")
+    held = Counter(hand.cards) - Counter(card.card for card in since if card.player == hand.player)
+    if since and held.total() == 1 and all(card.card not in ("king", "prince", "chancellor") for card in since):
+        last = since[-1]
+        if last.card == "guard" and last.target == hand.player and last.guess in held:
+            return Phrase("warning.guard")
+    return None

@@ -1,0 +1,38 @@
+"""Every error has one shape: `detail` in English, and a `key` of the language files with its `values`."""
+
+import errno
+
+from fastapi.exceptions import RequestValidationError
+from pydantic import ValidationError
+from starlette.exceptions import HTTPException
+from starlette.requests import HTTPConnection
+from starlette.responses import JSONResponse
+
+from companion.core.errors import RefusalError, StoreError, complaint
+from companion.core.language import choose
+from vision.errors import InputError
+
+KINDS = InputError, ValidationError, RequestValidationError, OSError, HTTPException
+
+
+def language_of(request: HTTPConnection) -> str:
+    return choose(request.query_params.get("lang") or request.headers.get("accept-language", ""))
+
+
+def _refusal(error: BaseException) -> RefusalError:
+    # FastAPI wraps whatever is raised while it reads a body.
+    if isinstance(error, HTTPException) and isinstance(error.__cause__, RefusalError):
+        return error.__cause__
+    if isinstance(error, HTTPException):
+        return RefusalError("other", error.status_code, cause=error.detail)
+    if isinstance(error, ValidationError | RequestValidationError):
+        return complaint(error.errors())
+    if isinstance(error, OSError):
+        return StoreError("disk_full" if error.errno == errno.ENOSPC else "cannot_save", cause=error.strerror)
+    return error if isinstance(error, RefusalError) else RefusalError("other", cause=error)
+
+
+def refused(request: HTTPConnection, error: Exception) -> JSONResponse:
+    refusal = _refusal(error)
+    body = {"detail": str(refusal), "key": refusal.key, "values": refusal.values(language_of(request))}
+    return JSONResponse(body, refusal.status)

@@ -1,0 +1,61 @@
+"""Long matches and many of them, through the real command: python -m tests.benchmarks.store"""
+
+import json
+import os
+import tempfile
+import time
+from contextlib import contextmanager
+
+import httpx
+
+from tests.helpers import END, serving, won_by_ada
+
+HEADER = {"event": "game", "game": "love-letter", "players": ["Ada", "Bo", "Cy"]}
+
+
+@contextmanager
+def table(*flags):
+    with serving("play", "--camera", "none", *flags) as process, httpx.Client(trust_env=False, timeout=60) as phone:
+        phone.get(process.link)
+        phone.base_url = process.link.split("?")[0] + "api"
+        yield phone
+
+
+def milliseconds(request):
+    began = time.perf_counter()
+    request().raise_for_status()
+    return 1000 * (time.perf_counter() - began)
+
+
+def undo(rounds):
+    with table("--new", "--players", "Ada,Bo,Cy") as phone:
+        for _ in range(rounds):
+            for event in [*won_by_ada(), END, {"event": "adjust", "player": 0, "by": -1}]:
+                phone.post("events", json={"event": event}).raise_for_status()
+        times = []
+        for _ in range(10):
+            version = phone.get("state").json()["match"]["version"]
+            times.append(milliseconds(lambda version=version: phone.post("undo", json={"version": version})))
+    return f"undo at {rounds} rounds: {max(times):.0f} ms, the slowest of 10"
+
+
+def past_matches(count):
+    with table("--new") as phone:
+        for number in range(count):
+            record = [HEADER | {"number": number}, *[*won_by_ada(), END] * 4]
+            phone.post("matches", content="\n".join(map(json.dumps, record))).raise_for_status()
+    with table() as phone:
+        return (
+            f"past matches with {count} more, first after a start: {milliseconds(lambda: phone.get('matches')):.0f} ms"
+        )
+
+
+def main():
+    with tempfile.TemporaryDirectory() as home:
+        os.environ.update(TABLECOP_HOME=home)
+        for measure, size in ((undo, 3), (undo, 300), (past_matches, 500)):
+            print(measure(size), flush=True)
+
+
+if __name__ == "__main__":
+    main()

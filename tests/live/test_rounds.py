@@ -1,0 +1,157 @@
+"""From one round to the next: deals that nobody announces, corrections, scores and who plays."""
+
+import pytest
+
+from companion.live.session import Session
+from companion.live.setup import Setup
+from tests.helpers import DRAW, END, adjust, ask, card, family, play, won_by_ada
+from tests.live.conftest import app_of, phone_at
+
+THREE = ["Ada", "Bo", "Cy"]
+ADA_WINS = [card(0, "prince", target=1), card(1, "princess"), card(2, "baron", target=0), card(2, "guard")]
+
+
+def test_a_kept_countess_is_called_as_that_and_the_prince_is_taken_back(phone):
+    phone.enter(card(0, "prince", target=2), card(2, "priest"), card(1, "guard", target=0, guess="countess"))
+    phone.enter(card(0, "countess"))
+    assert phone.calls() == [("countess", [0])]
+    assert phone.rule("take-back")["round"]["piles"] == [[], [], []]
+
+
+@pytest.mark.parametrize("first", [0, 1, 2])
+def test_the_next_deal_needs_no_tap(phone, first):
+    match = phone.enter(
+        *ADA_WINS, *(card((first + turn) % 3, name) for turn, name in enumerate(["priest", "handmaid", "countess"]))
+    )
+    assert (match["round"]["number"], match["round"]["calls"], match["scores"]) == (2, [], [1, 0, 0])
+    assert [len(pile) for pile in match["round"]["piles"]] == [1, 1, 1]
+
+
+def test_a_round_that_was_won_cannot_be_redealt(phone):
+    assert "redeal" not in phone.enter(*ADA_WINS)["moves"]
+    assert phone.enter(END | {"abandoned": True})["scores"] == [1, 0, 0]
+
+
+@pytest.mark.parametrize("ended", [[], [END]])
+def test_cards_after_a_won_match_are_a_rematch_which_one_tap_undoes(phone, ended):
+    phone.sit(1).enter(adjust(0, 3), *ADA_WINS, *ended)
+    match = phone.enter(card(1, "priest"))
+    assert (match["id"], match["scores"], len(match["round"]["piles"][1])) == (2, [0, 0, 0], 1)
+    assert phone.state()["me"]["role"] == "1"
+    assert (phone.undo()["id"], phone.match()["winners"]) == (1, [0])
+    assert [one["id"] for one in phone.get("/api/matches").json()["matches"]] == [1]
+
+
+@pytest.mark.parametrize("ended", [[], [END]])
+def test_happy_families_goes_on_to_another_round(session, phone, ended):
+    session.start(Setup(game="happy-families", players=THREE))
+    assert "next_round" in phone.enter(family(0, "fox"), {"event": "pile-empty"}, *ended)["moves"]
+    match = phone.enter(family(1, "fox"))
+    assert (match["round"]["number"], match["round"]["calls"], match["scores"]) == (2, [], [1, 1, 0])
+
+
+def test_a_player_who_was_ruled_out_does_not_win_the_match(session, phone):
+    session.start(Setup(game="happy-families", players=THREE))
+    phone.enter(family(1, "fox"), family(1, "owl"), family(0, "cat"), family(1, "cat"))
+    phone.rule("out")
+    match = phone.enter(END)
+    assert match["winners"] == match["round"]["winners"] == [0]
+
+
+def correct(phone, name, event):
+    entry = next(entry for entry in reversed(phone.timeline()) if entry["event"].get("card") == name)
+    assert phone.put(f"/api/events/{entry['id']}", json={"event": event}).is_success
+    return phone.match()
+
+
+def test_an_answer_that_a_correction_outdates_stops_counting_and_says_so(session, phone):
+    session.start(Setup(players=THREE[:2]))
+    phone.enter(card(1, "guard"), card(0, "baron"), card(1, "priest"), END, {"event": "answer", "winners": [1]})
+    match = correct(phone, "priest", card(1, "princess", "play"))
+    assert (match["scores"], "no longer counts" in match["notes"][0]) == ([1, 0], True)
+    assert phone.undo()["scores"] == [0, 1]
+
+
+def test_a_correction_that_moves_a_heart_or_breaks_the_rules_says_so(phone):
+    phone.enter(*won_by_ada(), END, card(0, "priest"))
+    notes = correct(phone, "princess", play(2, "king", 0))["notes"]
+    assert notes[0] == "That takes Ada's score from 1 to 0."
+    assert notes[1].startswith("As it now stands, round 1 breaks the rules. That is one card too many")
+    assert phone.enter(card(1, "guard"))["notes"] == []
+
+
+def test_a_ruling_that_a_correction_outdates_is_asked_for_again(phone):
+    phone.enter(play(0, "handmaid"), play(1, "baron", 0))
+    phone.rule("play-on")
+    match = correct(phone, "handmaid", play(2, "handmaid"))
+    assert [(call["rule"], call["ruling"]) for call in match["round"]["calls"]] == [("turn", None)]
+    assert "ruling on it no longer counts" in match["notes"][0]
+
+
+@pytest.mark.parametrize(("choice", "scores"), [("play-on", [1, 0]), ("take-back", [0, 0])])
+def test_a_heart_waits_for_the_ruling_on_its_winner(session, phone, choice, scores):
+    session.start(Setup(players=THREE[:2]))
+    match = phone.enter(play(0, "prince", 1), card(1, "princess"), card(0, "countess", "show"), END)
+    assert (match["scores"], [call["holds"] for call in match["round"]["calls"]]) == ([0, 0], [True])
+    assert phone.rule(choice)["scores"] == scores
+
+
+def test_a_newcomer_who_lowers_the_goal_wins_nobody_the_match(phone):
+    phone.enter(adjust(1, 3))
+    match = phone.seat(*THREE, "Di")
+    assert (match["goal"], match["winners"], match["at_goal"]) == (3, [], [1])
+    assert phone.enter(adjust(1, 0))["winners"] == [1]
+
+
+def test_undo_is_one_step_and_keeps_draws_seen_since(phone):
+    phone.enter(*won_by_ada(), END)
+    phone.seat(*THREE, "Di")
+    match = phone.undo()
+    assert (match["players"], match["round"]["over"], len(phone.state()["seats"])) == (THREE, True, 3)
+    phone.enter(card(0, "priest"), card(1, "guard"), DRAW)
+    phone.undo()
+    assert [entry["event"]["event"] for entry in phone.timeline()[-2:]] == ["card", "draw"]
+
+
+def test_a_player_keeps_their_score_under_another_spelling(phone):
+    phone.enter(adjust(1, 2))
+    assert [phone.seat("Ada", "Bobby", "Cy")[key] for key in ("players", "scores")] == [
+        ["Ada", "Bobby", "Cy"],
+        [0, 2, 0],
+    ]
+    assert phone.seat("Ada", "Rob", "Cy", renamed={"Bobby": "Rob"})["players"] == ["Ada", "Rob", "Cy"]
+    phone.seat("Ada", "Cy")
+    assert [phone.seat("Ada", "Cy", " rob")[key] for key in ("seated", "scores")] == [[0, 2, 1], [0, 2, 0]]
+    assert phone.seat("Ada", "Cyril", "Rob", renamed={})["seated"] == [0, 3, 1]
+
+
+def test_a_newcomer_takes_the_leavers_chair_and_the_next_match_has_who_sat_last(session, phone, finder):
+    session.start(Setup(players=[*THREE, "Di"]))
+    chair = phone.state()["seats"][1]
+    phone.sit(3).seat("Ada", "Eve", "Cy", "Di")
+    assert phone.state()["seats"][4] == chair
+    assert Session(session.store, finder).setup.players == ["Ada", "Eve", "Cy", "Di"]
+    phone.delete("/api/match")
+    setup = phone.state()["setup"]
+    assert phone.post("/api/match", json=setup | {"players": setup["players"][::-1]}).is_success
+    assert phone.state()["me"]["role"] == "0"
+
+
+def test_the_winner_still_starts_after_a_redeal(phone):
+    match = phone.enter(*won_by_ada(), END, card(0, "priest"), END | {"abandoned": True}, card(1, "priest"))
+    assert match["round"]["reminders"] == ["Ada won the last round, so it was their turn to start."]
+
+
+def test_scores_can_be_set_and_adjusted_and_never_go_below_nothing(session, phone):
+    session.start(Setup(players=THREE, scores=[0, 2, 0]))
+    assert phone.enter(adjust(0, -1), adjust(0, 1), adjust(1, -1))["scores"] == [1, 1, 0]
+    assert phone.enter(adjust(2, 4))["winners"] == [2]
+    assert phone.enter(adjust(2, -1))["winners"] == []
+
+
+def test_a_restart_among_the_asks_lets_no_denial_pass(session, phone, finder):
+    session.start(Setup(game="happy-families", players=THREE))
+    phone.enter(ask(0, 1, "fox/son", True), ask(0, 1, "owl/son", False))
+    (again := Session(session.store, finder)).resume(None)
+    match = phone_at(app_of(again)).enter(ask(1, 0, "fox/son", False))
+    assert [call["doubt"] for call in match["round"]["calls"]] == ["asks"]

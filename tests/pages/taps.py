@@ -1,0 +1,48 @@
+"""What a finger does on the pages."""
+
+from playwright.sync_api import expect
+
+
+def topmost(page):
+    return page.locator("dialog[open]").last if page.locator("dialog[open]").count() else page
+
+
+def tap(page, name, exact=True):
+    topmost(page).get_by_role("button", name=name, exact=exact).first.click()
+
+
+def choose(page, name):
+    topmost(page).get_by_role("radio", name=name, exact=True).first.check()
+
+
+def settled(page):
+    expect(page.locator("dialog")).to_have_count(0)
+
+
+def menu(page, name):
+    tap(page, "Menu")
+    tap(page, name)
+
+
+def enter(page, player, card):
+    edits = "import('/static/api.js').then((module) => module.app.state.edits)"
+    before = page.evaluate(edits)
+    tap(page, "+ Enter")
+    choose(page, player)
+    tap(page, card)
+    settled(page)
+    while page.evaluate(edits) == before:
+        page.wait_for_timeout(20)
+
+
+def seat(page, name):
+    return page.get_by_role("region", name=name, exact=True)
+
+
+def tell(page, *events):
+    """Enter events as another program would, and wait until the page has them."""
+    for event in events:
+        assert page.request.post(f"{page.url.split('?')[0]}api/events", data={"event": event}).ok
+    edits = page.request.get(f"{page.url.split('?')[0]}api/state").json()["edits"]
+    while page.evaluate("import('/static/api.js').then((module) => module.app.state?.edits)") != edits:
+        page.wait_for_timeout(20)
