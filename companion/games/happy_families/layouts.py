@@ -18,6 +18,8 @@ _STACK_RIM = 0.03
 """Card areas. One card's shadow and the error of its fit make less."""
 _SLIVER = 0.3
 """The share of a card in a stack that may stick out."""
+_MOST_UNREAD = 1
+"""Cards. With more, their number is a guess, and a false family may be a hand that was laid open."""
 _AT_ONCE = 1.0
 """Seconds."""
 
@@ -28,7 +30,7 @@ class Verdict(Enum):
     """A stack, or a spread too tight to read, with nothing but one family showing."""
     FALSE = auto()
     UNCLEAR = auto()
-    """It looks false, by a card that is hard to tell from another."""
+    """It looks false, by a card that is hard to tell from another or with too many unread."""
     OPEN_HAND = auto()
     PART = auto()
 
@@ -83,7 +85,8 @@ class Layout:
             return Verdict.HIDDEN if (squared and thick) or (hidden and kin + hidden >= members) else Verdict.PART
         whole = members in (len(seen), len(seen) + hidden)
         if whole and kin > 1 and len(strangers) <= (1 if sorting else max(1, members // 3)):
-            return Verdict.UNCLEAR if any(card.rivals for card in strangers) else Verdict.FALSE
+            guessed = members - len(seen) > _MOST_UNREAD or any(card.rivals for card in strangers)
+            return Verdict.UNCLEAR if guessed else Verdict.FALSE
         return Verdict.OPEN_HAND
 
 
