@@ -215,8 +215,12 @@ class Namer:
         covers: Sequence[Quad] = (),
         exact: bool = False,
         blurs: Sequence[int] = (7, 3),
+        tilted: bool = False,
     ) -> Sighting:
-        """Move the corners to where the template matches best. `exact` polishes a fit that is close already."""
+        """Move the corners to where the template matches best. `exact` polishes a fit that is close already.
+
+        A `tilted` card is so near the lens that its far end is smaller.
+        """
         best = self.likeness(picture, sighting, covers)
         for blur in (1,) if exact else blurs:
             shows = showing(best.quad, covers, picture.shape)
@@ -226,7 +230,7 @@ class Namer:
             seen, known = _detail(pair, shows)[:, 0]
             # A strip holds too little to fix a stretch, and only a whole card enough for perspective.
             motion = cv2.MOTION_EUCLIDEAN if best.showing < 0.6 else cv2.MOTION_AFFINE
-            motion = cv2.MOTION_HOMOGRAPHY if exact and best.whole else motion
+            motion = cv2.MOTION_HOMOGRAPHY if tilted or (exact and best.whole) else motion
             warp: Array = np.eye(3, dtype=np.float32)[: 3 if motion == cv2.MOTION_HOMOGRAPHY else 2]
             stop = cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 20, 1e-4 if exact else 1e-3
             try:

@@ -8,6 +8,7 @@ import numpy as np
 
 from vision.cards.deck import Deck
 from vision.cards.finder import CARD_SIZE, CONFIDENT, Find, Finder
+from vision.cards.hole_card import read_hole_card
 from vision.cards.naming import LEAST_SHOWING, NAMED, Namer, Sighting
 from vision.cards.pose_search import PoseSearch
 from vision.cards.sift_proposals import SiftProposals
@@ -52,8 +53,13 @@ class Reader:
             mask = np.zeros((box[3] - box[1], box[2] - box[0]), np.uint8)
             mask = 1 - without(1 - mask, box, [find.quad for find in strips], 1.15)
             named = self.peel(photo, box, mask, named)
+        if not named and sum(find.confidence >= CONFIDENT for find in finds) < 2:
+            named = [one for one in [self.read_hole_card(photo)] if one.card]
         strangers = [find for find in finds if find.confidence >= CONFIDENT and not _explained(find.quad, named)]
         return named + [Sighting(None, find.quad, find.confidence) for find in strangers]
+
+    def read_hole_card(self, photo: Picture, thorough: bool = True) -> Sighting:
+        return read_hole_card(self.finder, self.namer, self.poses, photo, thorough)
 
     def read(
         self,
