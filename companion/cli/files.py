@@ -21,6 +21,8 @@ def print_match(referee: "Referee") -> None:
         won = " and ".join(names[player] for player in one["winners"] or ()) or "nobody"
         open_ending = "the table must say who won" if one["questions"] else "not finished"
         print(f"Round {number}: {open_ending if one['winners'] is None else f'{won} won'}")
+        for sentence in one["why"]:
+            print(f"  {sentence}")
         for call in one["calls"]:
             print(f"  Line {call['line']}{'' if call['confirmed'] else ' (if the record is right)'}: {call['text']}")
     print("Score: " + ", ".join(f"{name} {score}" for name, score in zip(names, verdict["scores"], strict=True)))

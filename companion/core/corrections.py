@@ -46,7 +46,7 @@ def correct(match: Match, start: int, stop: int, *new: Entry) -> list[Note]:
         (i, c) for key, (i, c) in _calls(match, first).items() if key not in calls and i < len(match.referee.rounds) - 1
     ]
     for index, call in earlier[:1]:
-        discreet = call.doubt or match.header.option("gentle")
+        discreet = not call.confirmed or match.header.option("gentle")
         notes.append((Phrase("note.breach", {"number": index + 1}), None if discreet else call))
     return notes
 

@@ -97,6 +97,8 @@ class Confirm(_Event):
 
     event: Literal["confirm"] = "confirm"
     line: Line
+    player: Player | None = None
+    """With this, it is only that player agreeing with what a camera read of their hand."""
 
 
 class Challenge(_Event):
@@ -129,6 +131,8 @@ class Hand(_Event):
     cards: Cards
     tapped: bool | None = None
     """The player named these cards and nobody saw them, so they are only a claim."""
+    drawn: bool | None = None
+    """`cards` is not the whole hand, but the one card that has just come to it."""
 
 
 class Aside(_Event):

@@ -176,6 +176,10 @@ class Match:
         self.header, self.entries, self.referee, self._size = referee.header, entries, referee, size
         self._seal()
 
+    def unseal(self, entry_id: str) -> None:
+        """For a hand that was misread or mistapped by somebody other than its player."""
+        self._sealed.discard(entry_id)
+
     def _seal(self) -> None:
         """A hand that got its player called stays for the rest of the round, so that they cannot show another."""
         last = self.referee.rounds[-1] if self.referee.rounds else None

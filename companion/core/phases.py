@@ -59,6 +59,14 @@ def moves(referee: Referee) -> set[Move]:
     return _ROUND_MOVES[phase] | _MATCH_MOVES[match_phase_of(referee)] | ({Move.REDEAL} if misdealt else set())
 
 
+def finished_round(referee: Referee) -> int | None:
+    """The round that the table has just played, until the first card of the next."""
+    latest = [
+        index for index, one in enumerate(referee.rounds) if index >= len(referee.rounds) - 2 and one.public_lines
+    ]
+    return latest[-1] if latest and (referee.rounds[latest[-1]].end or phase_of(referee) is Phase.DECIDED) else None
+
+
 def new_deal(referee: Referee, event: Event) -> list[int] | None:
     """If this event shows that the table has dealt again, the earlier lines that belong to that deal too."""
     if isinstance(event, Deal) or referee.needs_deal(event):

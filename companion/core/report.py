@@ -13,7 +13,7 @@ def call_report(call: Call, speaker: Speaker) -> dict[str, Any]:
         "players": call.players,
         "line": call.line,
         "text": speaker.explain(call),
-        "confirmed": call.doubt is None,
+        "confirmed": call.confirmed,
         "evidence": call.evidence,
         "ruling": call.ruling,
     }
@@ -23,11 +23,14 @@ def report(referee: Referee, language: str = "en") -> dict[str, Any]:
     speaker, rounds = Speaker(language, referee.header.players), []
     for index, one in enumerate(referee.rounds):
         result = referee.result(index)
+        explanation = one.explanation(result)
         question = {"text": speaker.say(Phrase("question.winner")), "choices": [c.written() for c in result.choices]}
         rounds.append(
             {
                 "winners": result.winners,
                 **({} if result.tally is None else {"tally": result.tally}),
+                **explanation.fields,
+                "why": [speaker.say(phrase) for phrase in explanation.why],
                 "questions": [question] if result.choices else [],
                 "calls": [call_report(call, speaker) for call in one.calls],
                 "reminders": [{"line": line, "text": speaker.say(phrase)} for line, phrase in one.reminders],

@@ -1,12 +1,15 @@
 """What a referee says, and the interface that every game's referee has."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 from companion.core.checks import Check
-from companion.core.events import Answer, Challenge, Confirm, Draw, End, Event, Hand, Header, Ruling
+from companion.core.events import Answer, Card, Challenge, Confirm, Draw, End, Event, Hand, Header, Ruling
+
+LIVE_SOURCES = ("camera", "phone", "desk")
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,21 @@ class Call:
     """Who is cleared only by the cards that they named."""
     settled_at: list[int] = field(default_factory=list)
     """The lines of the confirmations and the ruling that speak of it."""
+    owners: list[int] = field(default_factory=list)
+    """Who has yet to agree with what a camera read of their hand. Until they have, only they hear of it."""
+    announced: bool = False
+    """The table has confirmed it, or the policeman has blown the whistle."""
+
+    @property
+    def confirmed(self) -> bool:
+        return self.doubt is None and not self.owners
+
+
+@dataclass(frozen=True)
+class Explanation:
+    why: Sequence[Phrase] = ()
+    fields: Mapping[str, Any] = field(default_factory=dict)
+    """The same for programs."""
 
 
 @dataclass(frozen=True)
@@ -107,7 +125,12 @@ class Round(ABC):
     def _settle(self, line: int, event: Confirm | Ruling) -> None:
         # A correction can take away the call that this spoke of; it then has nothing to act on.
         calls = [call for call in self.calls if call.line == event.line and call.ruling is None]
+        if isinstance(event, Confirm) and event.player is not None:
+            for call in calls:
+                call.owners = [player for player in call.owners if player != event.player]
+            return
         for call in calls:
+            call.announced |= isinstance(event, Confirm) or event.choice != "play-on"
             call.doubt, self.confirmed_to = None, max(self.confirmed_to, call.line)
             call.ruling = event.choice if isinstance(event, Ruling) else None
             call.settled_at.append(line)
@@ -137,8 +160,8 @@ class Round(ABC):
         if self.header.option("gentle") or not (winners and self.calls):
             return []
         since, events = [0, *self.public_lines][-len(self.seated) - 1 :][0], dict(self.played)
-        open_calls = [call for call in self.calls if call.ruling is None and not (call.doubt and self.end)]
-        live = [call for call in open_calls if getattr(events.get(call.line), "source", None) in ("camera", "phone")]
+        open_calls = [call for call in self.calls if call.ruling is None and (call.confirmed or not self.end)]
+        live = [call for call in open_calls if getattr(events.get(call.line), "source", None) in LIVE_SOURCES]
         return [call for call in live if call.line >= since and any(player in winners for player in call.players)]
 
     def unanswered_result(self) -> Result:
@@ -196,8 +219,31 @@ class Round(ABC):
     def view(self) -> dict[str, Any]:
         """What every phone may know. It depends on no private check."""
 
-    def warning(self, line: int, hand: Hand) -> Phrase | None:
-        """What to whisper to the player who showed this hand."""
+    @abstractmethod
+    def explanation(self, result: Result) -> Explanation:
+        """Why it has gone as it has. It depends on no private check."""
+
+    @abstractmethod
+    def known_hands(self, lines: Collection[int], before: float = math.inf) -> Mapping[int, Sequence[str | None]]:
+        """What somebody knows who has seen the hands at these lines and no others."""
+
+    def desk(self, lines: Collection[int]) -> dict[str, Any]:
+        """What the policeman is shown, having seen those hands."""
+        return {"hands": self.known_hands(lines)}
+
+    def warning(self, player: int, lines: Collection[int]) -> Phrase | None:
+        """What to whisper about this player to somebody who has seen those hands."""
+        return None
+
+    def guesses(self) -> dict[int, Card]:
+        """By their lines, the plays that name a hidden card."""
+        return {}
+
+    def owes_a_card(self, player: int) -> bool:
+        return False
+
+    def passed(self, player: int, card: str) -> Hand | None:
+        """What it means that a player has shown their phone this one card. None if it is no news."""
         return None
 
 

@@ -34,10 +34,9 @@ class Game:
     demo: Callable[[Deck, Sequence[Place]], Iterator[Frame]]
     demo_rules: str = "standard"
 
-    @property
-    def page(self) -> Path:
-        """The module that draws this game on the scoreboard."""
-        return Path(__file__).parent / self.name.replace("-", "_") / "page.js"
+    def page_files(self) -> dict[str, Path]:
+        """The modules that draw this game on the scoreboard, starting from `page.js`."""
+        return {path.name: path for path in (Path(__file__).parent / self.name.replace("-", "_")).glob("*.js")}
 
 
 GAMES = {

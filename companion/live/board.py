@@ -7,11 +7,10 @@ from companion.core.corrections import said
 from companion.core.events import Hand
 from companion.core.language import Speaker
 from companion.core.match import FIRST_LINE, Entry
-from companion.core.phases import match_phase_of, moves
+from companion.core.phases import finished_round, match_phase_of, moves
 from companion.core.referee import Referee
 from companion.core.report import call_report
-from companion.core.verdict import Call, Phrase, Round
-from companion.live.people import POLICEMAN
+from companion.core.verdict import Call, Round
 from companion.live.session import Session
 
 Json = dict[str, Any]
@@ -27,7 +26,12 @@ def timeline(entries: Sequence[Entry], first: int = 0) -> list[Json]:
     return [shown(entry, line) for line, entry in enumerate(entries[first:], first + FIRST_LINE)]
 
 
-def _call(call: Call, entries: Sequence[Entry], latest: int, speaker: Speaker) -> Json:
+def is_public(call: Call, policed: bool) -> bool:
+    """A call goes first to the owner of any hand that a camera read, and then to the policeman."""
+    return not call.owners and (call.announced or not policed)
+
+
+def call_on_the_board(call: Call, entries: Sequence[Entry], latest: int, speaker: Speaker) -> Json:
     common = {
         "about": entries[call.line - FIRST_LINE].id,
         "before": entries[call.line - FIRST_LINE - 1].id,
@@ -57,14 +61,16 @@ def _check(one: Round, entries: Sequence[Entry], latest: int) -> Json | None:
     return about | {"outcome": check.outcome, "waiting": check.waiting, "on_their_word": check.on_their_word}
 
 
-def _round(referee: Referee, entries: Sequence[Entry], speaker: Speaker) -> Json:
+def _round(referee: Referee, entries: Sequence[Entry], speaker: Speaker, policed: bool) -> Json:
     number, last = len(referee.rounds), referee.rounds[-1]
     result, latest = referee.result(number - 1), max(last.public_lines, default=0)
-    calls = [call for call in last.calls if not (call.doubt and last.end)]
+    calls = [call for call in last.calls if is_public(call, policed) and not (call.doubt and last.end)]
+    overdue = [call for call in last.calls if not last.end and (call.line < latest or call in result.held)]
+    explained = number - 2 if number > 1 and not latest else number - 1
     if referee.header.option("gentle"):
         told = [_hint(call, entries, latest) for call in calls if not call.ruling]
     else:
-        told = [_call(call, entries, latest, speaker) | {"holds": call in result.held} for call in calls]
+        told = [call_on_the_board(call, entries, latest, speaker) | {"holds": call in result.held} for call in calls]
     return last.view() | {
         "number": number,
         "over": last.end is not None,
@@ -72,16 +78,18 @@ def _round(referee: Referee, entries: Sequence[Entry], speaker: Speaker) -> Json
         "started": latest > 0,
         "winners": result.winners,
         "last_winners": referee.result(number - 2).winners if number > 1 and not latest else None,
+        "why": [speaker.say(one) for one in referee.rounds[explained].explanation(referee.result(explained)).why],
         "calls": told,
+        "asked": sorted({player for call in overdue for player in call.owners}),
         "reminders": [speaker.say(phrase) for line, phrase in last.reminders if line >= latest and not last.end],
         "check": _check(last, entries, latest),
     }
 
 
-def scoreboard(referee: Referee, entries: Sequence[Entry], language: str) -> Json:
+def scoreboard(referee: Referee, entries: Sequence[Entry], language: str, policed: bool) -> Json:
     speaker, (scores, winners), goal = Speaker(language, referee.header.players), referee.standing(), referee.goal
     board: Json = referee.header.known() | {"scores": scores, "winners": winners, "goal": goal, "questions": []}
-    board |= {"seated": referee.seated, "round": _round(referee, entries, speaker) if referee.rounds else None}
+    board |= {"seated": referee.seated, "round": _round(referee, entries, speaker, policed) if referee.rounds else None}
     board["at_goal"] = [player for player in referee.seated if goal and not winners and scores[player] >= goal]
     for index, one in enumerate(referee.rounds):
         if choices := referee.result(index).choices:
@@ -109,7 +117,10 @@ def board(session: Session, language: str) -> Json:
     if estimator:
         match, speaker = session.match, Speaker(language, session.match.header.players)
         first = max(0, len(match.entries) - _RECENT, *(start - FIRST_LINE for start in match.referee.starts[-1:]))
-        state["match"] = scoreboard(match.referee, match.entries, language) | {
+        state["match"] = scoreboard(match.referee, match.entries, language, session.policed) | {
+            "policeman": session.claims.policeman([match.header.players[p] for p in match.referee.seated]),
+            "can_reveal": finished_round(match.referee) is not None,
+            "revealed": len(session.secrecy.revealed),
             "id": session.match_id,
             "version": match.version,
             "phase": session.phase,
@@ -124,19 +135,3 @@ def board(session: Session, language: str) -> Json:
             "hint": estimator.hint and speaker.say(estimator.hint),
         }
     return state
-
-
-def private(session: Session, phone: str, language: str) -> Json:
-    """This phone's part, and the hands that it has itself shown to the referee in this round."""
-    role = session.claims.role_of(phone)
-    hands: dict[int, Json] = {}
-    if session.in_play and (running := session.match.referee.running):
-        for line, event in running.played:
-            if (
-                isinstance(event, Hand)
-                and session.match.at_line(line).phone == phone
-                and role in (POLICEMAN, str(event.player))
-            ):
-                warning: Phrase | None = running.warning(line, event)
-                hands[event.player] = {"cards": event.cards, "warning": warning and Speaker(language).say(warning)}
-    return {"role": role, "hands": hands}

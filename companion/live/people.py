@@ -42,13 +42,26 @@ class Claims:
         self._store = store
         self.phones: dict[str, str] = store.setting("claims", {})
         """By role: a player's index as text, or `POLICEMAN`."""
+        self._names: dict[str, str] = store.setting("names", {})
+        """By phone, the player as whom it last sat; and the name that the `POLICEMAN` gave."""
+
+    def policeman(self, seated: Sequence[str]) -> dict[str, object] | None:
+        """Who it is, and whether they are also playing."""
+        if POLICEMAN not in self.phones:
+            return None
+        names = [self._names.get(key, "") for key in (self.phones[POLICEMAN], POLICEMAN)]
+        playing = [name for name in names if index_of(name, seated) is not None]
+        return {"name": playing[0] if playing else names[1], "playing": bool(playing)}
 
     def role_of(self, phone: str) -> str | None:
         return next((role for role, holder in self.phones.items() if holder == phone), None)
 
-    def claim(self, phone: str, role: str | None) -> None:
+    def claim(self, phone: str, role: str | None, name: str = "") -> None:
         if role is not None and self.phones.get(role, phone) != phone:
             raise RefusalError("taken")
+        if role:
+            self._names[POLICEMAN if role == POLICEMAN else phone] = name
+            self._store.remember(names=self._names)
         self._keep(
             {held: holder for held, holder in self.phones.items() if holder != phone} | ({role: phone} if role else {})
         )

@@ -21,6 +21,8 @@ STILL_IN_PLAY = 30 * 60
 class Secrecy:
     def __init__(self, store: Store) -> None:
         self._store, self._camera_left_at = store, -math.inf
+        self.revealed: set[str] = set()
+        """The hands that the phone which showed them has let the table see, once their round was over."""
 
     def leave(self, match_id: int, by_a_phone: bool) -> None:
         """Whoever starts the command has the camera anyway."""

@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from companion.core.events import Adjust, Challenge, Deal, Draw, End, Event, Han
 from companion.core.match import FIRST_LINE, Entries, Entry, Match, spliced
 from companion.core.phases import MatchPhase, Move, Phase, match_phase_of, moves, new_deal, phase_of
 from companion.core.store import Store
+from companion.core.verdict import Phrase
 from companion.decks.shelf import learn
 from companion.games.catalog import game_named
 from companion.games.estimator import Estimator, Tracks
@@ -23,7 +25,8 @@ from companion.games.seats import Seats
 from companion.games.sightings import Sightings
 from companion.live import history
 from companion.live.camera_loop import CameraLoop
-from companion.live.people import Claims, likely_renamed, reseated
+from companion.live.guesses import Guesses
+from companion.live.people import POLICEMAN, Claims, likely_renamed, reseated
 from companion.live.secrecy import Secrecy
 from companion.live.setup import Setup, remembered
 from vision.capture.photos import jpeg, read_photo
@@ -61,6 +64,7 @@ class Session:
         self.trial: int | None = None
         """During set-up, whose trial card the camera waits for."""
         self.claims, self.secrecy = Claims(store), Secrecy(store)
+        self._guesses = Guesses(store)
         self.problem: RefusalError | None = None
         self.notes: list[corrections.Note] = []
         """What the last correction did besides."""
@@ -95,6 +99,10 @@ class Session:
     def discreet(self) -> bool:
         """Whether phones get only the cards at rest from the camera."""
         return not self.demo and (self.in_play or self.secrecy.cards_may_be_held)
+
+    @property
+    def policed(self) -> bool:
+        return POLICEMAN in self.claims.phones
 
     @property
     def phase(self) -> Phase:
@@ -237,31 +245,46 @@ class Session:
         recorded = self.camera.source is not None and not self.camera.source.live
         return round(self.estimator.t if recorded and self.estimator else time.monotonic() - self._began, 2)
 
-    def tell(self, event: Event, phone: str | None = None, insisted: bool = False) -> None:
+    def _admitted(self, event: Event, phone: str | None, index: int, replaces: bool = False) -> Event:
+        """The policeman has seen the hands anyway, and so may guess as often as they like."""
+        if phone and self.claims.role_of(phone) == POLICEMAN:
+            return event
+        if (admitted := self._guesses.admitted(self.match, event, index, replaces)) is not event:
+            self.notes = [(Phrase("note.guess"), None)]
+        return admitted
+
+    def tell(self, event: Event, phone: str | None = None, insisted: bool = False, source: str = "phone") -> None:
         """Add an event that somebody entered. It starts the next round, or a rematch, if it can only belong there."""
         match, referee, estimator = self.match, self.match.referee, self.estimator
-        event = referee.checked(event).model_copy(update={"t": self.now(), "source": "phone"})
+        event = referee.checked(event).model_copy(update={"t": self.now(), "source": source})
         if isinstance(event, End) and phase_of(referee) is Phase.DECIDED:
             event = event.model_copy(update={"abandoned": None})  # A round that was won is no misdeal.
         if isinstance(event, Challenge) and referee.running:
             event = referee.running.completed(event)
         assert estimator
-        proposal = estimator.told(match, Entry(event, phone=phone))
+        entry = Entry(event, phone=phone if isinstance(event, Hand) else None)
+        if new_deal(referee, event) is None:
+            entry = replace(entry, event=self._admitted(event, phone, len(match.entries)))
+        proposal = estimator.told(match, entry)
         carried = new_deal(referee, event) if proposal.start == len(match.entries) else None
-        if isinstance(event, Hand):
+        if isinstance(event, Hand) and source == "phone" and not event.drawn:
             fresh = referee.rules.deal(match.header, referee.seated, ())
             (referee.running if carried is None and referee.running else fresh).check_slip(event, insisted)
         dealing = carried is not None or phase_of(referee) is Phase.DEALING
         if dealing and is_a_play(event) and match_phase_of(referee) is MatchPhase.WON:
-            self.rematch(opening=[*map(match.at_line, carried or ()), Entry(event, phone=phone)])
+            self.rematch(opening=[*map(match.at_line, carried or ()), entry])
         elif carried is not None and referee.running and not isinstance(event, Deal):
             start = carried[0] - FIRST_LINE if carried else len(match.entries)
-            match.rewrite((*spliced(match.entries, start, start, [Entry(Deal(t=event.t))]), Entry(event, phone=phone)))
+            match.rewrite((*spliced(match.entries, start, start, [Entry(Deal(t=event.t))]), entry))
         else:
             proposal.make(match)
+        self._guesses.note(self.match, len(self.match.entries) - 1)
 
-    def correct(self, start: int, stop: int, *new: Entry) -> None:
-        self.notes = corrections.correct(self.match, start, stop, *new)
+    def correct(self, start: int, stop: int, *new: Entry, phone: str | None = None) -> None:
+        checked = [replace(one, event=self.match.referee.rules.checked(self.match.header, one.event)) for one in new]
+        admitted = [replace(one, event=self._admitted(one.event, phone, start, stop > start)) for one in checked]
+        self.notes = self.notes + corrections.correct(self.match, start, stop, *admitted)
+        self._guesses.note(self.match, start)
 
     def answer(self, repair_id: str, yes: bool) -> None:
         repair = next((one for one in self.estimator.repairs if one.id == repair_id), None) if self.estimator else None

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import segno
-from fastapi import APIRouter, Body, Depends, FastAPI, Request, Response
+from fastapi import APIRouter, Body, Depends, FastAPI, HTTPException, Request, Response
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 
@@ -15,7 +15,16 @@ from companion.core.errors import RefusalError
 from companion.core.language import words
 from companion.games.catalog import game_named
 from companion.live.session import Session
-from companion.web import camera_routes, deck_routes, hand_routes, history_routes, match_routes, refusals, state_routes
+from companion.web import (
+    camera_routes,
+    deck_routes,
+    hand_routes,
+    history_routes,
+    match_routes,
+    refusals,
+    reveal_routes,
+    state_routes,
+)
 from companion.web.auth import Auth, Guard
 from companion.web.dependencies import Language, admitted
 
@@ -43,9 +52,11 @@ def page(request: Request, key: str | None = None) -> Response:
     return response
 
 
-@outside.get("/static/games/{name}.js", include_in_schema=False)
-def game_page(name: str) -> Response:
-    return FileResponse(game_named(name).page)
+@outside.get("/static/{game}/{name}.js", include_in_schema=False)
+def game_page(game: str, name: str) -> Response:
+    if (path := game_named(game).page_files().get(f"{name}.js")) is None:
+        raise HTTPException(404)
+    return FileResponse(path)
 
 
 @outside.post("/api/join")
@@ -59,10 +70,10 @@ def vocabulary(language: Language) -> dict[str, Any]:
 
 
 @inside.get("/invitation")
-def invitation(request: Request, camera: bool = False) -> dict[str, str]:
+def invitation(request: Request, camera: bool = False, secure: bool = False) -> dict[str, str]:
     """How another phone joins, or becomes the camera."""
     state = request.app.state
-    address = f"{state.secure_address()}/camera" if camera else f"{state.address}/"
+    address = f"{state.secure_address() if camera or secure else state.address}/{'camera' if camera else ''}"
     link = f"{address}?key={state.auth.key}"
     return {
         "address": address,
@@ -78,8 +89,9 @@ def create_app(session: Session, address: str, secure_address: Callable[[], str]
     app.state.session, app.state.auth, app.state.closing = session, Auth(session.store), False
     app.state.address, app.state.secure_address = address, secure_address
     app.state.photographed, app.state.teaching, app.state.camera_phone = {}, {}, ("", -1e9)
+    app.state.passes = {}
     app.include_router(outside)
-    parts = state_routes, match_routes, hand_routes, camera_routes, deck_routes, history_routes
+    parts = state_routes, match_routes, hand_routes, camera_routes, deck_routes, history_routes, reveal_routes
     for router in (inside, *(part.router for part in parts)):
         app.include_router(router, prefix="/api", dependencies=[Depends(admitted)])
     app.mount("/static", StaticFiles(directory=_STATIC))

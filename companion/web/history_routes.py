@@ -50,7 +50,9 @@ def replay(session: Table, language: Language, match_id: int, events: int | None
             break
     upto = None if events is None else max(0, events)
     return {
-        "match": scoreboard(_refereed(stored, upto), stored.entries, language),
+        "match": scoreboard(
+            _refereed(stored, upto), stored.entries, language, session.policed and match_id == session.match_id
+        ),
         "timeline": timeline(stored.entries),
         "cards": cards,
         "deck": deck,

@@ -9,7 +9,8 @@ from functools import lru_cache
 from fastapi import APIRouter, Request
 from fastapi.responses import Response, StreamingResponse
 
-from companion.live.board import board, private
+from companion.live.board import board
+from companion.live.private import private
 from companion.live.session import Session
 from companion.web.dependencies import Language, Phone, Table
 

@@ -46,8 +46,11 @@ class Phone(TestClient):
     def timeline(self):
         return self.get(f"/api/matches/{self.state()['match']['id']}").json()["timeline"]
 
-    def sit(self, role):
-        assert self.put("/api/role", json={"role": str(role)}).is_success
+    def me(self):
+        return self.state()["me"]
+
+    def sit(self, role, **more):
+        assert self.put("/api/role", json={"role": str(role), **more}).is_success
         return self
 
     def show(self, player, *cards, sure=False):

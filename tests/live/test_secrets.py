@@ -100,6 +100,10 @@ def attempts(rng, phone):
         ("PUT", "players", {"players": rng.sample(["Ada", "Bo", "Cy", "Di"], 3)}),
         ("DELETE", "role/0", None),
         ("PUT", "role", {"role": rng.choice(["0", "1", "policeman"])}),
+        ("PUT", "reveal", {"player": 0}),
+        ("POST", "hand/card", {"card": "priest"}),
+        ("POST", "desk", {"player": 0, "kind": "holds", "card": "priest"}),
+        ("PUT", "hand/card", {"player": 0, "was": "princess", "card": "priest"}),
         ("DELETE", f"events/{entry}", None),
         ("PUT", f"events/{entry}", {"event": DRAW}),
     ]
@@ -108,13 +112,13 @@ def attempts(rng, phone):
 @pytest.mark.parametrize("seed", range(12))
 def test_no_sequence_of_requests_shows_another_phone_a_hand_or_the_whole_picture(session, join, seed):
     rng, ada, bo = Random(seed), join().sit(0), join()
-    assert ada.show(0, "princess").is_success
+    assert (ada.post("/api/hand/card", json={"card": "princess"}) if seed % 2 else ada.show(0, "princess")).is_success
     session.camera.frame, session.camera.table = np.full((90, 160, 3), 255, np.uint8), np.zeros((90, 160, 3), np.uint8)
     for _ in range(25):
         method, path, body = rng.choice(attempts(rng, bo))
         assert bo.request(method, f"/api/{path}", json=body).status_code < 500
         paths = [f"matches/{number}{more}" for number in session.store.started() for more in ("", "/record")]
-        for answer in (bo.get(f"/api/{path}") for path in ["state", "matches", *paths]):
-            assert not re.search(r'"(cards|card)": ?\[?"princess"', answer.text)
+        for answer in (bo.get(f"/api/{path}") for path in ["state", "matches", "reveal", *paths]):
+            assert not re.search(r'"(cards|card|\d)": ?\[?"princess"', answer.text)
         assert read_photo(bo.get("/api/camera.jpg").content)[0].max() == 0
         assert bo.post("/api/teaching/photos").json()["key"] == "error.no_view"

@@ -1,11 +1,13 @@
 // Happy Families on the page: pictures first, for players who cannot read yet.
-import { preference, tell } from "../api.js";
-import { button, chips, h, tick } from "../dom.js";
-import { cardGrid, cardPicture, editable, playerChips, token } from "../pieces.js";
+// @ts-nocheck
+import { app, preference } from "../api.js";
+import { button, chips, fill, h, tick } from "../dom.js";
+import { cardPicture, editable, playerChips, token } from "../pieces.js";
+import { handsOf } from "../policeman.js";
 import { cardName, familyName, t } from "../words.js";
+import { askForm, askPad, familyOf } from "./asks.js";
 
 const MEMBERS = ["grandfather", "grandmother", "father", "mother", "son", "daughter"];
-const familyOf = (card) => card.split("/")[0];
 const families = (scene) => [...new Set(scene.cards.map(familyOf))];
 const portrait = (scene, family, alt = familyName(family)) =>
   cardPicture(scene, scene.cards.find((card) => familyOf(card) === family) ?? `${family}/${MEMBERS[0]}`, alt);
@@ -35,13 +37,8 @@ export function seat(scene, player, edit) {
   return laid.map(([family, { line }]) => editable(scene, line, portrait(scene, family), edit));
 }
 
-// Two taps an ask: the card, then the answer. The form is kept until the record changes, so that a first tap holds.
-let asking = {};
-function askPad(scene) {
-  const key = scene.match.version;
-  if (asking.key !== key) asking = { key, form: h(".panel", { "data-id": key }, askForm(scene, blank(scene), tell)) };
-  return asking.form;
-}
+export const notices = () => null;
+export const desk = (scene, { hands }) => [askPad(scene), h("section.panel", { "data-id": "desk", "aria-label": t("desk") }, handsOf(scene, hands))];
 
 export function table(scene) {
   const { round, players } = scene.match;
@@ -57,7 +54,7 @@ export function table(scene) {
       h(".panel.notice.row.tight", {}, portrait(scene, family), h("p.grow", {}, "⇔ ", t("family.unchecked", { player: players[laid.player] })))),
     scene.match.recent?.at(-2)?.event.event === "gap" && h("p.panel.notice", {}, t("family.gap")),
     round?.provisional && h("p.panel", {}, t(round.winners ? "family.provisional" : "family.pile_empty")),
-    scene.match.version && preference("asks") && askPad(scene),
+    scene.match.version && preference("asks") && !app.state.me.desk && askPad(scene),
     h(".panel.cards.families", {}, families(scene).map(tile)),
   ];
 }
@@ -68,31 +65,12 @@ export function describe(event, name) {
   return t(event.given ? "event.given" : "event.denied", { player: name(event.player), other: name(event.target), card: cardName(event.card) });
 }
 
-function askForm(scene, event, save) {
-  const box = h(".stack");
-  const answer = (target, given) =>
-    button(given ? "✓" : "✗", () => save({ ...event, target, given, lucky: given ? null : event.lucky }), given ? "yes" : "no", {
-      "aria-label": t(given ? "family.gave" : "family.denied", { player: scene.match.players[target] }),
-    });
-  const draw = () => {
-    const down = new Set(Object.keys(scene.match.round?.over ? {} : (scene.match.round?.down ?? {})));
-    const others = scene.match.seated.filter((player) => player !== event.player);
-    const pick = (card) => () => ((event.card = card), draw());
-    box.replaceChildren(
-      playerChips(scene, t("family.asker"), event.player, (player) => ((event.player = player), draw())),
-      event.card
-        ? h(".stack", {},
-            button([cardPicture(scene, event.card, ""), cardName(event.card)], pick(null)),
-            others.map((p) => h(".row.tight", {}, token(p), h("b.grow", {}, scene.match.players[p]), answer(p, true), answer(p, false))))
-        : cardGrid(scene, scene.cards.filter((card) => !down.has(familyOf(card))), () => false, (card) => pick(card)()),
-    );
-  };
-  draw();
-  return box;
-}
-
 export function form(scene, event, save) {
-  if (event.event === "ask") return askForm(scene, event, save);
+  if (event.event === "ask") {
+    const box = h(".stack"), draw = () => fill(box, askForm(scene, event, save, draw));
+    draw();
+    return box;
+  }
   if (event.event !== "family") return button(t("save"), () => save(event), "primary");
   const choose = (family) =>
     button([portrait(scene, family, ""), familyName(family)], () => save({ ...event, family, cards: null }), "plain", { "aria-pressed": String(family === event.family) });

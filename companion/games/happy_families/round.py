@@ -1,11 +1,12 @@
 """A round of Happy Families: families laid, asks told, calls and the winner."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from companion.core.errors import IllegalEventError, RefusalError
 from companion.core.events import Answer, Ask, Challenge, Event, Family, Gap, Hand, Header, PileEmpty, Ruling
-from companion.core.verdict import Call, Phrase, Result, Round
+from companion.core.verdict import Call, Explanation, Phrase, Result, Round
 from companion.games.happy_families.deal import Blame
 from companion.games.happy_families.hands import Hands
 from companion.games.happy_families.turns import Turns
@@ -244,6 +245,27 @@ class FamilyRound(Round):
             winners = None
         points = dict.fromkeys(winners or (), 1) if self.header.option("score") == "rounds" else counts
         return Result(winners, points, choices, tally)
+
+    def explanation(self, result: Result) -> Explanation:
+        winners, tally = result.winners or [], self.tally()
+        others = max((tally[p] for p in self.seated if p not in winners and p not in self._turns.out), default=0)
+        why = [Phrase("why.ruling", {"player": player}) for player in sorted(self._turns.out)]
+        if winners and not self.answer:
+            blanks = {"player": winners[0], "higher": tally[winners[0]], "lower": others}
+            why.append(Phrase("why.families" if len(winners) == 1 else "why.families.tie", blanks))
+        return Explanation(why)
+
+    def known_hands(self, lines: Collection[int], before: float = math.inf) -> dict[int, list[str]]:
+        holders: dict[str, int] = {}
+        for line, event in (one for one in self.played if one[0] < before):
+            if isinstance(event, Hand) and line in lines:
+                holders |= dict.fromkeys(event.cards, event.player)
+            elif isinstance(event, Ask) and (event.given or event.lucky):
+                holders[event.card] = event.player
+            elif isinstance(event, Gap):
+                holders = {}
+        down = {family for family, (line, _) in self.down.items() if line < before}
+        return {p: sorted(c for c in holders if holders[c] == p and family_of(c) not in down) for p in self.seated}
 
     def could_be_over(self) -> bool:
         return len(self.down) == self.families or (self.pile_is_empty and not self._to_the_last)

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from companion.core.events import Card, Event, Hand
-from companion.core.verdict import Phrase
 from companion.games.love_letter.reading import Phase, Reading
 
 _CHALLENGEABLE = ("king", "prince", "guard", "baron")
@@ -16,7 +15,9 @@ def cards_seen(played: Iterable[tuple[int, Event]], seated: Sequence[int]) -> Co
     """How many of each player's cards the referee has seen. Everybody knows this much."""
     seen = Counter(dict.fromkeys(seated, 0))
     for _, event in played:
-        if isinstance(event, Hand):
+        if isinstance(event, Hand) and event.drawn:
+            seen[event.player] += 1
+        elif isinstance(event, Hand):
             seen[event.player] = len(event.cards) % 3  # Which of a Chancellor's three was kept is yet to be shown.
         elif isinstance(event, Card):
             seen[event.player] = 0 if event.card == "chancellor" else max(0, seen[event.player] - 1)
@@ -45,16 +46,3 @@ def challengeable(cards: Sequence[tuple[int, Card]]) -> list[int]:
         lines.append(line if is_a_play and card.card in _CHALLENGEABLE else 0)
         forced = is_a_play and card.card == "prince"
     return [line for line in lines[-_CARDS_BACK:] if line][-2:]
-
-
-def warning(cards: Sequence[tuple[int, Card]], line: int, hand: Hand) -> Phrase | None:
-    since = [card for at, card in cards if at > line]
-    if not since and len(hand.cards) == 2 and "countess" in hand.cards and {"king", "prince"} & set(hand.cards):
-        choosing = any((card.player, card.card) == (hand.player, "chancellor") for _, card in cards[-1:])
-        return None if choosing else Phrase("warning.countess")
-    held = Counter(hand.cards) - Counter(card.card for card in since if card.player == hand.player)
-    if since and held.total() == 1 and all(card.card not in ("king", "prince", "chancellor") for card in since):
-        last = since[-1]
-        if last.card == "guard" and last.target == hand.player and last.guess in held:
-            return Phrase("warning.guard")
-    return None

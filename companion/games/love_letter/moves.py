@@ -6,7 +6,7 @@ from itertools import permutations
 
 from companion.core.events import Card, Hand
 from companion.games.love_letter.editions import Edition
-from companion.games.love_letter.reading import NOBODY, WITNESSED, Breach, Phase, Reading
+from companion.games.love_letter.reading import NOBODY, WITNESSED, Breach, Out, Phase, Reading
 
 Readings = Iterator[Reading]
 _AIMED = ("guard", "priest", "baron", "prince", "king")
@@ -49,6 +49,9 @@ class Moves:
         return True
 
     def hand(self, reading: Reading, event: Hand) -> Readings:
+        if event.drawn:
+            yield from self._came(reading, event)
+            return
         player, size = event.player, len(event.cards)
         choosing = reading.phase == Phase.CHANCELLOR and player == reading.last and size == 1 + len(reading.drawn)
         starts = [reading] if choosing else []
@@ -62,6 +65,20 @@ class Moves:
                 yield from self.breaking(start, Breach("hand", player, self.line, "claim"))
             for holding in (start, *self._swapped_hand(start, player)):
                 yield from self._witness(holding, event)
+
+    def _came(self, reading: Reading, event: Hand) -> Readings:
+        """One more of a player's cards is seen. That moves no turn on: they may have drawn in a hurry."""
+        player, seen = event.player, self.edition.bit[event.cards[0]] | WITNESSED
+        held, drawn = reading.hands[player], reading.drawn if player == reading.last else ()
+        unseen = [place for place, card in enumerate(drawn) if card & seen and not card & WITNESSED]
+        if event.tapped:
+            yield from self.breaking(reading, Breach("hand", player, self.line, "claim"))
+        if held & seen and not held & WITNESSED:
+            yield reading.holding(player, seen)
+        elif unseen:
+            yield reading._replace(drawn=(*drawn[: unseen[0]], seen, *drawn[unseen[0] + 1 :]))
+        elif player != reading.victim or reading.phase == Phase.PRINCE:  # Whoever has lost draws no more.
+            yield reading._replace(coming=(*reading.coming, (player, seen)))
 
     def _witness(self, reading: Reading, event: Hand) -> Readings:
         player = event.player
@@ -82,14 +99,20 @@ class Moves:
             loose = reading.holding(player, anything)
             if player == reading.last:
                 loose = loose._replace(drawn=(anything,) * len(reading.drawn))
+            loose = loose._replace(coming=tuple(one for one in reading.coming if one[0] != player))
             if loose != reading:
                 yield from self.breaking(loose, Breach("hand", player, self.line))
 
-    def _draw(self, reading: Reading) -> tuple[Reading, int]:
+    def _draw(self, reading: Reading, player: int) -> tuple[Reading, int]:
         """From an empty pile, this is the set-aside card."""
+        card = self.edition.any_card
         if reading.bottom and reading.pile == len(reading.bottom):
-            return reading._replace(pile=reading.pile - 1, bottom=reading.bottom[1:]), reading.bottom[0]
-        return reading._replace(pile=max(0, reading.pile - 1)), self.edition.any_card
+            reading, card = reading._replace(bottom=reading.bottom[1:]), reading.bottom[0]
+        for place, (whose, shown) in enumerate(reading.coming):
+            if whose == player:
+                reading, card = reading._replace(coming=reading.coming[:place] + reading.coming[place + 1 :]), shown
+                break
+        return reading._replace(pile=max(0, reading.pile - 1)), card
 
     def _take_turn(self, reading: Reading, player: int) -> Readings:
         if reading.phase == Phase.DRAWN and reading.last == player:
@@ -104,7 +127,8 @@ class Moves:
             reading = self.interrupted(reading)
             detail = "out" if player in reading.out else "early"
             if player in reading.out:
-                reading = reading.holding(player, self.edition.any_card)._replace(out=reading.out - {player})
+                outs = tuple(out for out in reading.outs if out.player != player)
+                reading = reading.holding(player, self.edition.any_card)._replace(out=reading.out - {player}, outs=outs)
             breach = Breach("turn", player, self.line, detail, on_turn[0])
             yield from self.breaking(self._drawing(reading, player, on_turn[0]), breach)
 
@@ -116,7 +140,7 @@ class Moves:
         return reading.holding(reading.last, either).idle()._replace(pile=reading.pile + 1, bottom=())
 
     def _drawing(self, reading: Reading, player: int, skipped: int) -> Reading:
-        reading, card = self._draw(reading)
+        reading, card = self._draw(reading, player)
         protected = reading.protected - {player}
         return reading._replace(phase=Phase.DRAWN, last=player, skipped=skipped, drawn=(card,), protected=protected)
 
@@ -144,13 +168,13 @@ class Moves:
         elif event.card == "handmaid":
             yield reading._replace(protected=reading.protected | {player})
         elif event.card == "princess":
-            yield reading.without(player)
+            yield reading.without(Out(player, "princess"))
         elif event.card == "spy":
             yield reading._replace(spies=reading.spies | {player})
         elif event.card == "chancellor" and reading.pile:
             drawn = []
             for _ in range(min(2, reading.pile)):
-                reading, card = self._draw(reading)
+                reading, card = self._draw(reading, player)
                 drawn.append(card)
             yield reading._replace(phase=Phase.CHANCELLOR, drawn=tuple(drawn))
         else:
@@ -237,9 +261,11 @@ class Moves:
             yield reading.holding(player, 0)
         if player != reading.victim:
             return
-        gone = reading.holding(player, 0).idle().without(player)
+        cause = {Phase.GUARD: "guard", Phase.BARON: "baron"}.get(reading.phase, "princess")
+        out = Out(player, cause, reading.rival if cause == "baron" else reading.last, event.card)
+        gone = reading.holding(player, 0).idle().without(out)
         if reading.phase == Phase.PRINCE and event.card != "princess":
-            after, card = self._draw(reading.idle())
+            after, card = self._draw(reading.idle(), player)
             yield after.holding(player, card)._replace(
                 spies=after.spies | {player} if event.card == "spy" else after.spies
             )
@@ -274,6 +300,6 @@ class Moves:
             elif player == after.victim or (player == after.rival and after.phase == Phase.BARON):
                 after = after.idle()
             if after.phase >= Phase.PRINCE:
-                yield after.idle().without(player)
-            after = after.without(player)
+                yield after.idle().without(Out(player, "ruling"))
+            after = after.without(Out(player, "ruling"))
             yield after.idle() if len(after.still_in) == 1 and after.phase == Phase.DRAWN else after

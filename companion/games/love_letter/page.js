@@ -1,8 +1,15 @@
 // Love Letter on the page. Every game's module has these exports.
-import { preference } from "../api.js";
+// @ts-nocheck
+import { app, preference } from "../api.js";
 import { button, chips, h } from "../dom.js";
-import { cardGrid, cardPicture, editable, playerChips } from "../pieces.js";
+import { cardGrid, cardPicture, editable, notice, playerChips, unknownCard } from "../pieces.js";
 import { cardName, t } from "../words.js";
+import { aim as askAim, verdict } from "./desk.js";
+
+export { desk } from "./desk.js";
+export const holeCards = true;
+export const news = (scene) => [verdict(scene)].filter(Boolean);
+export const notices = (scene) => [news(scene).map((text) => notice("verdict", text, h("h3", {}, text))), !app.state.me.desk && askAim(scene)];
 
 const AIMED = ["guard", "priest", "baron", "prince", "king"];
 const NEWER = ["spy", "chancellor"];
@@ -16,9 +23,7 @@ export const blank = (scene, kind = "card") =>
 export const score = (points, goal) => (goal > 7 ? `♥ ${points}/${goal}` : "♥".repeat(points) + "♡".repeat(Math.max(0, goal - points)));
 
 export const seat = (scene, player, edit) =>
-  (scene.match.round?.piles[player] ?? []).map(({ card, line }) => editable(scene, line, card ? cardPicture(scene, card) : unseenCard(), edit));
-
-const unseenCard = () => h("span.card.missed", { role: "img", "aria-label": t("letter.missed") }, "?");
+  (scene.match.round?.piles[player] ?? []).map(({ card, line }) => editable(scene, line, card ? cardPicture(scene, card) : unknownCard(t("letter.missed")), edit));
 
 // A gap is corrected by naming its card.
 export const corrected = (event) => (event.event === "gap" ? { event: "card", player: event.player } : event);

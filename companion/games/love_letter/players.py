@@ -1,5 +1,6 @@
 """Plays Love Letter with every card known, honestly or with one cheat."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from random import Random
 
@@ -22,8 +23,12 @@ class LetterGame:
     first: int = 0
     events: list[Event] = field(default_factory=list)
     culprit: int | None = None
+    cheated_at: int = 0
+    """How many events there had been."""
     winners: list[int] = field(default_factory=list)
     hearts: list[int] = field(default_factory=list)
+    outs: list[tuple[int, str]] = field(default_factory=list)
+    reason: str = ""
 
     def play(self) -> "LetterGame":
         self._pile = CLASSIC + ["guard", "spy", "spy", "chancellor", "chancellor"] * (self.rules == "2019")
@@ -50,7 +55,7 @@ class LetterGame:
     def _cheats(self, kind: str, player: int) -> bool:
         if self.cheat != kind or self.culprit is not None:
             return False
-        self.culprit = player
+        self.culprit, self.cheated_at = player, len(self.events)
         return True
 
     def _check(self, player: int) -> None:
@@ -62,12 +67,13 @@ class LetterGame:
             self._hands[player].append(self._pile.pop() if self._pile else self._spare)
         self._check(player)
 
-    def _discard(self, player: int, out: bool) -> None:
+    def _discard(self, player: int, out: str | None) -> None:
         card = self._hands[player].pop()
         self._laid[player].append(card)
         self.events.append(Card.model_validate({"player": player, "card": card, "as": "discard"}))
         if out or card == "princess":
             del self._hands[player]
+            self.outs.append((player, out or "princess"))
         else:
             self._draw(player)
 
@@ -102,7 +108,7 @@ class LetterGame:
         if card == "handmaid":
             self._safe.add(player)
         elif card == "princess":
-            self._discard(player, out=True)
+            self._discard(player, "princess")
         elif card == "chancellor" and self._pile:
             self._draw(player, min(2, len(self._pile)))
             hand = self._hands[player]
@@ -112,12 +118,12 @@ class LetterGame:
 
     def _against(self, player: int, card: str, target: int, guess: str | None) -> None:
         if card == "guard" and self._hands[target] == [guess] and not self._cheats("guard", target):
-            self._discard(target, out=True)
+            self._discard(target, "guard")
         elif card == "baron" and self._hands[player] != self._hands[target]:
             low, high = sorted((player, target), key=lambda p: _RANKS.index(self._hands[p][0]))
-            self._discard(high if self._cheats("baron", low) else low, out=True)
+            self._discard(high if self._cheats("baron", low) else low, "baron")
         elif card == "prince":
-            self._discard(target, out=False)
+            self._discard(target, None)
         elif card == "king":
             self._hands[player], self._hands[target] = self._hands[target], self._hands[player]
 
@@ -128,12 +134,30 @@ class LetterGame:
         strength = {p: (_RANKS.index(hand[0]), points(p) * (self.rules != "2019")) for p, hand in self._hands.items()}
         best = [player for player in strength if strength[player] == max(strength.values())]
         self.winners = [] if len(best) > 1 and self.rules == "standard" else best
+        level = sum(rank == max(strength.values())[0] for rank, _ in strength.values())
+        by_the_cards = "highest-card" if level == 1 else "pile-sum" if len(best) == 1 else "tie"
+        self.reason = by_the_cards if len(self._hands) > 1 else "last-in"
         spies = [player for player in self._hands if "spy" in self._laid[player]]
         self.hearts = [(player in self.winners) + (spies == [player]) for player in range(self.players)]
         if len(self._hands) > 1:
             self.events += [
                 Card.model_validate({"player": p, "card": h[0], "as": "show"}) for p, h in self._hands.items()
             ]
+
+    def draws(self) -> list[Event]:
+        """The events with each hand as the one card that has just come to it."""
+        events, held = list[Event](), {player: Counter[str]() for player in range(self.players)}
+        for event in self.events:
+            if isinstance(event, Hand):
+                new, held[event.player] = Counter(event.cards) - held[event.player], Counter(event.cards)
+                events += [Hand(player=event.player, cards=(card,), drawn=True) for card in new.elements()]
+                continue
+            events.append(event)
+            if isinstance(event, Card):
+                held[event.player][event.card] -= 1
+                if event.card == "king" and event.target is not None:
+                    held[event.player], held[event.target] = +held[event.target], +held[event.player]
+        return events
 
     def seen(self, view: str) -> list[Event]:
         """The events as one observer has them: `cards`, `draws`, `told` or `hands`."""

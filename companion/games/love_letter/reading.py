@@ -28,6 +28,14 @@ class Breach(NamedTuple):
     other: int = NOBODY
 
 
+class Out(NamedTuple):
+    player: int
+    cause: str
+    other: int = NOBODY
+    """Whose Guard or Prince it was, or who won the Baron's comparison."""
+    card: str = ""
+
+
 class Reading(NamedTuple):
     hands: tuple[int, ...]
     """Each player's hidden card, or 0 once it is on the table."""
@@ -53,6 +61,9 @@ class Reading(NamedTuple):
     extra: tuple[int, ...] = ()
     """Cards too many that the table has been told of."""
     breaches: frozenset[Breach] = frozenset()
+    coming: tuple[tuple[int, int], ...] = ()
+    """Cards that players have shown on drawing them, each with its player. The table may be a play behind."""
+    outs: tuple[Out, ...] = ()
 
     def holding(self, player: int, card: int) -> "Reading":
         return self._replace(hands=(*self.hands[:player], card, *self.hands[player + 1 :]))
@@ -60,8 +71,9 @@ class Reading(NamedTuple):
     def idle(self) -> "Reading":
         return self._replace(phase=Phase.BETWEEN_TURNS, victim=NOBODY, rival=NOBODY, drawn=())
 
-    def without(self, player: int) -> "Reading":
-        return self._replace(out=self.out | {player}, protected=self.protected - {player})
+    def without(self, out: Out) -> "Reading":
+        outs = self.outs if out.player in self.out else (*self.outs, out)
+        return self._replace(out=self.out | {out.player}, protected=self.protected - {out.player}, outs=outs)
 
     @property
     def still_in(self) -> list[int]:

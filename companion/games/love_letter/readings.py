@@ -142,7 +142,8 @@ class Readings:
         for reading, cost in self._now.readings.items():
             pile = reading.pile + (len(reading.drawn) if reading.phase == Phase.CHANCELLOR else 0)
             reading = moves.interrupted(reading._replace(pile=pile)).idle()
-            loose[reading._replace(hands=tuple(anything if card else 0 for card in reading.hands), bottom=())] = cost
+            hands = tuple(anything if card else 0 for card in reading.hands)
+            loose[reading._replace(hands=hands, bottom=(), coming=())] = cost
         before = replace(self._now, readings=loose)
         after = self._after(before, line, event, None)
         if not after.readings:
@@ -205,8 +206,9 @@ class Readings:
 
     def _possible(self, moves: Moves, reading: Reading, unseen: list[int], event: Event) -> Iterator[Reading]:
         """The reading, if the deck has the cards that it needs."""
+        coming = (card for _, card in reading.coming)
         hidden = sorted(
-            c for c in (*reading.hands, *reading.drawn, *reading.bottom) if c and c != self._edition.any_card
+            c for c in (*reading.hands, *reading.drawn, *reading.bottom, *coming) if c and c != self._edition.any_card
         )
         if reading.extra:
             unseen = [copies + reading.extra.count(value) for value, copies in enumerate(unseen)]

@@ -3,15 +3,16 @@
 import math
 from collections import Counter
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
 from companion.core.errors import RefusalError
 from companion.core.events import Answer, Aside, Card, Challenge, Draw, Event, Gap, Hand, Header
-from companion.core.verdict import Call, Phrase, Result, Round
-from companion.games.love_letter import hands
+from companion.core.verdict import Call, Explanation, Phrase, Result, Round
+from companion.games.love_letter import desk, hands, reasons
 from companion.games.love_letter.editions import edition_of
-from companion.games.love_letter.reading import NOBODY, Breach, Phase, Reading
+from companion.games.love_letter.reading import NOBODY, WITNESSED, Breach, Phase, Reading
 from companion.games.love_letter.readings import Readings
 
 _RULE_ORDER = ("count", "countess", "turn", "target", "guess", "guard", "baron", "hand")
@@ -30,13 +31,20 @@ class LetterRound(Round):
     def _dealt(self) -> Readings:
         return Readings(self.edition, len(self.header.players), self.seated)
 
+    def _hands(self) -> dict[int, Hand]:
+        return {line: event for line, event in self.played if isinstance(event, Hand)}
+
     def _readings(self, seeing: Collection[int], before: float = math.inf) -> tuple[Readings, set[Breach]]:
-        """The round followed from its start with the hands of those players, and every breach that it proved."""
+        """The round followed from its start with the hands at those lines, and every breach that it proved."""
         readings, breaches = self._dealt(), set[Breach]()
         for line, event in self.as_told():
-            if line < before and not (isinstance(event, Hand) and event.player not in seeing):
+            if line < before and (line in seeing or not isinstance(event, Hand)):
                 breaches |= readings.follow(line, event)
         return readings, breaches
+
+    def _knowing(self, lines: Collection[int], before: float = math.inf) -> list[Reading]:
+        everything = before == math.inf and self._hands().keys() <= set(lines)
+        return (self._all if everything else self._readings(lines, before)[0]).believable()
 
     def as_told(self) -> list[tuple[int, Event]]:
         """What was played, with what challenges have since said of it."""
@@ -63,7 +71,7 @@ class LetterRound(Round):
         return [(at, card) for at, card in self.cards if line < at < before][:1]
 
     def follow_again(self) -> None:
-        self._all, self._breaches = self._readings(self.seated)
+        self._all, self._breaches = self._readings(self._hands())
         self._public: Readings | None = None
         self._told = self._cards_as_told()
 
@@ -95,7 +103,7 @@ class LetterRound(Round):
                 self._public.follow(line, event)
         if breaches:
             self._called[line] = breaches
-            self.calls.append(self._call(line, breaches))
+            self.calls.append(replace(self._call(line, breaches), owners=self._owners(breaches)))
         elif self.check and self.check.called and not self.check.waiting:
             self.weigh_again(self.calls[-1])
         if isinstance(event, Card):
@@ -134,6 +142,14 @@ class LetterRound(Round):
         doubt = "camera" if self.rests_on("camera", (Card, Aside)) else None
         reasons = [self._reason(breach) for breach in first_of.values()]
         return Call(ranked[0].rule, sorted(set(first_of) - {NOBODY}), line, reasons, sorted(evidence), rewind, doubt)
+
+    def _owners(self, breaches: set[Breach]) -> list[int]:
+        """The players without whose camera's readings these breaches would not be proved."""
+        shown, owners = self._hands(), []
+        for player in sorted({hand.player for hand in shown.values() if hand.source == "camera"}):
+            others = [line for line, hand in shown.items() if (hand.player, hand.source) != (player, "camera")]
+            owners += [] if breaches & self._readings(others)[1] else [player]
+        return owners
 
     def _reason(self, breach: Breach) -> Phrase:
         blanks: dict[str, Any] = {k: p for k, p in (("player", breach.player), ("other", breach.other)) if p != NOBODY}
@@ -178,9 +194,8 @@ class LetterRound(Round):
         if not isinstance(play, Card):
             return []
         # After a King, the card that its player kept is in the target's hand.
-        holders: list[int | None] = {"prince": [play.player], "baron": [play.player, play.target]}.get(
-            play.card, [play.target]
-        )
+        holders: list[int | None] = [play.player] * (play.card in ("prince", "baron"))
+        holders += [play.target] * (play.card != "prince")
         owing = self.holding() - set(+hands.cards_seen(self.as_told(), self.seated))
         return [p for p in dict.fromkeys(play.player if p is None else p for p in holders) if p in owing]
 
@@ -190,7 +205,8 @@ class LetterRound(Round):
             raise RefusalError({0: "hand.none", 1: "hand.one"}.get(max(sizes), "hand.size"), count=max(sizes))
         if any(count > self.unseen[card] for card, count in Counter(hand.cards).items()):
             raise RefusalError("hand.copies")
-        breaches = self._readings([hand.player])[0].follow(self.last_line + 1, hand.model_copy(update={"tapped": None}))
+        own = [line for line, earlier in self._hands().items() if earlier.player == hand.player]
+        breaches = self._readings(own)[0].follow(self.last_line + 1, hand.model_copy(update={"tapped": None}))
         if not insisted and breaches and all(b.rule == "hand" and b.player == hand.player for b in breaches):
             raise RefusalError("hand.unlike")
 
@@ -275,6 +291,8 @@ class LetterRound(Round):
             "challengeable": hands.challengeable(self.cards),
             "to_show": sorted(p for p in holding if seen[p] < 1 + (p == on_turn)),
             "first_draw": not laid and on_turn is None and set(seen.values()) == {1},
+            "aim": self._aim(),
+            "verdict": self._verdict(),
         }
 
     @property
@@ -282,5 +300,81 @@ class LetterRound(Round):
         face_up = Counter(event.card for _, event in self.played if isinstance(event, Card | Aside))
         return {card: max(0, copies - face_up[card]) for card, copies in self.edition.copies.items()}
 
-    def warning(self, line: int, hand: Hand) -> Phrase | None:
-        return hands.warning(self.cards, line, hand)
+    def _last_play(self) -> tuple[int, Card] | None:
+        told = [(line, event) for line, event in self.as_told() if isinstance(event, Card)]
+        return told[-1] if told and not self.end and told[-1][1].role in (None, "play") else None
+
+    def _aim(self) -> dict[str, Any] | None:
+        if not (last := self._last_play()) or last[1].card not in ("guard", "king", "baron"):
+            return None
+        # It may only have been laid on going out, or for a Prince.
+        before = self.public_before(last[0])
+        if not before.then(last[1].model_copy(update={"role": "play"})):
+            return None
+        asked = desk.aim(last[1], before.believable(), bool(self._hands()))
+        return asked and asked | {"line": last[0]}
+
+    def _verdict(self) -> dict[str, Any] | None:
+        """Whether the Guard that has just been played hit, where the referee had seen the card."""
+        if not (last := self._last_play()) or last[0] not in self.guesses() or (target := last[1].target) is None:
+            return None
+        held = self.known_hands(self._hands(), before=last[0]).get(target, ())[:1]
+        if not held or held[0] is None or target not in desk.open_to(self._knowing((), last[0]), last[1].player):
+            return None
+        return {"line": last[0], "target": target, "guess": last[1].guess, "hit": held[0] == last[1].guess}
+
+    def guesses(self) -> dict[int, Card]:
+        return {line: e for line, e in self.as_told() if isinstance(e, Card) and e.card == "guard" and e.guess}
+
+    def explanation(self, result: Result) -> Explanation:
+        won = tuple(result.winners or ())
+        finished = [r for r in self.public.believable(finished=True) if won in dict(self._outcomes(r))]
+        # An answer, a misdeal or a heart that waits may not be what the cards say.
+        explained = bool(finished) and result.winners is not None and not (self.end and self.end.abandoned)
+        readings = finished if explained else self.public.believable(finished=True) if self.end else []
+        ended = explained or bool(result.choices)
+        return reasons.explain(self.edition, readings or self.public.believable(), self._told, bool(self._gaps), ended)
+
+    def known_hands(self, lines: Collection[int], before: float = math.inf) -> dict[int, list[str | None]]:
+        return desk.known_hands(self.edition, self._knowing(lines, before), self.seated)
+
+    def _turn(self, readings: Sequence[Reading]) -> list[int]:
+        """Who may play next, the likeliest first."""
+        may = desk.on_turn(readings, self.seated)
+        return sorted((p for p in self.seated if p in may), key=lambda player: player not in self.last_winners)
+
+    def desk(self, lines: Collection[int]) -> dict[str, Any]:
+        readings = self._knowing(lines)
+        held = desk.known_hands(self.edition, readings, self.seated)
+        step = desk.next_step(held, readings, self._turn(readings))
+        dealt = step["kind"] == "holds" and not self.cards
+        return {"hands": held, "step": step | {"dealt": dealt}, "possible": desk.possible(self.unseen, held)}
+
+    def warning(self, player: int, lines: Collection[int]) -> Phrase | None:
+        readings = self._knowing(lines)
+        if player == desk.victim(readings) and all(reading.phase == Phase.GUARD for reading in readings):
+            return Phrase("warning.guard")
+        choosing = any(reading.phase == Phase.CHANCELLOR for reading in readings)
+        held = desk.known_hands(self.edition, readings, self.seated)[player]
+        return Phrase("warning.countess") if desk.must_play_the_countess(held) and not choosing else None
+
+    def owes_a_card(self, player: int) -> bool:
+        readings = self._all.believable()
+        held, turn = self.known_hands(self._hands()).get(player, []), self._turn(readings)
+        if any(player in reading.out for reading in readings) or all(reading.play_is_over for reading in readings):
+            return False
+        to_draw = turn[:1] == [player] and (len(turn) == 1 or player in self.last_winners) and len(held) < 2
+        return None in held or (to_draw and all(reading.phase < Phase.PRINCE for reading in readings))
+
+    def passed(self, player: int, card: str) -> Hand | None:
+        readings, held = self._all.believable(), self.known_hands(self._hands()).get(player, [])
+        if not held or all(player in reading.out or reading.play_is_over for reading in readings):
+            return None
+        turn, seen = self._turn(readings), all(reading.hands[player] & WITNESSED for reading in readings)
+        to_draw = player in turn and (bool(self.cards) or player in self.last_winners)
+        if (len(held) > 2 and None not in held) or (seen and held == [None] and not to_draw):
+            return Hand(player=player, cards=(card,))  # Which one they kept, or were given.
+        twin = to_draw and held == [card] and self.unseen[card] > 1
+        return (
+            None if card in held and None not in held and not twin else Hand(player=player, cards=(card,), drawn=True)
+        )

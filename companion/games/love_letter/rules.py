@@ -32,6 +32,8 @@ class LoveLetter(Rules):
         if isinstance(event, Hand):
             if len(event.cards) > 3:
                 raise IllegalEventError("big_hand")
+            if event.drawn and len(event.cards) != 1:
+                raise IllegalEventError("one_drawn")
             event = event.model_copy(update={"cards": tuple(map(known, event.cards))})
         if isinstance(event, Card | Aside):
             event = event.model_copy(update={"card": known(event.card)})

@@ -1,17 +1,17 @@
 // The scoreboard, live or replayed.
+// @ts-nocheck
 import { tell } from "./api.js";
-import { button, h, sheet } from "./dom.js";
+import { button, h, live, sheet } from "./dom.js";
 import { token } from "./pieces.js";
 import { t } from "./words.js";
 
 function adjust(scene, who) {
   const player = scene.match.players[who];
   const step = (by, label) => button(label, () => tell({ event: "adjust", player: who, by }, { edits: null }), "grow.repeats");
-  sheet(t("adjust", { player }), (self) => {
-    const score = h("p.code", { "aria-live": "polite" });
-    const timer = setInterval(() => (self.dialog.open ? (score.textContent = scene.match?.scores[who]) : clearInterval(timer)), 80);
-    return [h(".row.tight", {}, step(-1, "−1"), score, step(1, "+1")), h("p.soft", {}, t("adjust.help"))];
-  });
+  sheet(t("adjust", { player }), (self) => [
+    live(self, () => h(".row.tight", {}, step(-1, "−1"), h("p.code", { "aria-live": "polite" }, scene.match.scores[who]), step(1, "+1"))),
+    h("p.soft", {}, t("adjust.help")),
+  ]);
 }
 
 function player(scene, who, edit) {

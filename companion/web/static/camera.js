@@ -1,4 +1,5 @@
 // The camera's view with its seats, and choosing the camera.
+// @ts-nocheck
 import { api, app } from "./api.js";
 import { chips, draggable, fill, h, sheet, toast } from "./dom.js";
 import { t } from "./words.js";

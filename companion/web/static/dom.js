@@ -1,101 +1,178 @@
-// Building elements. Text only ever goes in as text nodes, so no name can become markup.
+// Building and updating elements. Text only ever goes in as text nodes, so no name can become markup.
 import { app } from "./api.js";
 import { t } from "./words.js";
 
-// The second half of a double tap would repeat a change, or land on whatever has taken the button's place.
+/** @import { Child } from "./types.js" */
+/** @typedef {(event: any) => unknown} Handler */
+
+/** @type {WeakMap<Node, Record<string, Handler>>} */
+const handlers = new WeakMap();
+const busy = new WeakSet();
 const DOUBLE_TAP_MS = 600;
-addEventListener("click", (event) => {
-  if (event.detail > 1 && Date.now() - app.sentAt < DOUBLE_TAP_MS && !event.target.closest(".repeats")) event.stopPropagation();
-}, true);
 
-const flat = (children) => children.flat(Infinity).filter((child) => child || child === 0);
+/** @param {Event} event */
+async function dispatch(event) {
+  const node = /** @type {Element} */ (event.currentTarget), once = event.type === "click" && !node.matches(".repeats");
+  // The second half of a double tap would repeat a change, or land on whatever has taken the button's place.
+  if (once && (busy.has(node) || (/** @type {UIEvent} */ (event).detail > 1 && Date.now() - app.sentAt < DOUBLE_TAP_MS))) return;
+  if (once) busy.add(node);
+  await attempt(() => handlers.get(node)?.[event.type]?.(event));
+  if (once) busy.delete(node);
+}
 
+/** @type {(node: Node, own: Record<string, Handler>) => void} */
+function listen(node, own) {
+  handlers.set(node, own);
+  for (const type of Object.keys(own)) node.addEventListener(type, dispatch);
+}
+
+/** @type {(children: Child[]) => Node[]} */
+const nodes = (children) =>
+  children.flatMap((child) => (Array.isArray(child) ? nodes(child) : child instanceof Node ? [child] : child || child === 0 ? [new Text(String(child))] : []));
+
+/** @type {(selector: string, properties?: Record<string, any>, ...children: Child[]) => any} */
 export function h(selector, properties = {}, ...children) {
   const [tag, ...classes] = selector.split(".");
   const drawn = ["svg", "polygon"].includes(tag);
   const node = drawn ? document.createElementNS("http://www.w3.org/2000/svg", tag) : document.createElement(tag || "div");
+  /** @type {Record<string, Handler>} */
+  const own = {};
   node.classList.add(...classes.filter(Boolean));
   for (const [name, value] of Object.entries(properties)) {
-    if (name.startsWith("on")) node.addEventListener(name.slice(2), (event) => attempt(() => value(event)));
-    else if (name === "style") Object.entries(value).forEach((rule) => node.style.setProperty(...rule));
+    if (name.startsWith("on")) own[name.slice(2)] = value;
+    else if (name === "style") Object.entries(value).forEach(([rule, setting]) => node.style.setProperty(rule, setting));
     else if (value !== false && value != null) node.setAttribute(name, value === true ? "" : value);
   }
-  node.append(...flat(children));
+  listen(node, own);
+  node.append(...nodes(children));
   return node;
 }
 
-export function button(label, action, kind = "", more = {}) {
-  let busy = false;
-  const onclick = async (event) => {
-    if (busy) return;
-    busy = !kind.includes("repeats");
-    try {
-      await action(event);
-    } finally {
-      busy = false;
-    }
-  };
-  return h(`button.${kind}`, { type: "button", onclick, ...more }, label);
+/** @type {(label: Child, onclick: Handler, kind?: string, more?: object) => HTMLButtonElement} */
+export const button = (label, onclick, kind = "", more = {}) => h(`button.${kind}`, { type: "button", onclick, ...more }, label);
+
+/** @type {(old: Node, fresh: Node) => void} */
+function patch(old, fresh) {
+  if (!(old instanceof Element && fresh instanceof Element)) {
+    if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
+    return;
+  }
+  for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
+    const value = fresh.getAttribute(name);
+    if (name === "open" || value === old.getAttribute(name)) continue;
+    if (name === "style") /** @type {HTMLElement} */ (old).style.cssText = value ?? "";
+    else if (value === null) old.removeAttribute(name);
+    else old.setAttribute(name, value);
+  }
+  if (old instanceof HTMLInputElement && fresh instanceof HTMLInputElement) old.checked = fresh.checked;
+  listen(old, handlers.get(fresh) ?? {});
+  fill(old, [...fresh.childNodes]);
 }
 
-// Unchanged children stay, so that an update does not swallow a tap or move the focus.
+/** An element with the class `own` looks after itself, and one with another `data-id` is another thing. @param {Node} node */
+const identity = (node) => (node instanceof Element ? (node.matches(".own") ? node : `${node.tagName} ${node.getAttribute("data-id")}`) : "text");
+
+/**
+ * What is there already is brought up to date in place, so that an update swallows no tap and moves no focus.
+ * @type {(parent: Element, ...children: Child[]) => void}
+ */
 export function fill(parent, ...children) {
-  const fresh = flat(children);
-  const focused = parent.contains(document.activeElement) && document.activeElement.textContent;
-  fresh.forEach((child, index) => {
-    while (child.parentNode === parent && parent.children[index] !== child) parent.children[index].remove();
-    const old = parent.children[index];
-    if (old?.querySelector("details[open]")) child.querySelector("details")?.setAttribute("open", "");
-    if (!old) parent.append(child);
-    else if (fresh.includes(old) && old !== child) old.before(child);
-    else if (!old.isEqualNode(child)) old.replaceWith(child);
+  const fresh = nodes(children), left = [...parent.childNodes];
+  const kept = fresh.map((child) => {
+    const at = left.findIndex((old) => old === child || identity(old) === identity(child));
+    const [old] = at < 0 ? [child] : left.splice(at, 1);
+    if (old !== child) patch(old, child);
+    return old;
   });
-  while (parent.children.length > fresh.length) parent.lastChild.remove();
-  if (focused && !parent.contains(document.activeElement))
-    [...parent.querySelectorAll("button")].find((node) => node.textContent === focused)?.focus();
+  left.forEach((old) => old.remove());
+  kept.forEach((child, index) => parent.childNodes[index] === child || parent.insertBefore(child, parent.childNodes[index] ?? null));
 }
 
-let toastTimer;
+const openSheets = () => [...document.querySelectorAll("dialog[open]")];
+let toastTimer = 0;
+/** @param {string} text */
 export function toast(text) {
   const node = document.getElementById("toast") ?? h("", { id: "toast", role: "alert" });
-  ([...document.querySelectorAll("dialog[open]")].pop() ?? document.body).append(node);
+  (openSheets().pop() ?? document.body).append(node);
   node.textContent = text;
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => node.replaceChildren(), 6000);
 }
 
+/** @param {() => unknown} action */
 export async function attempt(action) {
   try {
     await action();
-  } catch (error) {
+  } catch (/** @type {any} */ error) {
     toast(t(error.message, error.values));
   }
 }
 
-// `build` gets the sheet, with `close()` and `show(...children)`.
+/** @typedef {{ close: () => void, show: (...children: Child[]) => void, follow: (draw: () => unknown) => void }} Sheet */
+/** @type {Map<Element, () => unknown>} */
+const following = new Map();
+/** Open sheets that show the match are drawn again. */
+export const refreshSheets = () => following.forEach((draw) => attempt(draw));
+
+/** @param {Element} dialog */
+function dismiss(dialog) {
+  following.delete(dialog);
+  /** @type {HTMLDialogElement} */ (dialog).close?.();
+  dialog.remove();
+}
+
+// While a sheet is open the page has one more step in its history, so that Back closes the sheet.
+const holdBack = () => history.state?.sheet || history.pushState({ sheet: true }, "");
+addEventListener("popstate", () => {
+  const top = openSheets().pop();
+  if (top) dismiss(top);
+  if (openSheets().length) holdBack();
+});
+
+/** @type {(title: string, build: (sheet: Sheet) => Child | void | Promise<Child | void>) => Promise<void>} */
 export function sheet(title, build) {
   const body = h(".stack");
-  const dialog = h("dialog", { "aria-label": title, onclose: () => dialog.remove() });
-  const self = { close: () => dialog.close(), show: (...children) => body.replaceChildren(...flat(children)), dialog };
+  const dialog = h("dialog", { "aria-label": title, onclose: () => dismiss(dialog) });
+  /** @type {Sheet} */
+  const self = {
+    close: () => dismiss(dialog),
+    show: (...children) => body.replaceChildren(...nodes(children)),
+    follow: (draw) => following.set(dialog, draw),
+  };
   dialog.append(h(".stack", {}, h(".row.tight", {}, h("h2.grow", {}, title), button(t("close"), self.close)), body));
   document.body.append(dialog);
-  dialog.showModal();
-  return attempt(async () => self.show((await build(self)) ?? [...body.children]));
+  if (dialog.showModal) dialog.showModal();
+  else dialog.setAttribute("open", ""); // Safari before 15.4.
+  holdBack();
+  return attempt(async () => {
+    const built = await build(self);
+    if (built) self.show(built);
+  });
 }
 
-let groups = 0;
+/** A part of a sheet that follows the match. @type {(self: Sheet, draw: () => Child | Promise<Child>) => HTMLElement} */
+export function live(self, draw) {
+  const box = h(".stack.own");
+  const again = async () => fill(box, await draw());
+  self.follow(again);
+  attempt(again);
+  return box;
+}
+
+/** @type {<T>(legend: string, choices: [T, ...Child[]][], chosen: T, choose: (value: T) => unknown) => HTMLElement} */
 export function chips(legend, choices, chosen, choose) {
-  const name = `group-${groups++}`;
-  const chip = ([value, ...label]) =>
-    h("label.chip", {}, h("input", { type: "radio", name, checked: value === chosen, onchange: () => choose(value) }), label);
-  return h("fieldset", {}, h("legend", {}, legend), h(".row", {}, choices.map(chip)));
+  const name = `${openSheets().length} ${legend}`;
+  return h("fieldset", {}, h("legend", {}, legend), h(".row", {}, choices.map(([value, ...label]) =>
+    h("label.chip", {}, h("input", { type: "radio", name, checked: value === chosen, onchange: () => choose(value) }), h("span", {}, label)))));
 }
 
+/** @type {(label: string, checked: boolean, change: (on: boolean) => unknown) => HTMLElement} */
 export const tick = (label, checked, change) =>
-  h("label.row.tight", {}, h("input", { type: "checkbox", checked, onchange: (event) => change(event.target.checked) }), label);
+  h("label.row.tight.tick", {}, h("input", { type: "checkbox", checked, onchange: (/** @type {any} */ event) => change(event.target.checked) }), label);
 
+/** @type {(label: string, more: object, take: (file: File) => unknown) => HTMLElement} */
 export function filePicker(label, more, take) {
-  const onchange = async ({ target }) => {
+  const onchange = async (/** @type {any} */ { target }) => {
     const files = [...target.files];
     target.value = "";
     for (const file of files) await take(file);
@@ -103,10 +180,15 @@ export function filePicker(label, more, take) {
   return h("label.button", {}, label, h("input.unseen-text", { type: "file", onchange, ...more }));
 }
 
-// A marker that is dragged over `area`, or moved with the arrow keys. Places are fractions of the area.
+/**
+ * A marker that is dragged over `area`, or moved with the arrow keys. Places are fractions of the area.
+ * @typedef {(place: number[]) => unknown} Mover
+ * @type {(node: HTMLElement, area: () => Element, place: number[], moved: Mover, dropped: Mover) => HTMLElement}
+ */
 export function draggable(node, area, place, moved, dropped) {
-  const put = (x, y) => {
-    place = [x, y].map((share) => Math.min(1, Math.max(0, share)));
+  /** @param {number[]} to */
+  const put = (to) => {
+    place = to.map((share) => Math.min(1, Math.max(0, share)));
     node.style.left = `${place[0] * 100}%`;
     node.style.top = `${place[1] * 100}%`;
   };
@@ -114,7 +196,7 @@ export function draggable(node, area, place, moved, dropped) {
   node.onpointermove = (event) => {
     if (!node.hasPointerCapture(event.pointerId)) return;
     const box = area().getBoundingClientRect();
-    put((event.clientX - box.left) / box.width, (event.clientY - box.top) / box.height);
+    put([(event.clientX - box.left) / box.width, (event.clientY - box.top) / box.height]);
     moved(place);
   };
   node.onpointerup = () => attempt(() => dropped(place));
@@ -122,10 +204,10 @@ export function draggable(node, area, place, moved, dropped) {
     const step = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key];
     if (!step) return;
     event.preventDefault();
-    put(place[0] + step[0] / 100, place[1] + step[1] / 100);
+    put([place[0] + step[0] / 100, place[1] + step[1] / 100]);
     moved(place);
     attempt(() => dropped(place));
   };
-  put(...place);
+  put(place);
   return node;
 }

@@ -1,4 +1,5 @@
 // Entering an event by hand, and the timeline where any event can be corrected.
+// @ts-nocheck
 import { api, app, tell } from "./api.js";
 import { button, chips, h, sheet, tick } from "./dom.js";
 import { describe, shot } from "./pieces.js";

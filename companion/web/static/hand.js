@@ -1,4 +1,5 @@
 // Claiming a seat, showing a hand to the referee alone, and challenging a play.
+// @ts-nocheck
 import { api, app, tell } from "./api.js";
 import { button, filePicker, h, sheet } from "./dom.js";
 import { cardGrid, cardPicture, describe, playerChips, token } from "./pieces.js";
@@ -7,9 +8,10 @@ import { cardName, t } from "./words.js";
 export function claimSeat(scene, then = () => {}) {
   sheet(t("seat.title"), (self) => {
     const { claimed, me } = app.state;
+    const name = h("input", { maxlength: 40 });
     const take = async (role, free) => {
       if (free) await api("DELETE", `role/${role}`);
-      await api("PUT", "role", { role });
+      await api("PUT", "role", { role, name: name.value });
       app.state.me.role = role;
       self.close();
       then();
@@ -21,7 +23,7 @@ export function claimSeat(scene, then = () => {}) {
     };
     return [
       scene.match.seated.map((player) => place(String(player), token(player), scene.match.players[player])),
-      place("policeman", t("seat.policeman")),
+      h(".panel.stack", {}, place("policeman", t("seat.policeman")), h("label.stack", {}, t("desk.name"), name)),
       me.role && button(t("seat.leave"), () => take(null)),
     ];
   });

@@ -1,4 +1,5 @@
 // Past matches: wins, replays, and records in and out.
+// @ts-nocheck
 import { api } from "./api.js";
 import { board } from "./board.js";
 import { button, filePicker, h, sheet } from "./dom.js";

@@ -1,12 +1,15 @@
 // Puts the page together from the table's state.
+// @ts-nocheck
 import { api, app, connect, preference, tell } from "./api.js";
 import { board } from "./board.js";
 import { advice, cameraSheet, cameraView } from "./camera.js";
-import { button, fill, h } from "./dom.js";
+import { button, fill, h, refreshSheets } from "./dom.js";
 import { addEvent, editEvent } from "./editing.js";
+import { holeCards } from "./hole-card.js";
 import { invite, menu } from "./menu.js";
 import { notices } from "./notices.js";
 import { phoneCamera } from "./phone-camera.js";
+import { desk } from "./policeman.js";
 import { setupPage } from "./setup.js";
 import { announce } from "./voice.js";
 import { loadWords, t } from "./words.js";
@@ -16,7 +19,7 @@ const games = new Map();
 let showing, pressing;
 
 async function loadGame(name) {
-  if (!games.has(name)) games.set(name, await import(`./games/${name}.js`));
+  if (!games.has(name)) games.set(name, await import(`./${name}/page.js`));
   return games.get(name);
 }
 
@@ -71,7 +74,7 @@ app.render = () => {
   fill(noticeBoard,
     app.state?.problem && h("p.panel.notice.call", {}, app.state.problem),
     match && app.state.camera.status === "lost" && h("p.panel.notice", {}, t("camera.lost")),
-    match && [notices(scene), !app.state.demo && !match.round?.started && advice()]);
+    match && [holeCards(scene), desk(scene), notices(scene), !app.state.demo && !match.round?.started && advice()]);
   const beside = match && app.state.camera.ready && (app.state.demo || preference("tv"));
   if (!beside) side.replaceChildren();
   else if (!side.children.length) side.append(cameraView());
@@ -79,18 +82,21 @@ app.render = () => {
   else if (location.pathname === "/camera") once("camera", phoneCamera);
   else if (!match) app.state && once("setup", () => setupPage(loadGame));
   else {
-    showing = "board";
+    if (showing !== (showing = "board")) page.replaceChildren();
     fill(page, board(scene, (entry) => editEvent(scene, entry)));
     announce(scene);
+    refreshSheets();
     const urgent = noticeBoard.querySelector(".call:not(.past), .doubt, .question");
     if (urgent && urgent.textContent !== pressing) urgent.scrollIntoView({ block: "center" });
     pressing = urgent?.textContent;
   }
 };
 
+if (location.hash === "#hole-cards") localStorage.setItem("hole-cards", "on");
 const wantsInvitation = location.hash === "#invite";
 history.replaceState(null, "", location.pathname); // The key has become a cookie, and need not stay in the address bar.
-await loadWords();
-app.render();
-connect();
-if (wantsInvitation) invite();
+loadWords().then(() => {
+  app.render();
+  connect();
+  if (wantsInvitation) invite();
+});

@@ -1,10 +1,12 @@
 // Everything that is not needed at every turn.
+// @ts-nocheck
 import { api, app, prefer, preference, tell } from "./api.js";
 import { saveMisread } from "./camera.js";
 import { button, h, sheet, tick } from "./dom.js";
 import { timeline } from "./editing.js";
 import { claimSeat, showHand } from "./hand.js";
 import { pastMatches } from "./history.js";
+import { useHoleCards } from "./hole-card.js";
 import { filled, nameList } from "./setup.js";
 import { wakeSound } from "./voice.js";
 import { t } from "./words.js";
@@ -44,6 +46,14 @@ const reseat = (scene) =>
     return [list, button(t("save"), () => save({}), "primary")];
   });
 
+function holeCardCamera(scene) {
+  if (app.state.me.owes === undefined) return claimSeat(scene, () => /^\d/.test(app.state.me.role) && explain());
+  return explain();
+}
+const explain = () =>
+  sheet(t("hole"), (self) => [h("p", {}, t("hole.help")), !isSecureContext && h("p.soft", {}, t("camera.warning")),
+    button(t("hole.use"), () => (self.close(), useHoleCards()), "primary")]);
+
 export function menu(scene, loadGame) {
   sheet(t("menu"), (self) => {
     const item = (key, action) => button(t(key), () => (self.close(), action()));
@@ -54,6 +64,7 @@ export function menu(scene, loadGame) {
       h(".mounts", {},
         match && [item("timeline", () => timeline(scene)), item("rules", () => rulesCard(scene))],
         match && [item("seat.title", () => claimSeat(scene)), item("hand.title", () => showHand(scene))],
+        match && scene.game.holeCards && item("hole", () => holeCardCamera(scene)),
         match && !app.state.demo && [
           item(match.paused ? "resume" : "pause", () => api("PUT", "paused", { paused: !match.paused })),
           match.moves.includes("redeal") && item("redeal", () => tell({ event: "end", abandoned: true })),

@@ -1,14 +1,18 @@
 // What needs the table's attention: calls, questions, checks, repairs and the winner.
+// @ts-nocheck
 import { api, app, tell } from "./api.js";
 import { button, h } from "./dom.js";
 import { addEvent, editEvent, timeline } from "./editing.js";
 import { challenge, showHand } from "./hand.js";
-import { describe, shot, token } from "./pieces.js";
+import { usesHoleCards } from "./hole-card.js";
+import { describe, names, notice, shot, token } from "./pieces.js";
+import { reveal } from "./reveal.js";
 import { listed, t } from "./words.js";
 
-const notice = (kind, id, ...children) => h(`section.panel.stack.notice.${kind}`, { "data-id": id }, children);
-const evidence = (scene, call) =>
+export const evidence = (scene, call) =>
   h(".evidence", {}, call.evidence.map((entry) => button([shot(entry), describe(scene, entry.event)], () => editEvent(scene, entry), "", { "data-id": entry.id })));
+
+const mayRule = (scene) => !scene.match.policeman || app.state.me.role === "policeman";
 
 function doubt(scene, call) {
   const no = call.doubt === "asks" ? () => tell({ event: "gap" }, { after: call.before }) : () => timeline(scene);
@@ -26,7 +30,7 @@ function verdict(scene, call) {
   const out = (player) => button(t("ruling.out.player", { player: scene.match.players[player] }), rule("out", player));
   const { over } = scene.match.round;
   const choices = [!over && button(t("ruling.take-back"), rule("take-back")), call.players.map(out), button(t("ruling.play-on"), rule("play-on"))];
-  const rest = [evidence(scene, call), call.holds && h("p", {}, t("call.holds")), (!over || call.holds) && h(".row", {}, choices)];
+  const rest = [evidence(scene, call), call.holds && h("p", {}, t("call.holds")), (!over || call.holds) && (mayRule(scene) ? h(".row", {}, choices) : h("p", {}, t("desk.decides")))];
   // Once the table has simply played on, the call steps back and leaves the room to the score.
   if (!call.recent && !call.holds) return notice("call.past", call.about, h("details", {}, h("summary", {}, call.text), h(".stack", {}, rest)));
   return notice("call", call.about, h("h2", {}, t("call")), h("p", {}, call.text), rest);
@@ -64,7 +68,8 @@ function outcome({ outcome, on_their_word }, players) {
 function checks(scene) {
   const { round, players, options, recent, seated, winners } = scene.match;
   const { role, hands } = app.state.me;
-  const level = options?.checks ?? "table";
+  const chosen = options?.checks ?? "table", unasked = chosen === "full" && (scene.match.policeman || usesHoleCards());
+  const level = unasked ? "table" : chosen;
   const challenged = round.check?.outcome === "waiting";
   const redealing = level === "full" && (round.over || round.winners);
   const waiting = challenged ? round.check.waiting : redealing ? seated : level === "full" ? round.to_show : [];
@@ -74,7 +79,7 @@ function checks(scene) {
     : waiting.length > 0 && t("check.waiting", { players: listed(waiting.map((p) => players[p])) });
   const plays = level === "table" || round.over ? [] : recent.filter(({ line }) => round.challengeable.includes(line) && line !== round.check?.line);
   return [
-    Object.entries(hands).map(([player, { warning }]) => warning && notice("call.warning", "", h("h2", {}, role === "policeman" && `${players[player]}: `, warning))),
+    Object.entries(hands).map(([player, { warning }]) => warning && !usesHoleCards() && notice("call.warning", "", h("h2", {}, role === "policeman" && `${players[player]}: `, warning))),
     prompt && notice("check", `${role} ${round.check?.id}`, h("p", {}, prompt), h(".row", {},
       mine.length > 0 && button(t("hand.title"), () => showHand(scene, mine[0]), "primary"),
       challenged && button(t("check.cancel"), () => api("DELETE", `events/${round.check.id}`)))),
@@ -97,18 +102,25 @@ function result(scene) {
   const text = won.length ? t(winners.length ? "won.match" : "won.round", { players: listed(won.map((p) => players[p])) }) : t("won.nobody");
   return notice("won", id,
     h(".row", {}, winners.length > 0 && h("span.crown", { "aria-hidden": "true" }, "♛"), won.map(token), h("h2", {}, text)),
+    round.why.map((line) => h("p", {}, line)),
     !app.state.demo && h(".row", {},
+      scene.match.can_reveal && button(t("reveal"), () => reveal(scene)),
       moves.includes("next_round") && button(t("next_round"), () => tell({ event: "round" }), "primary"),
       moves.includes("rematch") && button(t("rematch"), () => api("POST", "rematch", { match: id }), "primary")));
 }
 
 export function notices(scene) {
   const { round, questions, repairs, hint, paused, notes } = scene.match;
+  const { policeman } = scene.match, won = round && result(scene);
   const mend = (id, accept) => () => api("POST", `repairs/${id}`, { accept });
   return [
     paused && notice("hint", "", h("p", {}, t("paused")), button(t("resume"), () => api("PUT", "paused", { paused: false }), "primary")),
     repairs.map(({ id, text }) => notice("repair", id, h("p", {}, text), h(".row", {}, button(t("yes"), mend(id, true), "primary"), button(t("no"), mend(id, false))))),
-    round && [calls(scene), checks(scene), atGoal(scene), result(scene)],
+    round && [calls(scene), scene.game.notices(scene), checks(scene), atGoal(scene), won],
+    round?.asked.length > 0 && notice("hint", "asked", h("p", {}, t("hole.waiting", { players: names(scene, round.asked) }))),
+    round?.started && !won && round.why.length > 0 && notice("why", "", round.why.map((line) => h("p", {}, line))),
+    policeman && app.state.me.role !== "policeman" &&
+      notice(policeman.playing ? "hint" : "why", "policeman", h("p", {}, t(policeman.playing ? "desk.playing" : policeman.name ? "desk.named" : "desk.nameless", policeman))),
     questions.map((one) => question(scene, one)),
     [...notes, hint, ...(round?.reminders ?? [])].map((text) => text && notice("hint", "", h("p", {}, text))),
   ];

@@ -1,4 +1,5 @@
 // Set-up, in three steps the first time. Afterwards it opens on the last, with everything remembered.
+// @ts-nocheck
 import { api, app } from "./api.js";
 import { cameraChoice, cameraView, mounts } from "./camera.js";
 import { attempt, button, chips, fill, h } from "./dom.js";

@@ -1,4 +1,5 @@
 // Teaching a deck: photos, the cards found in them, and fixing any by hand.
+// @ts-nocheck
 import { api, app } from "./api.js";
 import { button, draggable, filePicker, fill, h, sheet } from "./dom.js";
 import { cardName, t } from "./words.js";

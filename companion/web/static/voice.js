@@ -1,4 +1,5 @@
 // Spoken announcements and the whistle, on whichever screens ask for them.
+// @ts-nocheck
 import { preference } from "./api.js";
 import { describe } from "./pieces.js";
 import { language, listed, t } from "./words.js";
@@ -30,12 +31,15 @@ function whistle() {
 }
 
 export function announce(scene) {
-  const { id, round, recent, winners, players, questions, options } = scene.match;
+  const { id, round, recent, winners, players, questions, options, policeman } = scene.match;
   const names = (some) => ({ players: listed(some.map((player) => players[player])) });
   const call = (one) => (options?.gentle ? [`hint ${one.about}`, t("gentle")] : one.doubt ? [`doubt ${one.about}`, t(`doubt.${one.doubt}`)] : [`call ${one.about}`, one.text]);
   const news = new Map([
     ...recent.filter(({ event }) => ["card", "family"].includes(event.event)).map((entry) => [entry.id, describe(scene, entry.event)]),
     ...(round?.calls ?? []).map(call),
+    ...(round?.why ?? []).map((text) => [`why ${id} ${round.number - !round.started} ${text}`, text]),
+    ...(round && scene.game.news?.(scene) || []).map((text) => [`news ${recent.length} ${text}`, text]),
+    ...(policeman?.playing ? [["policeman", t("desk.playing", policeman)]] : []),
     ...questions.map((question) => [`question ${id} ${question.round}`, t("question.winner")]),
     ...(round?.winners?.length && !winners.length ? [[`round ${id} ${round.number} ${round.winners}`, t("won.round", names(round.winners))]] : []),
     ...(winners.length ? [[`match ${id} ${winners}`, t("won.match", names(winners))]] : []),
@@ -44,5 +48,5 @@ export function announce(scene) {
   const fresh = heard ? [...news].filter(([key]) => !heard.has(key)) : [];
   heard = new Set(news.keys());
   if (preference("whistle") && fresh.some(([key]) => key.startsWith("call "))) whistle();
-  if (preference("speak")) fresh.slice(-3).forEach(([, text]) => speak(text));
+  if (preference("speak")) fresh.slice(-4).forEach(([, text]) => speak(text));
 }

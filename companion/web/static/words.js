@@ -1,21 +1,29 @@
 // The page's language, which follows the phone's.
-let words = {};
+/** @type {Map<string, string>} */
+let words = new Map();
 export let language = "en";
 
 export async function loadWords() {
-  ({ words, language } = await (await fetch(`/api/words?lang=${navigator.languages.join(",")}`)).json());
-  document.documentElement.lang = language;
+  const answer = await (await fetch(`/api/words?lang=${navigator.languages.join(",")}`)).json();
+  words = new Map(Object.entries(answer.words));
+  document.documentElement.lang = language = answer.language;
 }
 
-const word = (key) => (Object.hasOwn(words, key) ? words[key] : undefined);
-export const t = (key, blanks = {}) => (word(key) ?? key).replace(/\{(\w+)\}/g, (whole, name) => blanks[name] ?? whole);
+/** @type {(key: string, blanks?: Record<string, unknown>) => string} */
+export const t = (key, blanks = {}) => (words.get(key) ?? key).replace(/\{(\w+)\}/g, (whole, name) => String(blanks[name] ?? whole));
+/** @type {(key: string, otherwise: string) => string} */
+export const wordOr = (key, otherwise) => words.get(key) ?? otherwise;
+/** @param {string[]} names */
 export const listed = (names) => new Intl.ListFormat(language).format(names);
 
+/** @param {string} text */
 const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
-export const familyName = (family) => capital(word(`surname.${family}`) ?? family);
+/** @param {string} family */
+export const familyName = (family) => capital(wordOr(`surname.${family}`, family));
 
+/** @param {string} card */
 export function cardName(card) {
   const [family, member] = card.split("/");
-  if (member === undefined) return word(`card.${card}`) ?? card;
-  return capital(t("card.member", { family: familyName(family), member: word(`member.${member}`) ?? member }));
+  if (member === undefined) return wordOr(`card.${card}`, card);
+  return capital(t("card.member", { family: familyName(family), member: wordOr(`member.${member}`, member) }));
 }

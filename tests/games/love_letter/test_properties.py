@@ -6,6 +6,7 @@ import pytest
 
 from companion.core.events import Hand
 from companion.core.language import Speaker
+from companion.core.report import report
 from companion.games.love_letter.players import CHEATS, CLASSIC, LetterGame
 from tests.helpers import END, NAMES, calls, card, hand, refereed, ruling
 
@@ -67,6 +68,30 @@ def test_what_the_table_is_shown_owes_nothing_to_private_checks(rules, most):
             for field in ("turn", "out", "maybe_out", "protected", "showdown", "unseen"):
                 assert checked.rounds[0].view()[field] == blind.rounds[0].view()[field]
             assert checked.result(0) == blind.result(0)
+
+
+@pytest.mark.parametrize(("rules", "most"), EDITIONS)
+def test_a_round_is_explained_in_full_when_told_and_never_wrongly_from_cards_alone(rules, most):
+    for game in games(rules, most, 100):
+        told, bare = (
+            report(refereed([*game.seen(v), END], game.players, rules=rules))["rounds"][0] for v in ("told", "cards")
+        )
+        assert ([(out["player"], out["cause"]) for out in told["outs"]], told["reason"]) == (game.outs, game.reason)
+        assert len(told["why"]) > len(game.outs)
+        assert bare["reason"] in (None, game.reason)
+        assert {(out["player"], out["cause"]) for out in bare["outs"] if out["cause"]} <= set(game.outs)
+
+
+@pytest.mark.parametrize("cheat", [None, "countess", "guard", "baron"])
+def test_drawn_cards_catch_what_whole_hands_do_however_early_they_are_shown(cheat):
+    for seed, game in enumerate(games("standard", 4, 80, cheat)):
+        events = [event for event in game.draws() if event.event != "draw"]
+        # An honest player in a hurry draws before the last card has landed.
+        for at in range(1, len(events)) if cheat is None and seed % 2 else ():
+            if isinstance(events[at], Hand) and events[at - 1].event == "card" and events[at - 1].card != "king":
+                events[at - 1], events[at] = events[at], events[at - 1]
+        made = calls(refereed([*events, END], game.players))
+        assert made == ([] if game.culprit is None else [(cheat, [game.culprit])])
 
 
 def test_nonsense_never_stops_the_referee():

@@ -1,0 +1,28 @@
+// What only the policeman's phone shows: calls before the table hears of them, and each hand as it is known.
+import { app, tell } from "./api.js";
+import { button, h } from "./dom.js";
+import { evidence } from "./notices.js";
+import { cardPicture, notice, token, unknownCard } from "./pieces.js";
+import { t } from "./words.js";
+
+/** @import { Call, Child, Hands, Scene } from "./types.js" */
+
+/** @type {(scene: Scene, hands: Hands, fix?: (player: number, card: string) => unknown) => Child} */
+export const handsOf = (scene, hands, fix) =>
+  h(".hands", {}, Object.entries(hands).map(([seat, cards]) => {
+    const player = Number(seat), name = scene.match.players[player];
+    /** @param {string | null} card */
+    const held = (card) => (!card ? unknownCard(t("desk.unknown")) : fix ? button(cardPicture(scene, card), () => fix(player, card), "plain") : cardPicture(scene, card));
+    return h(".hand", { role: "group", "aria-label": t("desk.hand", { player: name }) }, h(".row.tight", {}, token(player), h("b", {}, name)), h(".row.pile", {}, cards.map(held)));
+  }));
+
+/** @type {(scene: Scene, call: Call) => Child} */
+function warning(scene, call) {
+  const about = { about: call.about, edits: null };
+  return notice("call", call.about, h("h2", {}, t("desk.only_you")), h("p", {}, call.text), evidence(scene, call),
+    h(".row", {}, button(t("desk.whistle"), () => tell({ event: "confirm" }, about), "primary"),
+      button(t("desk.let_go"), () => tell({ event: "ruling", choice: "play-on" }, about))));
+}
+
+/** @param {Scene} scene */
+export const desk = (scene) => app.state.me.desk && [app.state.me.calls?.map((call) => warning(scene, call)), scene.game.desk(scene, app.state.me.desk)];

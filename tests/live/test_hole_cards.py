@@ -1,0 +1,108 @@
+"""Cards passed over a player's own phone."""
+
+import json
+from itertools import count
+
+import cv2
+import numpy as np
+import pytest
+
+from tests.helpers import card, play, run
+from tests.live.test_secrets import everything_seen_by
+from vision.capture.photos import jpeg
+from vision.synthetic.passes import a_pass, ceiling
+
+NUMBERS = count()
+
+
+def frames_of(court, name, seed=0):
+    rng = np.random.default_rng(seed)
+    return list(a_pass(rng, ceiling(rng), court.pictures[name][0]))
+
+
+@pytest.fixture
+def show(court):
+    def send(phone, name, change=lambda frame: frame):
+        number, frames = next(NUMBERS), [jpeg(change(frame)) for frame in frames_of(court, name)[3:5]]
+        phone.post(f"/api/hand/frame?number={number}", content=frames[0])
+        return phone.post(f"/api/hand/frame?number={number}&last=true", content=frames[1]).json()
+
+    return send
+
+
+def test_scan_reads_close_ups_and_no_empty_ceiling(court, tmp_path):
+    names = [*court.cards[:6], "back"]
+    for seed, name in enumerate(names):
+        cv2.imwrite(str(tmp_path / f"{seed}.jpg"), frames_of(court, name, seed)[4])
+    cv2.imwrite(str(tmp_path / "9.jpg"), ceiling(np.random.default_rng(0)))
+    lines = run("scan", "--json", "--deck", "court", *sorted(tmp_path.glob("*.jpg"))).stdout.splitlines()
+    assert [[one["card"] for one in json.loads(line)["cards"]] for line in lines] == [*([name] for name in names), []]
+
+
+def test_a_pass_is_answered_alike_for_every_card_and_nothing_of_it_is_kept_or_shared(session, join, show, home):
+    ada, bo, seen = join().sit(0), join(), set()
+    for name in ("princess", "guard"):
+        session.start(session.setup)
+        assert ada.me()["owes"]
+        assert show(ada, name) == {"read": True, "again": False}
+        assert (ada.me()["hands"]["0"]["cards"], ada.me()["owes"]) == ([name], False)
+        seen.add(everything_seen_by(bo))
+    assert len(seen) == 1
+    assert not any(b"\xff\xd8\xff" in path.read_bytes() for path in home.rglob("*") if path.is_file())
+    assert show(bo, "king")["key"] == "error.seat"
+
+
+def test_a_back_is_nothing_and_a_doubtful_card_asks_for_another_pass(join, show):
+    ada = join().sit(0)
+    assert show(ada, "back") == {"read": False, "again": False}
+    assert show(ada, "king", lambda frame: cv2.GaussianBlur(frame, (0, 0), 13)) == {"read": False, "again": True}
+    assert ada.me()["hands"] == {}
+
+
+def test_passing_a_card_twice_is_not_a_draw(join, show):
+    bo = join().sit(1)
+    for _ in range(2):
+        show(bo, "guard")
+    assert len(bo.timeline()) == 2
+
+
+def test_a_call_on_a_reading_asks_its_owner_first(join, show):
+    ada, bo = join().sit(0), join().sit(1)
+    show(ada, "countess")
+    show(ada, "prince")
+    bo.enter(card(0, "prince"))
+    assert (bo.calls(), bo.me()["asked"], bo.match()["round"]["asked"]) == ([], None, [])
+    assert bo.enter(card(1, "guard"))["round"]["asked"] == [0]
+    about = ada.me()["asked"]
+    assert bo.tell({"event": "confirm", "player": 0}, about=about).status_code == 400
+    bo.post("/api/hand/agree", json={"about": about})
+    assert bo.calls() == []
+    ada.post("/api/hand/agree", json={"about": about})
+    assert bo.calls() == [("countess", [0])]
+
+
+def test_a_misreading_is_fixed_by_its_owner_and_the_table_is_told_only_that(join, show):
+    ada, bo = join().sit(0), join()
+    show(ada, "prince")
+    show(ada, "countess")
+    bo.enter(card(0, "prince"))
+    ada.put("/api/hand/card", json={"player": 0, "was": "countess", "card": "baron"})
+    assert (ada.me()["asked"], bo.calls()) == (None, [])
+    assert bo.match()["notes"] == ["Ada has corrected a card that the referee was shown."]
+
+
+def test_a_player_who_forgets_is_reminded_and_holds_nobody_up(join, show):
+    ada = join().sit(0)
+    show(ada, "handmaid")
+    ada.enter(card(0, "handmaid"), card(1, "priest"))
+    assert (ada.me()["owes"], ada.calls()) == (True, [])
+    assert ada.post("/api/hand/card", json={"card": "king"}).is_success
+    assert not ada.me()["owes"]
+
+
+def test_a_false_king_shows_nobody_the_other_card(join, show):
+    ada, bo = join().sit(0), join().sit(1)
+    show(ada, "countess")
+    bo.enter(play(1, "king", 0))
+    show(bo, "prince")
+    assert bo.me()["hands"] == {"1": {"cards": ["prince"], "warning": None}}

@@ -1,0 +1,138 @@
+"""The policeman's desk, a Guard's guess, and the reveal."""
+
+import json
+
+import pytest
+
+from companion.live.session import Session
+from companion.live.setup import Setup
+from tests.helpers import DEAL, END, ask, card, play
+from tests.live.conftest import app_of, phone_at
+
+
+def answer(desk, *cards):
+    for name in cards:
+        step = desk.me()["desk"]["step"]
+        assert desk.post("/api/desk", json={"player": step["player"], "kind": step["kind"], "card": name}).is_success
+    return desk.me()["desk"]
+
+
+@pytest.fixture
+def desk(join):
+    """Ada holds a Guard and has drawn the King, Bo holds the Princess, and Cy the Countess."""
+    desk = join().sit("policeman", name="Pat")
+    answer(desk, "guard", "princess", "countess", "king")
+    return desk
+
+
+def test_the_desk_follows_swaps_and_asks_only_for_what_it_cannot_know(desk):
+    desk.enter(card(0, "king"))
+    assert desk.match()["round"]["aim"] == {"targets": [1, 2], "guess": False, "line": 7}
+    desk.put(f"/api/events/{desk.timeline()[-1]['id']}", json={"event": card(0, "king", target=1)})
+    known = desk.me()["desk"]
+    assert known["hands"] == {"0": ["princess"], "1": ["guard"], "2": ["countess"]}
+    assert (known["step"]["kind"], known["step"]["player"]) == ("drew", 1)
+    assert known["possible"] == ["guard", "priest", "baron", "handmaid", "prince"]
+    desk.enter(card(1, "priest"))
+    assert desk.me()["desk"]["step"]["player"] == 2
+
+
+def test_the_policeman_is_warned_first_and_rules_alone(desk, phone):
+    phone.enter(card(0, "guard"), card(1, "handmaid"))
+    answer(desk, "prince")
+    assert desk.me()["hands"]["2"]["warning"] == "You must play the Countess."
+    phone.enter(card(2, "prince"))
+    [call] = desk.me()["calls"]
+    assert (call["rule"], phone.calls(), phone.get("/api/matches/1").json()["match"]["round"]["calls"]) == (
+        "countess",
+        [],
+        [],
+    )
+    assert [
+        phone.tell({"event": kind, "choice": "out"}, about=call["about"]).status_code for kind in ("confirm", "ruling")
+    ] == [403] * 2
+    desk.tell({"event": "confirm"}, about=call["about"])
+    assert phone.calls() == [("countess", [2])]
+    assert phone.post("/api/undo", json={"version": phone.match()["version"]}).status_code == 403
+    assert desk.rule("out")["round"]["out"] == [2]
+
+
+def test_a_slip_at_the_desk_is_fixed_without_the_table_hearing(desk, phone):
+    phone.enter(card(0, "baron"))
+    assert len(desk.me()["calls"]) == 1
+    desk.put("/api/hand/card", json={"player": 0, "was": "king", "card": "baron"})
+    assert (desk.me()["calls"], phone.calls(), phone.match()["notes"]) == ([], [], [])
+
+
+def test_the_table_sees_who_is_the_policeman_and_whether_they_play(desk, join):
+    bo = join().sit(1)
+    assert bo.match()["policeman"] == {"name": "Pat", "playing": False}
+    bo.delete("/api/role/policeman")
+    assert bo.sit("policeman", name="Pat").match()["policeman"] == {"name": "Bo", "playing": True}
+    assert bo.me()["desk"]["hands"] == {"0": [None], "1": [None], "2": [None]}
+    assert "princess" not in json.dumps(bo.me()["hands"])
+
+
+def test_the_desk_of_happy_families_knows_where_cards_went(session, join):
+    session.start(Setup(game="happy-families", players=["Ada", "Bo"]))
+    desk = join().sit("policeman")
+    desk.enter(ask(0, 1, "fox/son", True), ask(0, 1, "owl/son", False, lucky=True))
+    assert desk.me()["desk"]["hands"] == {"0": ["fox/son", "owl/son"], "1": []}
+
+
+def test_a_guard_offers_its_legal_targets_and_other_cards_only_where_hands_are_known(phone):
+    assert phone.enter(card(0, "handmaid"), card(1, "guard"))["round"]["aim"]["targets"] == [2]
+    assert phone.enter(card(2, "handmaid"), card(0, "king"))["round"]["aim"] is None
+
+
+@pytest.mark.parametrize(("guess", "hit"), [("princess", True), ("king", False)])
+def test_the_referee_says_whether_a_guess_hit_only_if_it_has_seen_the_card(join, phone, guess, hit):
+    assert phone.enter(play(0, "guard", 1, guess))["round"]["verdict"] is None
+    phone.undo()
+    join().sit(1).show(1, "princess")
+    assert phone.enter(play(0, "guard", 1, guess))["round"]["verdict"]["hit"] is hit
+
+
+@pytest.mark.parametrize("way", ["edit", "undo", "delete", "challenge", "next round", "restart"])
+def test_a_second_guess_learns_nothing(session, join, finder, way):
+    seen = []
+    for secret in ("princess", "priest"):
+        session.start(Setup(players=["Ada", "Bo", "Cy"]))
+        (bo := join()).delete("/api/role/1")
+        bo.sit(1).show(1, secret)
+        (phone := join()).enter(play(0, "guard", 1, "king"))
+        guard, again = phone.timeline()[-1]["id"], play(0, "guard", 1, "princess")
+        if way == "restart":
+            (session := Session(session.store, finder)).resume(None)
+            join = lambda app=app_of(session): phone_at(app)  # noqa: B008, E731
+            phone = join()
+        if way in ("undo", "delete"):
+            phone.undo() if way == "undo" else phone.delete(f"/api/events/{guard}")
+            phone.enter(again)
+        elif way == "challenge":
+            phone.tell({"event": "challenge", "target": 1, "guess": "princess"}, about=guard)
+        else:
+            phone.enter(*[card(1, "handmaid"), DEAL] * (way == "next round"))
+            phone.put(f"/api/events/{guard}", json={"event": again})
+        match = phone.match()
+        assert "already answered" in match["notes"][0]
+        seen.append(
+            (match["notes"], match["round"]["verdict"], phone.enter(card(1, "handmaid"))["round"]["calls"] == [])
+        )
+    assert seen[0] == seen[1]
+
+
+def test_a_round_is_revealed_only_when_over_and_as_far_as_each_player_allows(join):
+    ada, bo, cy = (join().sit(player) for player in range(3))
+    ada.show(0, "king", "guard")
+    bo.show(1, "princess")
+    ada.enter(play(0, "king", 1))
+    assert cy.get("/api/reveal").status_code == 409
+    cy.enter(END)
+    for player in (0, 1):
+        cy.put("/api/reveal", json={"player": player})
+    assert [step["hands"] for step in cy.get("/api/reveal").json()["steps"]] == [{}]
+    assert ada.get("/api/reveal").json()["may_allow"] == [0]
+    ada.put("/api/reveal", json={"player": 0})
+    assert [sorted(step["hands"]["0"]) for step in cy.get("/api/reveal").json()["steps"]] == [["guard", "king"]]
+    assert "princess" not in cy.get("/api/reveal").text
