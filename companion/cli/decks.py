@@ -38,7 +38,7 @@ def teach(
     from vision.cards.layout import cut_out, rows_of_cards
 
     chosen, folder, finder = game_named(game), new_deck_folder(name, out), Finder(model)
-    pictures = [read_photo(path)[0] for path in photos] if photos else [last_frames(camera or "0")[-1][0]]
+    pictures = [read_photo(path)[0] for path in photos] if photos else [last_frames(camera)[-1][0]]
     rows = [rows_of_cards(finder, picture) for picture in pictures]
     found = name_in_order(chosen, rows)
     shape = " + ".join(str(len(row)) for photo in rows for row in photo) or "0"

@@ -3,6 +3,7 @@
 import shutil
 import time
 from collections.abc import Iterator
+from contextlib import closing
 from itertools import islice
 from pathlib import Path
 
@@ -11,23 +12,25 @@ import numpy as np
 from companion.core.home import home
 from companion.core.language import words
 from companion.core.store import Store
-from companion.live.camera_loop import open_source
+from companion.live.camera_loop import open_source, plain_name, usual_camera
 from companion.web.network import listen, local_addresses
-from vision.capture.advice import advice
+from vision.capture.advice import LOWEST, advice
 from vision.capture.frames import Frame
 from vision.cards.edges import snap
 from vision.cards.finder import Finder
 from vision.errors import InputError
-from vision.geometry import Picture, length
+from vision.geometry import Picture, length, slant
 
 Finding = tuple[bool, str]
 
 
-def last_frames(camera: str, count: int = 12) -> list[Frame]:
-    """About a second of frames: a webcam needs that long to set its exposure."""
+def last_frames(camera: str | None, count: int = 12) -> list[Frame]:
+    """About a second of frames: a webcam needs that long to set its exposure. Without a name, `play`'s camera."""
+    with closing(Store(home())) as store:
+        camera = plain_name(camera) if camera else usual_camera(store.setting("camera", ""))
     source = open_source(camera) if camera not in ("phone", "none") else None
     if source is None:
-        raise InputError(f"this needs a webcam, an address or a video, not --camera {camera}")
+        raise InputError(f"the camera is {camera!r}, and this needs a webcam; plug one in, or give --camera")
     try:
         frames = [shot for shot in islice(source.frames(), count) if shot]
     finally:
@@ -46,10 +49,12 @@ def _view(finder: Finder, frame: Picture) -> Iterator[Finding]:
     if not cards:
         yield False, "No card is in view: lay one face up at each seat and run this again."
     elif "small" not in notes:
+        lean = np.degrees(np.arccos(np.median([slant(quad, 1.4) for quad in cards])))
+        yield "flat" not in notes, f"The camera leans about {lean:.0f}° from overhead; up to {LOWEST}° works."
         yield True, f"Cards in view: {len(cards)}, about {np.median([length(quad) for quad in cards]):.0f} pixels long."
 
 
-def _camera(finder: Finder | None, camera: str) -> Iterator[Finding]:
+def _camera(finder: Finder | None, camera: str | None) -> Iterator[Finding]:
     frames = last_frames(camera)
     (frame, last), first = frames[-1], frames[0][1]
     rate = (len(frames) - 1) / max(1e-3, last - first)
@@ -79,7 +84,7 @@ def _folder() -> Iterator[Finding]:
     yield roomy, f"Matches are kept in {home()}." if roomy else "The disk is nearly full: free some space."
 
 
-def examine(camera: str, model: Path | None, host: str, port: int) -> Iterator[Finding]:
+def examine(camera: str | None, model: Path | None, host: str, port: int) -> Iterator[Finding]:
     finder = None
     try:
         finder, began = Finder(model), time.perf_counter()

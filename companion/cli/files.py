@@ -54,7 +54,7 @@ def scan(
     for path in photos:
         photo, scale = read_photo(path)
         found = (
-            reader.read_photo(photo)
+            reader.suited_to(photo).read_photo(photo)
             if reader
             else [Sighting(None, f.quad, f.confidence) for f in finder.find_in_photo(photo)]
         )

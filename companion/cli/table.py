@@ -16,13 +16,6 @@ if TYPE_CHECKING:
     from companion.live.setup import Setup
 
 
-def _usual_camera(remembered: str | None) -> str:
-    from vision.capture.frames import webcams
-
-    plugged_in = webcams()
-    return remembered if remembered and remembered in ("phone", "none", *plugged_in) else next(iter(plugged_in), "0")
-
-
 def _carries_on(session: "Session", wanted: "Setup", recording: str | None) -> bool:
     """Resume the stored match, unless the flags ask for another."""
     from companion.core.errors import RefusalError, StoreError
@@ -75,12 +68,12 @@ def play(
     from companion.core.home import home
     from companion.core.store import Store, owning
     from companion.decks.shelf import shelf
-    from companion.live.camera_loop import is_file, open_source
+    from companion.live.camera_loop import is_file, open_source, plain_name, usual_camera
     from companion.live.history import catch_up
     from companion.live.session import Session
     from companion.web.network import listen
     from companion.web.server import Scoreboard
-    from vision.capture.frames import without_password
+    from vision.capture.cameras import without_password
     from vision.cards.finder import Finder
 
     with owning(home()), ExitStack() as closing_down:
@@ -95,7 +88,7 @@ def play(
         if players is not None or seats:
             setup.header()
         setup.places()
-        camera = camera or _usual_camera(store.setting("camera", ""))
+        camera = plain_name(camera) if camera else usual_camera(store.setting("camera", ""))
         recording = str(Path(camera).resolve()) if is_file(camera) else None
         # Opened before anything is stored, so that a mistyped camera cannot cost the match in progress.
         if source := open_source(camera):
@@ -113,7 +106,9 @@ def play(
         scoreboard = Scoreboard(session, host, listening)
         if store.damaged:
             print(f"These settings were damaged, and have their defaults again: {', '.join(sorted(store.damaged))}.")
-        session.camera.use_source(Path(camera).name if recording else without_password(camera), source)
+        name = Path(camera).name if recording else without_password(camera)
+        session.camera.given = {} if recording or camera in ("none", "phone") else {name: camera}
+        session.camera.use_source(name, source)
         threading.Thread(target=catch_up, args=(store,), daemon=True).start()
         scoreboard.serve_table(browser)
 
@@ -155,5 +150,5 @@ def doctor(
     """Check the camera, light, card size, model and network, and say what to change."""
     from companion.cli.doctor import examine
 
-    for fine, text in examine(camera or _usual_camera(None), model, host, port):
+    for fine, text in examine(camera, model, host, port):
         print(f"{'ok    ' if fine else 'CHANGE'} {text}")

@@ -147,6 +147,8 @@ class Card(_Event):
     role: Literal["play", "discard", "show"] | None = Field(default=None, alias="as")
     target: Player | None = None
     guess: CardId | None = None
+    unsure: bool | None = None
+    """It went onto a pile that all share, and may be another player's."""
 
 
 class Ask(_Event):

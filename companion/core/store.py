@@ -128,6 +128,10 @@ class Store:
             db.execute("DELETE FROM settings WHERE name = ?", (f"{_SUMMARY}{match_id}",))
             self._write(db, match_id, entries, first)
 
+    def change_deck(self, match_id: int, deck: str) -> None:
+        with self._using() as db:
+            db.execute("UPDATE matches SET deck = ? WHERE id = ?", (deck, match_id))
+
     def summary(self, match_id: int) -> dict[str, Any]:
         """What was last given to `summarise`, or nothing if the match has changed since."""
         summary: dict[str, Any] = self.setting(f"{_SUMMARY}{match_id}", {})

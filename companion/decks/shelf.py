@@ -20,7 +20,7 @@ from vision.errors import InputError
 from vision.geometry import Picture
 
 ALIASES = {alias: card for game in GAMES.values() for alias, card in game.deck_shape.aliases.items()}
-_NAME = re.compile(r"\w([\w '&()-]{0,38}[\w)])?")
+_NAME = re.compile(r"\w([\w '\u2019&()-]{0,38}[\w)])?")
 _RESERVED_ON_WINDOWS = re.compile(r"(?i)con|prn|aux|nul|com\d|lpt\d")
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from companion.core.verdict import Phrase
 from companion.games.catalog import Game
-from vision.capture.advice import SMALLEST_CARD, has_glare, is_blurred
+from vision.capture.advice import SMALLEST_CARD, blurred, has_glare
 from vision.cards.deck import BACK, Deck
 from vision.cards.naming import Namer
 from vision.geometry import Picture, Quad
@@ -27,10 +27,10 @@ def name_in_order(game: Game, photos: Sequence[list[list[Quad]]]) -> list[Found]
 
 def warnings(cards: Sequence[tuple[str, Picture]]) -> list[Phrase]:
     notes = []
-    for card, picture in cards:
+    for (card, picture), soft in zip(cards, blurred([picture for _, picture in cards]), strict=True):
         if max(picture.shape) < SMALLEST_CARD:
             notes.append(Phrase("teach.small", {"card": card}))
-        elif card != BACK and is_blurred(picture):
+        elif card != BACK and soft:
             notes.append(Phrase("teach.blur", {"card": card}))
         if has_glare(picture):
             notes.append(Phrase("teach.glare", {"card": card}))

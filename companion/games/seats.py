@@ -34,6 +34,10 @@ def parse_seats(text: str) -> list[Place]:
     return places
 
 
+def _run_clockwise(places: Sequence[Place]) -> bool:
+    return sum(x * y2 - y * x2 for (x, y), (x2, y2) in zip(places, [*places[1:], *places[:1]], strict=True)) >= 0
+
+
 class Seats:
     def __init__(self, places: Sequence[Place]) -> None:
         self.places = list(places)
@@ -48,6 +52,8 @@ class Seats:
             bump = np.array(view.camera) @ np.linalg.inv(camera)
             moved = np.clip(project(bump, np.array(self.places) * self.size) / self.size, 0, 1)
             self.places = [(round(float(x), 3), round(float(y), 3)) for x, y in moved]
+        if view.mirrored and view.epoch != epoch and not _run_clockwise(self.places):
+            self.places = [(1 - x, y) for x, y in self.places]  # They were given as they lay in the mirror.
         self._camera = view.epoch, view.camera
 
     def reseat(self, players: int, before: Sequence[int], seated: Sequence[int]) -> None:

@@ -4,6 +4,8 @@ import logging
 import threading
 import time
 from collections import deque
+from collections.abc import Callable, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Protocol
 
@@ -11,12 +13,14 @@ import numpy as np
 
 from companion.live.misread import LastSeconds
 from vision.capture.advice import advice
-from vision.capture.frames import Camera, Feed, Recording, Source, read_video, webcams
+from vision.capture.cameras import Camera
+from vision.capture.frames import FRAME_GAP, Feed, Recording, Source, read_video
+from vision.capture.webcams import index_of, webcams
 from vision.cards.deck import Deck
 from vision.cards.finder import Finder
 from vision.cards.reader import Reader
 from vision.geometry import Picture
-from vision.table.tracker import Tracker
+from vision.table.tracker import DOZE, Tracker
 from vision.table.view import TableView
 
 NO_CAMERA, PHONE = "none", "phone"
@@ -26,20 +30,30 @@ class Onlooker(Protocol):
     def saw(self, view: TableView) -> None: ...
     def recording_ended(self) -> None: ...
     def changed(self) -> None: ...
+    def saw_another_deck(self, deck: Deck) -> None: ...
+
+
+def usual_camera(remembered: str) -> str:
+    """The one last chosen if it is there, else the first webcam."""
+    if remembered in (NO_CAMERA, PHONE) or (remembered and index_of(remembered) is not None):
+        return remembered
+    return next(iter(webcams()), NO_CAMERA)
+
+
+def plain_name(camera: str) -> str:
+    return camera.casefold() if camera.casefold() in (NO_CAMERA, PHONE) else camera
 
 
 def is_file(camera: str) -> bool:
-    named = camera in (NO_CAMERA, PHONE) or camera.isdecimal() or "://" in camera or camera in webcams()
-    return not named and (Path(camera).exists() or bool(Path(camera).suffix) or Path(camera).name != camera)
+    if camera in (NO_CAMERA, PHONE) or camera.isdecimal() or "://" in camera or camera.startswith("/dev/"):
+        return False
+    looks_it = Path(camera).exists() or bool(Path(camera).suffix) or Path(camera).name != camera
+    return looks_it and index_of(camera) is None
 
 
 def open_source(camera: str, start: float = 0) -> Source | None:
-    if camera == NO_CAMERA:
-        return None
-    if camera == PHONE:
-        return Feed()
-    if camera.startswith("/dev/video"):
-        return Camera(camera.removeprefix("/dev/video"))
+    if camera in (NO_CAMERA, PHONE):
+        return Feed() if camera == PHONE else None
     return Recording(read_video(Path(camera), start)) if is_file(camera) else Camera(camera)
 
 
@@ -51,6 +65,8 @@ class CameraLoop:
     def __init__(self, finder: Finder, onlooker: Onlooker) -> None:
         self.finder, self._onlooker = finder, onlooker
         self.name, self.status = NO_CAMERA, "none"
+        self.given: dict[str, str] = {}
+        """The camera that the command was given, by the name that phones know it by."""
         self.source: Source | None = None
         self.reader: Reader | None = None
         self.frame: Picture | None = None
@@ -63,11 +79,15 @@ class CameraLoop:
         self.rolling = threading.Event()
         """A recording stays on its first frame until this is set."""
         self._tracker: Tracker | None = None
+        self._made_for: Reader | None = None
+        self._other_decks: Callable[[], Sequence[Reader]] = tuple
         self._lessons: deque[tuple[str, Picture]] = deque()
         self._thread: threading.Thread | None = None
 
-    def use_deck(self, deck: Deck) -> None:
+    def use_deck(self, deck: Deck, others: Callable[[], Sequence[Deck]] = tuple) -> None:
+        """One of the `others` takes over if it is what lies on the table."""
         self._lessons.clear()
+        self._other_decks = cache(lambda: [Reader(self.finder, other) for other in others()])
         self.reader = Reader(self.finder, deck)
         threading.Thread(target=self.reader.strips.prepare).start()
 
@@ -99,16 +119,25 @@ class CameraLoop:
     def see(self, frame: Picture, t: float) -> None:
         if (reader := self.reader) is None:
             return
+        if self._tracker is None or self._made_for is not reader:
+            self._tracker, self._made_for = Tracker(reader, self._other_decks), reader
+        tracker = self._tracker
         while self._lessons:
-            reader.namer.learn([self._lessons.popleft()])
-        tracker = self._tracker = self._tracker if self._tracker and self._tracker.reader is reader else Tracker(reader)
-        before, view = tracker.view, tracker.see(frame, t)
-        if view is not before:
-            if _layout(view) != _layout(before):
-                self._take_stock(tracker, frame)
-            self._onlooker.saw(view)
-            self._report("blocked" if tracker.blocked else "watching")
-        self.last_seconds.add(frame, view, t, still=tracker.is_still)
+            tracker.reader.namer.learn([self._lessons.popleft()])
+        before, untaught, view = tracker.view, tracker.strangers.untaught, tracker.see(frame, t)
+        if view is before or tracker.frame is None:
+            return
+        self.frame = tracker.frame
+        if tracker.reader.deck.folder != reader.deck.folder:
+            self.reader = self._made_for = tracker.reader
+            self._onlooker.saw_another_deck(tracker.reader.deck)
+        if _layout(view) != _layout(before) or untaught != tracker.strangers.untaught:
+            self._take_stock(tracker, tracker.frame)
+        self._onlooker.saw(view)
+        self._report("blocked" if tracker.blocked else "watching")
+        self.last_seconds.add(tracker.frame, view, t, still=tracker.is_still)
+        if self.source:
+            self.source.gap = 1.1 * DOZE if tracker.is_still else FRAME_GAP
 
     def _run(self, source: Source) -> None:
         for shot in source.frames():
@@ -117,7 +146,7 @@ class CameraLoop:
             if shot is None:
                 self._report("lost")
                 continue
-            self.frame, t = shot
+            self.frame, t = self.frame if self._tracker and self.status != "lost" else shot[0], shot[1]
             while not source.live and self.source is source and not self.rolling.wait(0.2):
                 self._report("waiting")
             try:
@@ -136,6 +165,7 @@ class CameraLoop:
         whole = [card.corners for card in view.cards if card.state == "visible" and card.showing == 1] or view.backs
         self.table = tracker.picture()
         self.advice = advice(frame, [np.array(one, np.float32) for one in whole], tracker.reader.namer.aspect)
+        self.advice += ["untaught"] * tracker.strangers.untaught
         self.pictures += 1
         self._onlooker.changed()
 

@@ -30,6 +30,7 @@ from companion.live.people import POLICEMAN, Claims, likely_renamed, reseated
 from companion.live.secrecy import Secrecy
 from companion.live.setup import Setup, remembered
 from vision.capture.photos import jpeg, read_photo
+from vision.cards.deck import Deck
 from vision.cards.finder import Finder
 from vision.table.view import TableView
 
@@ -133,7 +134,7 @@ class Session:
         """Take these choices, and look for this deck."""
         cards, seats = setup.cards(), Seats(setup.places())
         if self.camera.reader is None or (setup.folder, cards) != (self._deck_folder, self.cards):
-            self.camera.use_deck(setup.load_deck())
+            self.camera.use_deck(setup.load_deck(), setup.other_decks)
         self.claims.follow(self._names, setup.players)
         self.setup, self.cards, self.seats, self._names = setup, cards, seats, setup.players
         self._deck_folder = setup.folder
@@ -344,6 +345,16 @@ class Session:
                 self.keep_seats()
         except RefusalError as error:
             self.problem, self._failed_at = error, view.t
+
+    def saw_another_deck(self, deck: Deck) -> None:
+        with self.lock, suppress(StoreError):
+            self.setup = self.setup.model_copy(update={"deck": deck.folder.name})
+            self.cards, self._deck_folder = self.setup.cards(), deck.folder
+            self.notes = [(Phrase("note.deck", {"name": deck.folder.name}), None)]
+            self.changed()
+            self.keep_seats()
+            if self.match_id:
+                self.store.change_deck(self.match_id, deck.folder.name)
 
     def recording_ended(self) -> None:
         with self.lock, suppress(StoreError):

@@ -1,5 +1,6 @@
 """The choices made before a match."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,10 +10,11 @@ from companion.core import typed
 from companion.core.errors import RefusalError, complaint
 from companion.core.events import Header, fold
 from companion.core.store import Store
-from companion.decks.shelf import deck_files, locate
+from companion.decks.shelf import deck_files, locate, shelf
 from companion.games.catalog import game_named, start_referee
 from companion.games.seats import Place, evenly_spaced
 from vision.cards.deck import BACK, Deck, load_deck
+from vision.errors import InputError
 
 Share = Annotated[float, Field(ge=0, le=1)]
 Places = Annotated[list[tuple[Share, Share]], Field(max_length=24)]
@@ -41,6 +43,17 @@ class Setup(BaseModel):
 
     def load_deck(self) -> Deck:
         return load_deck(self.folder, self.files())
+
+    def other_decks(self) -> list[Deck]:
+        """Those on the shelf with which the same match could be played."""
+        shape, decks = game_named(self.game).deck_shape, []
+        for other in (
+            self.model_copy(update={"deck": name}) for name, folder in shelf().items() if folder != self.folder
+        ):
+            with suppress(InputError):
+                if shape.header_fields(other.cards()) == shape.header_fields(self.cards()):
+                    decks.append(other.load_deck())
+        return decks
 
     def places(self) -> list[Place]:
         if self.seats and len(self.seats) != len(self.players):

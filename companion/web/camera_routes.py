@@ -11,8 +11,10 @@ from companion.live.camera_loop import NO_CAMERA, PHONE, open_source
 from companion.live.misread import save_report
 from companion.live.setup import Places
 from companion.web.dependencies import Phone, Table, Upload, picture_response
-from vision.capture.frames import Feed, snapshot, webcams
+from vision.capture.cameras import snapshot
+from vision.capture.frames import Feed
 from vision.capture.photos import jpeg, read_photo
+from vision.capture.webcams import webcams
 
 router = APIRouter()
 _PHONE_KEEPS_ITS_PART = 5
@@ -31,8 +33,8 @@ def picture(session: Table, name: str) -> Response:
 
 
 @router.get("/cameras")
-def cameras() -> list[str]:
-    return list(webcams())
+def cameras(session: Table) -> list[str]:
+    return list(dict.fromkeys([*webcams(), *session.camera.given]))
 
 
 @router.get("/cameras/{number}.jpg")
@@ -47,10 +49,10 @@ def thumbnail(session: Table, number: int) -> Response:
 @router.put("/camera")
 def choose_camera(session: Table, name: Annotated[str, Body(embed=True)]) -> None:
     # Only what is plugged in: a phone must not be able to make this computer open a file or an address.
-    if name not in (NO_CAMERA, PHONE, *webcams()):
+    if name not in (NO_CAMERA, PHONE, *cameras(session)):
         raise RefusalError("unplugged")
     if name != session.camera.name:
-        session.camera.use_source(name, open_source(name))
+        session.camera.use_source(name, open_source(session.camera.given.get(name, name)))
         session.changed()
     session.store.remember(camera=name)
 

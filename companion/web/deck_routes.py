@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import numpy as np
-from fastapi import APIRouter, Body, Request, Response
+from fastapi import APIRouter, Body, Query, Request, Response
 from pydantic import BaseModel, Field
 
 from companion.core.errors import RefusalError
@@ -25,6 +25,7 @@ from vision.geometry import Picture, Quad, area
 
 router = APIRouter()
 _MOST_PHOTOS = 24
+_CORNERS = r"^-?\d{1,4}(,-?\d{1,4}){7}$"
 Coordinate = Annotated[float, Field(ge=-2400, le=4800)]
 Corner = tuple[Coordinate, Coordinate]
 
@@ -90,8 +91,17 @@ def add_photo(request: Request, session: Table, upload: Upload) -> dict[str, Any
 
 
 @router.get("/teaching/photos/{name}")
-def photo(request: Request, name: str) -> Response:
-    return picture_response(_photo(request, name)[0], keep=True)
+def photo(request: Request, name: str, corners: Annotated[str | None, Query(pattern=_CORNERS)] = None) -> Response:
+    """The whole photo, or the card inside these corners."""
+    packed = _photo(request, name)[0]
+    if corners:
+        packed = jpeg(cut_out(_unpacked(packed), np.array(corners.split(","), np.float32).reshape(4, 2)))
+    return picture_response(packed, keep=True)
+
+
+@lru_cache(maxsize=2)
+def _unpacked(packed: bytes) -> Picture:
+    return read_photo(packed)[0]
 
 
 @router.post("/teaching/order")
@@ -116,7 +126,7 @@ def names(lesson: Lesson) -> list[str | None]:
 def _cut(request: Request, lesson: Lesson) -> list[tuple[str, Picture]]:
     cards = []
     for name in dict.fromkeys(card.photo for card in lesson.cards):
-        picture = read_photo(_photo(request, name)[0])[0]
+        picture = _unpacked(_photo(request, name)[0])
         for card in lesson.cards:
             if card.photo == name and card.card:
                 if area(quad := np.array(card.corners, np.float32)) < 100:

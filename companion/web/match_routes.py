@@ -37,7 +37,7 @@ def _leave_to_the_policeman(session: Session, phone: str, *events: Event) -> Non
 
 def _event(session: Session, phone: str, told: Told) -> Event:
     about = {} if told.about is None else {"line": session.match.index(told.about) + FIRST_LINE}
-    event = typed.event(told.event | about | {"source": "phone"})
+    event = typed.event(told.event | about | {"source": "phone"} | ({"unsure": None} if "unsure" in told.event else {}))
     if isinstance(event, Hand) or (isinstance(event, Confirm) and event.player is not None):
         raise RefusalError("private")
     _leave_to_the_policeman(session, phone, event)

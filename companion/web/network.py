@@ -11,7 +11,9 @@ import ifaddr
 
 from vision.errors import InputError
 
-_VIRTUAL = re.compile(r"(?i)docker|veth|virbr|vmnet|vbox|virtual|^br-|tun|tap|^wg|tailscale|zerotier|vpn")
+_VIRTUAL = re.compile(
+    r"(?i)docker|veth|virbr|vmnet|vbox|virtual|^br-|bridge|vnic|hyper-v|tun|tap|^wg|tailscale|zerotier|vpn"
+)
 
 
 def local_addresses() -> list[str]:
@@ -20,7 +22,8 @@ def local_addresses() -> list[str]:
     for adapter in ifaddr.get_adapters():
         for address in (ipaddress.IPv4Address(ip.ip) for ip in adapter.ips if isinstance(ip.ip, str)):
             if not address.is_loopback and not address.is_link_local:
-                virtual = bool(_VIRTUAL.search(adapter.nice_name))
+                # A computer is the first address only of a network that it has made itself, as for a virtual machine.
+                virtual = bool(_VIRTUAL.search(adapter.nice_name)), address.packed[-1] == 1
                 ranked.append((virtual, not address.is_private, not str(address).startswith("192.168."), str(address)))
     return [address for *_, address in sorted(ranked)]
 

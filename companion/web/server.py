@@ -1,5 +1,6 @@
 """Runs the scoreboard, and tells the room how to reach it."""
 
+import asyncio
 import gc
 import io
 import logging
@@ -25,14 +26,20 @@ _WAIT_FOR_A_PHONE = 45
 
 
 def _print_code(link: str) -> None:
-    drawn = io.StringIO()
-    segno.make(link).terminal(drawn, compact=True, border=2)
-    print(link, flush=True)
-    with suppress(UnicodeEncodeError):
-        print(drawn.getvalue(), flush=True)
+    print(link)
+    # Half blocks make a smaller code, but only Unicode has them. Reversed spaces work in any encoding.
+    segno.make(link).terminal(drawn := io.StringIO(), compact=sys.stdout.encoding.lower().startswith("utf"), border=2)
+    print(drawn.getvalue(), flush=True)
 
 
-class Scoreboard(uvicorn.Server):
+class _Server(uvicorn.Server):
+    def run(self, sockets: list[socket.socket] | None = None) -> None:
+        # With Windows' usual loop, one phone that hangs up during accept closes the listening socket.
+        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            runner.run(self.serve(sockets))
+
+
+class Scoreboard(_Server):
     def __init__(self, session: Session, host: str, listening: socket.socket) -> None:
         self._session, self._host, self._socket, self._name = session, host, listening, public_name(host)
         self._port, self._secure, self._starting = listening.getsockname()[1], "", threading.Lock()
@@ -55,7 +62,7 @@ class Scoreboard(uvicorn.Server):
                     secure = listen(self._host, min(self._port + 1, 65535))
                 except InputError:
                     secure = listen(self._host, 0)
-                server = uvicorn.Server(self._config(str(certificate(self._session.store.path.parent, self._name))))
+                server = _Server(self._config(str(certificate(self._session.store.path.parent, self._name))))
                 threading.Thread(target=server.run, args=([secure],), daemon=True).start()
                 self._secure = f"https://{self._name}:{secure.getsockname()[1]}"
         return self._secure

@@ -21,6 +21,7 @@ from companion.games.seats import Seats, evenly_spaced
 from companion.live.setup import Setup
 from companion.live.watching import views_of, watch
 from tests.benchmarks.tables import SURFACES, UNSEEN_SURFACES, letter_decks, unseen_letter_decks
+from tests.cameras import CAMERAS
 from vision.cards.finder import Finder
 from vision.cards.reader import Reader
 from vision.synthetic.stage import WEBCAM, Stage
@@ -40,6 +41,9 @@ CONDITIONS = {
     "lamp": ({}, {"lamp": 0.25}),
     "bump": ({}, {"bump": 0.25}),
     "tilt-45": ({"tilt": 45}, {}),
+    "tilt-60": ({"tilt": 60, "card": 120}, {}),
+    "one-pile": ({}, {"one_pile": True}),
+    **{name: ({}, {}) for name in CAMERAS},
     "60-px-cards": ({"card": 60}, {}),
     "dim-warm-glare": ({"light": (0.25, 0.38, 0.5), "glare": True}, {}),
     "noisy-stacked-and-nudged": ({"grain": 36}, {"stacked": True, "untidy": 0, "nudge": 0.4}),
@@ -86,7 +90,8 @@ def filmed(deck, condition, seed, surfaces=SURFACES, habits=LIVELY):
     # Players never sit quite where the set-up says.
     places = [(x + rng.uniform(-0.03, 0.03), y + rng.uniform(-0.02, 0.02)) for x, y in evenly_spaced(players)]
     film = LetterFilm(stage, deck, places, replace(habits, **changes))
-    return game, film, chain(stage.wait(0.5), film.round(game))
+    spoil = CAMERAS.get(condition, lambda frame, t: frame)
+    return game, film, ((spoil(frame, t), t) for frame, t in chain(stage.wait(0.5), film.round(game)))
 
 
 def judged(views, game, film):

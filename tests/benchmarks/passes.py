@@ -14,6 +14,7 @@ from itertools import cycle, islice
 import httpx
 import numpy as np
 
+from companion.games.love_letter.players import CLASSIC
 from companion.live.setup import Setup
 from tests.benchmarks.laptop import camera, film
 from tests.helpers import serving
@@ -28,7 +29,7 @@ LOOK_EVERY, CONFIRM_AFTER, FRAMES = 0.05, 0.55, 18
 def phone(link, player, passes=15):
     rng, deck, delays = np.random.default_rng(player), Setup().load_deck(), []
     above = ceiling(rng)
-    films = [list(a_pass(rng, above, deck.pictures[rng.choice(deck.cards)][0], FRAMES)) for _ in range(passes)]
+    films = [list(a_pass(rng, above, deck.pictures[rng.choice(CLASSIC)][0], FRAMES)) for _ in range(passes)]
     with httpx.Client(base_url=link.split("?")[0], trust_env=False, timeout=20) as client:
         client.get(link)
         client.put("api/role", json={"role": str(player)})
@@ -42,7 +43,9 @@ def phone(link, player, passes=15):
             began, read = time.monotonic(), False
             time.sleep(LOOK_EVERY)
             while not read and (look := int((time.monotonic() - began) / LOOK_EVERY)) < len(near):
-                read = client.post(f"api/hand/frame?number={number}", content=near[look]).json()["read"]
+                read = (
+                    client.post(f"api/hand/frame?number={number}", content=near[look]).raise_for_status().json()["read"]
+                )
             if not read:
                 read = client.post(f"api/hand/frame?number={number}&last=true", content=near[len(near) // 2]).json()[
                     "read"
@@ -59,7 +62,8 @@ def main():
             delays = np.concatenate(list(pool.map(phone, [table.link] * 4, range(4))))
     median, late = np.percentile(delays, [50, 95], method="higher")
     print(
-        f"{np.isfinite(delays).sum()} of {len(delays)} passes read; {median:.2f} s at the median, {late:.2f} s at the 95th percentile"
+        f"{np.isfinite(delays).sum()} of {len(delays)} passes read; "
+        f"{median:.2f} s at the median, {late:.2f} s at the 95th percentile"
     )
 
 

@@ -12,11 +12,15 @@ import numpy as np
 import pytest
 
 from companion.core.store import Store
+from companion.decks.shelf import save_deck
+from companion.games.catalog import GAMES
 from companion.games.happy_families.film import lay_out
 from companion.live.session import Session
 from companion.live.setup import Setup
+from tests.benchmarks.tables import letter_decks
 from tests.helpers import ask, card, run
-from vision.capture.frames import Camera, Recording
+from vision.capture.cameras import Camera
+from vision.capture.frames import Recording
 from vision.capture.photos import jpeg
 from vision.synthetic.stage import Setting, Stage
 
@@ -60,8 +64,8 @@ def webcam():
 
 @pytest.mark.parametrize("fault", [{"plugged_in": False}, {"frozen": True}])
 def test_a_lost_camera_is_reported_and_reopened_while_play_goes_on(session, phone, webcam, monkeypatch, fault):
-    for name, seconds in (("_LOST_AFTER", 0.4), ("_FROZEN_AFTER", 0.4), ("_REOPEN_EVERY", 1)):
-        monkeypatch.setattr(f"vision.capture.frames.{name}", seconds)
+    for name, seconds in (("frames._LOST_AFTER", 0.4), ("frames._FROZEN_AFTER", 0.4), ("cameras._REOPEN_EVERY", 1)):
+        monkeypatch.setattr(f"vision.capture.{name}", seconds)
     session.camera.use_source("webcam", Camera(webcam.address))
     until(lambda: phone.state()["camera"]["status"] == "watching")
     vars(webcam).update(fault)
@@ -69,7 +73,14 @@ def test_a_lost_camera_is_reported_and_reopened_while_play_goes_on(session, phon
     assert phone.tell(card(0, "priest")).is_success
     webcam.plugged_in, webcam.frozen = True, False
     until(lambda: phone.state()["camera"]["status"] == "watching")
-    assert webcam.opened > 1
+    assert (webcam.opened > 1) == ("plugged_in" in fault)
+
+
+def test_the_camera_that_play_was_given_can_be_chosen_again(session, phone, webcam):
+    session.camera.given = {"the porch": webcam.address}
+    for name in ("phone", phone.get("/api/cameras").json()[-1]):
+        assert phone.put("/api/camera", json={"name": name}).is_success
+    until(lambda: phone.state()["camera"]["status"] == "watching")
 
 
 class Table:
@@ -164,12 +175,29 @@ def test_a_correction_can_teach_the_deck(session, phone, court, home):
     assert session.camera.reader.namer.cards[-1] == "baron"
 
 
-def test_a_shared_pile_is_explained(session, phone, court):
-    table = Table(session, court)
-    for player, name in enumerate(["priest", "handmaid"]):
-        thing = table.stage.card(court.pictures[name][0], table.stage.middle + np.array([110 + 9 * player, 0]), 0)
+def test_one_pile_for_all_is_noticed_and_each_card_goes_to_its_arm(session, court):
+    table, plays = Table(session, court), [(2, "prince"), (1, "guard"), (0, "handmaid"), (1, "priest")]
+    for turn, (player, name) in enumerate(plays):
+        thing = table.stage.card(court.pictures[name][0], table.stage.middle + (130, 0), turn)
         table.show(table.stage.visit(table.seats[player], thing.at, [thing]))
-    assert "one pile in the middle" in phone.state()["match"]["hint"]
+    assert (cards(session), session.match.referee.running.calls) == (plays, [])
+
+
+@pytest.mark.parametrize("taught", [True, False])
+def test_another_deck_is_changed_to_or_offered_to_be_taught(session, phone, home, taught):
+    deck = letter_decks()[1]
+    if taught:
+        save_deck(
+            home / "decks" / "Ours", GAMES["love-letter"], [(card, some[0]) for card, some in deck.pictures.items()]
+        )
+    table, plays = Table(session, deck), [(0, "priest"), (1, "countess"), (2, "handmaid"), (0, "king")]
+    for turn, play in enumerate(plays[: 2 if taught else 4]):
+        table.lay(*play, along=110 * (turn > 2))
+    state = phone.state()
+    assert (state["setup"]["deck"], "untaught" in state["camera"]["advice"]) == (
+        ("Ours", False) if taught else ("court", True)
+    )
+    assert cards(session) == plays[: 2 * taught]
 
 
 def test_phones_never_see_a_card_held_up_and_a_report_replays(session, phone, court, home, tmp_path):
@@ -229,5 +257,6 @@ def test_trial_cards_find_the_seats_and_are_not_played(session, phone, court):
     phone.post("/api/match", json=setup | {"seats": seats})
     for seat, thing in zip(table.seats[1:], trials, strict=True):
         table.show(table.stage.visit(seat, thing.at, take=[thing]))
+    table.show(table.stage.wait(2))  # They shuffle.
     table.lay(2, "guard")
     assert [event.event for event in session.match.events] == ["round", "card"]

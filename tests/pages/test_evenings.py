@@ -168,6 +168,9 @@ def test_teaching_a_deck_and_fixing_a_card(open_phone, look, court, tmp_path, ho
         page.get_by_role("button", name="Corner 1").press("ArrowRight")
         look(page, "teach")
         page.get_by_label("Name of the deck").fill("Ours")
+        page.get_by_role("img", name="Your cards").click(position={"x": 4, "y": 4}, force=True)
+        page.go_back()
+        tap(page, "Teach my own deck")
         tap(page, "Save")
         expect(page.get_by_role("radio", name="Ours")).to_be_checked()
     assert sorted(path.stem for path in (home / "decks" / "Ours").iterdir()) == sorted(names)
@@ -220,3 +223,47 @@ def test_the_demo_calls_the_cheat_and_gives_a_heart(open_phone, look):
         page.get_by_label("Big-screen view").check()
         tap(page, "Close")
         look(page, "tv")
+
+
+def test_teaching_families_with_a_retake_and_their_own_names(open_phone, look, animals, tmp_path):
+    photo = photo_of(animals, [animals.cards[:6], animals.cards[6:12]], size=(1500, 760))[0]
+    for name, picture in (("sharp", photo), ("blurred", cv2.GaussianBlur(photo, (0, 0), 4.5)), ("empty", photo[:60])):
+        cv2.imwrite(str(tmp_path / f"{name}.jpg"), picture)
+    with serving("play", "--camera", "none", "--game", "happy-families") as table:
+        page = open_phone(table.link)
+        tap(page, "Next")
+        tap(page, "Teach my own deck")
+        page.get_by_label("Add a photo").set_input_files(tmp_path / "empty.jpg")
+        expect(page.locator("dialog .notice")).to_contain_text("No card was found")
+        tap(page, "Remove this photo")
+        page.get_by_label("Add a photo").set_input_files(tmp_path / "blurred.jpg")
+        expect(page.get_by_text("is blurred").first).to_be_visible()
+        page.get_by_label("Retake this photo").set_input_files(tmp_path / "sharp.jpg")
+        expect(page.get_by_text("is blurred")).to_have_count(0)
+        page.get_by_label("Family 1").fill("the Bakers")
+        page.get_by_label("Name of the deck").fill("Trades")
+        look(page, "teach-families")
+        tap(page, "Save")
+        expect(page.get_by_role("radio", name="Trades")).to_be_checked()
+        tap(page, "Start")
+        expect(page.locator(".family")).to_have_text(["2", "Bakers"])
+
+
+def test_the_pages_need_nothing_that_safari_15_lacks_and_many_tabs_share_one_browser(open_phone):
+    lacking = "delete Object.hasOwn; delete window.structuredClone; delete Array.prototype.at; "
+    lacking += "delete HTMLDialogElement.prototype.showModal; delete HTMLDialogElement.prototype.close; "
+    lacking += "navigator.audioSession = {}; Object.defineProperty(document, 'hidden', { get: () => window.away })"
+    with serving("play", "--camera", "none") as table:
+        context = open_phone("about:blank").context
+        context.add_init_script(lacking)
+        for _ in range(8):
+            for earlier in context.pages:
+                earlier.evaluate("window.away = true; document.dispatchEvent(new Event('visibilitychange'))")
+            (page := context.new_page()).goto(table.link)
+            expect(page.get_by_text("Ways to mount")).to_be_visible()
+        tap(page, "Next")
+        tap(page, "Start")
+        enter(page, "Player 1", "Priest")
+        tap(page, "Menu")
+        page.get_by_label("Whistle").check()
+        assert page.evaluate("navigator.audioSession.type") == "playback"

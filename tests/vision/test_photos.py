@@ -82,5 +82,5 @@ def test_advice_on_size_angle_and_light(court):
     photo, [at] = photo_of(court, [["guard"]], length=140)
     assert advice(photo, [placed(at, 100, 140, 0)]) == []
     assert advice(photo, [placed(at, 35, 49, 0)]) == ["small"]
-    assert "flat" in advice(photo, [placed(at, 100, 70, 0)])
+    assert "flat" in advice(photo, [placed(at, 100, 45, 0)])
     assert advice(photo // 8, []) == ["dark"]

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from vision.capture.frames import without_password
+from vision.capture.cameras import without_password
 
 WATCH_THE_IMPORT = """
 import os, sys

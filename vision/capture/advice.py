@@ -8,15 +8,26 @@ import numpy as np
 from vision.geometry import Picture, Quad, length, sides, slant, straighten
 
 SMALLEST_CARD = 60
+LOWEST = 60
+"""Degrees from overhead. Cards at the far side look a little flatter still."""
 
 
-def is_blurred(card: Picture) -> bool:
-    """Whether a card's sharpest edges lose nothing by a further blur."""
+_BLURRED, _ALL_BLURRED = 1.3, 1.5
+"""How much steeper a card's sharpest edges are than after a further blur: for one card, and for the median of many."""
+
+
+def blurred(cards: Sequence[Picture]) -> list[bool]:
+    """Soft print can make one card look blurred, but not most of them."""
+    crispness = np.array([_crispness(card) for card in cards])
+    return [bool(one < _BLURRED or (len(cards) > 3 and np.median(crispness) < _ALL_BLURRED)) for one in crispness]
+
+
+def _crispness(card: Picture) -> float:
     grey = cv2.resize(cv2.cvtColor(card, cv2.COLOR_BGR2GRAY), (80, 112), interpolation=cv2.INTER_AREA).astype(
         np.float32
     )
     sharp, soft = (np.percentile(np.hypot(*np.gradient(p)), 99) for p in (grey, cv2.GaussianBlur(grey, (0, 0), 1.5)))
-    return bool(sharp < 1.3 * soft)
+    return float(sharp / (soft + 1e-6))
 
 
 def has_glare(card: Picture) -> bool:
@@ -36,9 +47,9 @@ def advice(frame: Picture, cards: Sequence[Quad], aspect: float = 1.4) -> list[s
     faces = [straighten(frame, quad, 80, 112) for quad in cards[-4:]]
     if np.median([length(quad) for quad in cards]) < SMALLEST_CARD:
         notes.append("small")
-    elif all(map(is_blurred, faces)):
+    elif all(_crispness(face) < _BLURRED for face in faces):
         notes.append("blur")
-    if np.median([slant(quad, aspect) for quad in cards]) < np.cos(np.radians(50)):
+    if np.median([slant(quad, aspect) for quad in cards]) < np.cos(np.radians(LOWEST + 7)):
         notes.append("flat")
     if any(has_glare(face) for face, quad in zip(faces, cards[-4:], strict=True) if min(sides(quad)) > 20):
         notes.append("glare")

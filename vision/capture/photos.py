@@ -6,24 +6,33 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import Image, ImageOps
+import pillow_heif
+from PIL import ExifTags, Image
 
 from vision.errors import InputError
 from vision.geometry import Picture, resized
 
+pillow_heif.register_heif_opener()
+Image.init()
+
 MOST_PIXELS = 64_000_000
 SUFFIXES = frozenset(f".{suffix}" for suffix in "jpg jpeg jfif png webp heic heif avif bmp gif tif tiff".split())  # noqa: SIM905
 _FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "AVIF", "BMP", "GIF", "TIFF")
+_TURNS = dict(enumerate(map(Image.Transpose, (0, 3, 1, 5, 4, 6, 2)), 2))
+"""By EXIF orientation."""
 
 
 def _open(source: Path | io.BytesIO) -> Image.Image:
-    import pillow_heif
-
-    pillow_heif.register_heif_opener()
-    Image.init()
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", Image.DecompressionBombWarning)
         return Image.open(source, formats=[name for name in _FORMATS if name in Image.OPEN])
+
+
+def _in_eight_bits(image: Image.Image) -> Image.Image:
+    """In a mode that Pillow can shrink smoothly."""
+    if image.mode.startswith("I"):
+        return Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+    return image.convert("RGBA" if image.has_transparency_data else "RGB") if image.mode in ("1", "P", "PA") else image
 
 
 def read_photo(source: Path | bytes, longest: int = 2400) -> tuple[Picture, float]:
@@ -35,8 +44,12 @@ def read_photo(source: Path | bytes, longest: int = 2400) -> tuple[Picture, floa
             if image.width * image.height > MOST_PIXELS:
                 raise too_large
             full = max(image.size)
-            image.thumbnail((longest, longest), Image.Resampling.HAMMING, reducing_gap=1)
-            upright = ImageOps.exif_transpose(image)
+            turn = _TURNS.get(image.getexif().get(ExifTags.Base.Orientation, 1))
+            image.draft(None, (max(1, image.width * longest // full), max(1, image.height * longest // full)))
+            small = _in_eight_bits(image)
+            small.thumbnail((longest, longest), Image.Resampling.HAMMING, reducing_gap=1)
+            # Only the pixels are turned: writing the EXIF block again fails on a mistyped tag.
+            upright = small.copy() if turn is None else small.transpose(turn)
     except Image.DecompressionBombError:
         raise too_large from None
     except InputError:
@@ -44,8 +57,6 @@ def read_photo(source: Path | bytes, longest: int = 2400) -> tuple[Picture, floa
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
         cause = getattr(error, "strerror", None) or "it is damaged, or not a JPEG, PNG, WebP or HEIC picture"
         raise InputError(f"cannot read {name}: {cause}") from None
-    if upright.mode.startswith("I"):
-        upright = Image.fromarray((np.asarray(upright) >> 8).astype(np.uint8))
     if upright.has_transparency_data:
         upright = Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright.convert("RGBA"))
     return cv2.cvtColor(np.asarray(upright.convert("RGB")), cv2.COLOR_RGB2BGR), full / max(upright.size)

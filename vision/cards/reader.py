@@ -6,6 +6,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
+from vision.capture.corrections import is_grey
 from vision.cards.deck import Deck
 from vision.cards.finder import CARD_SIZE, CONFIDENT, Find, Finder
 from vision.cards.hole_card import read_hole_card
@@ -40,7 +41,20 @@ class Reader:
     def __init__(self, finder: Finder, deck: Deck) -> None:
         self.finder, self.namer = finder, Namer(deck)
         self.strips, self._underneath = SiftProposals(self.namer), TemplateSearch(self.namer)
-        self.poses = PoseSearch(self.namer)
+        self.poses, self.deck = PoseSearch(self.namer), deck
+        self._twin: Reader | None = None
+        self._grey = False
+
+    def suited_to(self, picture: Picture) -> "Reader":
+        """A picture with no colour is compared with a deck that has none."""
+        if is_grey(picture) == self._grey:
+            return self
+        if self._twin is None:
+            grey = np.full((3, 3), (0.114, 0.587, 0.299))
+            pictures = {card: [cv2.transform(one, grey) for one in some] for card, some in self.deck.pictures.items()}
+            self._twin = Reader(self.finder, replace(self.deck, pictures=pictures))
+            self._twin._grey, self._twin._twin = True, self
+        return self._twin
 
     def read_photo(self, photo: Picture) -> list[Sighting]:
         """Every card in a photo, top cards first."""

@@ -75,7 +75,12 @@ class Identity:
         for lost in tracks.lost:
             near = _distance(lost.quad, seen.quad) < NEAR
             if lost.seen.card == seen.card and (near or self._motion.t - lost.seen_at < _IN_THE_HAND):
-                found.append((lost, 0 if near else CARRIED))
+                # It may only have seemed to go, as the next card landed on it.
+                played_on = any(
+                    one.number > lost.number and shared_area(one.quad, lost.quad) > 0 and not one.same_as
+                    for one in tracks.faces
+                )
+                found.append((lost, _TWIN if played_on else 0 if near else CARRIED))
         found += [(one, self._p_new(frame, seen, one, new)) for one in tracks.faces if one.seen.card == seen.card]
         return min([(None, 1.0), *found[::-1]], key=lambda one: one[1])
 

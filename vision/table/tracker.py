@@ -1,15 +1,21 @@
 """Turns frames into table views. It judges each card, and never waits for the hands to leave the table."""
 
 import secrets
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import cv2
 import numpy as np
 
+from vision.capture.corrections import Bands, Upright
 from vision.capture.focus import Focus
+from vision.capture.frames import Frame
 from vision.cards.deck import BACK
 from vision.cards.naming import NAMED, Sighting
 from vision.cards.reader import Reader
 from vision.geometry import Picture, apart, bounds, centre, sides
+from vision.table.arms import Arms
 from vision.table.arrivals import Arrivals
 from vision.table.backs import Backs
 from vision.table.camera_motion import CameraMotion
@@ -22,11 +28,14 @@ from vision.table.redaction import table_picture
 from vision.table.search import Search
 from vision.table.spreads import Spreads
 from vision.table.stack_rim import StackRim
+from vision.table.strangers import Outlook, Strangers
 from vision.table.tracks import Track, Tracks, corners, quads
 from vision.table.view import NO_VIEW, TableView
 
-_DOZE = 0.15
+DOZE = 0.15
 """While nothing happens, frames this close together are skipped: no hand gets anywhere in less."""
+_LOOKS_BACK, _LOOK_BACK_EVERY = 4, 2.0
+"""Frames that are kept until the deck has proved itself, and the seconds between them."""
 _BLOCKED, _TOO_DARK = 0.6, 8
 """The share of the picture that is not the table, and its mean level, at which nothing can be read."""
 _UNCHANGED = 0.012
@@ -36,21 +45,47 @@ _ANOTHER_TABLE = 10.0
 
 
 class Tracker:
-    def __init__(self, reader: Reader) -> None:
-        self.reader = reader
+    def __init__(self, reader: Reader, other_decks: Callable[[], Sequence[Reader]] = tuple) -> None:
+        """It changes to one of `other_decks` if that is what lies on the table."""
         self.view, self.blocked, self.is_still = NO_VIEW, False, False
+        self.frame: Picture | None = None
+        """The last that was looked at, as the views have it."""
+        self.strangers, self._outlook = Strangers(other_decks), Outlook(reader)
+        self._bands, self._upright = (Bands(0), Bands(1)), Upright()
         self._table: _Table | None = None
+        self._lately: deque[Frame] = deque(maxlen=_LOOKS_BACK)
+
+    @property
+    def reader(self) -> Reader:
+        return self._outlook.reader
 
     def see(self, frame: Picture, t: float) -> TableView:
         """The table as it is known after this frame."""
-        if self.is_still and 0 <= t - self.view.t < _DOZE:
+        if self.is_still and 0 <= t - self.view.t < DOZE:
             return self.view
+        frame = self._upright.of(self._bands[1].removed(self._bands[0].removed(frame)))
+        frame = cv2.flip(frame, 1) if self._outlook.mirrored else frame
         table = self._table
         if table is None or frame.shape != table.motion.picture.shape or t < self.view.t or table.is_another:
+            self._lately.clear()
+            self._outlook = replace(self._outlook, reader=self.reader.suited_to(frame))
             table = self._table = _Table(self.reader, frame, t)
+        elif (outlook := self.strangers.look(frame, t, self._outlook)) != self._outlook:
+            # It starts again from a little earlier, so that the card which gave this away is seen to arrive.
+            then, began = self._lately[0]
+            if outlook.mirrored != self._outlook.mirrored:
+                then, frame = cv2.flip(then, 1), cv2.flip(frame, 1)
+            self._outlook = replace(outlook, reader=outlook.reader.suited_to(frame))
+            table = self._table = _Table(self.reader, then, began)
+            self._lately.clear()
+            table.see(frame, t)
+            table.look_everywhere(frame, began)
         else:
             table.see(frame, t)
-        self.view, self.blocked, self.is_still = table.view(t), table.blocked_since is not None, table.is_still
+        if not self._lately or (t - self._lately[-1][1] > _LOOK_BACK_EVERY and not self.strangers.is_settled):
+            self._lately.append((frame, t))
+        self.frame, self.view = frame, replace(table.view(t), mirrored=self._outlook.mirrored)
+        self.blocked, self.is_still = table.blocked_since is not None, table.is_still
         return self.view
 
     def picture(self, tracks: tuple[int, ...] = ()) -> Picture | None:
@@ -87,13 +122,17 @@ class _Table:
         self._spreads = Spreads(reader, plane, motion, tracks, identity)
         self._backs = Backs(namer, plane, motion, tracks, self._candidates)
         self._draws, self._camera, self._focus = DrawWatch(motion), CameraMotion(motion), Focus()
+        self._arms = Arms(motion)
         self.ground = np.median(motion.small[::8, ::8], axis=(0, 1))
         self._epoch = secrets.randbits(31)
         self.blocked_since: float | None = None
         self.is_another = False
-        frame = motion.brightened(frame)
+        self.look_everywhere(frame, None)
+
+    def look_everywhere(self, frame: Picture, hidden_since: float | None) -> None:
+        frame = self.motion.brightened(frame)
         for seen in self._search.everywhere(frame):
-            self._consider(frame, seen, None)
+            self._consider(frame, seen, hidden_since)
 
     @property
     def is_still(self) -> bool:
@@ -103,6 +142,7 @@ class _Table:
     def see(self, frame: Picture, t: float) -> None:
         motion = self.motion
         motion.see(frame, t)
+        self._arms.see()
         frame = motion.brightened(frame)
         self._focus.see(frame, t)
         if (bump := self._camera.bump(frame, self.tracks.quads, self._focus.hunting)) is not None:
@@ -132,6 +172,8 @@ class _Table:
         for laid in candidates.laid(frame, t, quads(track for track in tracks.faces if track.state == "visible")):
             rim = StackRim(motion.picture, laid.seen.quad)
             if came := self._arrivals.admit(frame, laid, candidates.beneath(laid), soft):
+                for track in came:
+                    track.arm = self._arms.way_to(track.quad, track.landed_between[1])
                 self._spreads.watch(came, rim, None if soft else frame)
         if not soft:
             self._backs.follow(frame, t)

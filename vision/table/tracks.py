@@ -11,7 +11,7 @@ import numpy as np
 from vision.cards.naming import LEAST_SHOWING, Namer, Sighting
 from vision.geometry import Array, Picture, Quad, area, project, shared_area, touching
 from vision.table.motion import Motion
-from vision.table.view import Corners, SeenCard
+from vision.table.view import Corners, Point, SeenCard
 
 THERE = 0.55
 """The likeness at which a card still counts as in its place."""
@@ -51,6 +51,7 @@ class Track:
     state: Literal["visible", "covered", "buried"] = "visible"
     unread: float = 0
     rim: float = 0
+    arm: Point | None = None
     loose_until: float = -np.inf
     """It was moved with its pile, out of sight."""
     rough: bool = False
@@ -218,4 +219,5 @@ class Tracks:
             round(track.seen.showing, 2),
             round(track.unread, 2),
             round(track.rim, 3),
+            track.arm,
         )

@@ -47,6 +47,8 @@ class SeenCard:
     """How much else came with it that could not be named, in card areas."""
     rim: float = 0
     """How far other cards stuck out around it when it came, in card areas."""
+    arm: Point | None = None
+    """The direction in which the arm that brought it ran, if that was seen."""
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,8 @@ class TableView:
     """The middles of places, about a card in size, that something covers."""
     camera: Matrix = UNMOVED
     """Takes a point of the epoch's first frame to where bumps have since put it."""
+    mirrored: bool = False
+    """The camera gives a mirror image, which has been turned back."""
 
 
 NO_VIEW = TableView(-1e9, -1, (1280, 720))

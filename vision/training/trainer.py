@@ -118,7 +118,12 @@ class _SceneTrainer(OBBTrainer):  # type: ignore[misc]
         painters = _PAINTERS if stream else 0
         # A painter that was started anew for each epoch would paint the same scenes again.
         return torch.utils.data.DataLoader(
-            scenes, batch_size, collate_fn=YOLODataset.collate_fn, num_workers=painters, persistent_workers=painters > 0
+            scenes,
+            batch_size,
+            collate_fn=YOLODataset.collate_fn,
+            num_workers=painters,
+            persistent_workers=painters > 0,
+            multiprocessing_context="fork" if painters else None,  # Not the default from Python 3.14 on.
         )
 
     def set_class_weights(self) -> None:

@@ -96,7 +96,10 @@ class FamilyEstimator(Estimator):
             return False
         if verdict is Verdict.OPEN_HAND:
             self._open_handed.add(player)
-        elif verdict is Verdict.UNCLEAR:
+        elif verdict is Verdict.UNCLEAR or (
+            len(layout.cards) == 1 and verdict is Verdict.PART and not (sorting or layout.family in down)
+        ):
+            # A stack with white borders on a white table looks like one card.
             self.hint = Phrase("hint.spread", {"player": player})
         elif verdict is Verdict.FALSE:
             return layout.at_once or (still_for > _STILL_SORTING and (not sorting or layout.family in down))

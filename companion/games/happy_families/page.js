@@ -52,7 +52,7 @@ export function table(scene) {
   return [
     unchecked.map(([family, laid]) =>
       h(".panel.notice.row.tight", {}, portrait(scene, family), h("p.grow", {}, "⇔ ", t("family.unchecked", { player: players[laid.player] })))),
-    scene.match.recent?.at(-2)?.event.event === "gap" && h("p.panel.notice", {}, t("family.gap")),
+    scene.match.recent?.slice(-2)[0]?.event.event === "gap" && h("p.panel.notice", {}, t("family.gap")),
     round?.provisional && h("p.panel", {}, t(round.winners ? "family.provisional" : "family.pile_empty")),
     scene.match.version && preference("asks") && !app.state.me.desk && askPad(scene),
     h(".panel.cards.families", {}, families(scene).map(tile)),

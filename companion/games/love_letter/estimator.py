@@ -71,7 +71,8 @@ class LetterEstimator(Estimator):
         running = self._ledger.running
         for entry in proposal.entries:
             if isinstance(entry.event, Card) and entry.id in proposal.bindings:
-                self.seats.follow(entry.event.player, self.table.sights[proposal.bindings[entry.id][0]].quad)
+                if (sight := self.table.sights[proposal.bindings[entry.id][0]]) not in self._piles.shared.cards:
+                    self.seats.follow(entry.event.player, sight.quad)
             elif isinstance(entry.event, End):
                 self._ended = running.key
                 self._retire(running, self._phases.next_round(running) or frozenset())
@@ -116,7 +117,16 @@ class LetterEstimator(Estimator):
     def _weigh(self, match: Match, running: Running, cleared: bool) -> _Weighed:
         table, piles, ledger = self.table, self._piles, self._ledger
         blind = [one for one in piles.blind(match.referee.seated) if one.player not in ledger.gapless]
-        state = match.entries, table.changed_at, len(piles.draws), cleared, self.phase, len(self._answered), blind
+        state = (
+            match.entries,
+            table.changed_at,
+            len(piles.draws),
+            cleared,
+            self.phase,
+            len(self._answered),
+            blind,
+            len(piles.shared.cards),
+        )
         if not self._weighed or self._weighed.state != state:
             bound, cards = self._bound(running), list(edition_of(match.header).copies)
             evidence = Evidence(piles, self._phases, self.seats, match.referee.seated, cards, self._offset)
@@ -208,11 +218,7 @@ class LetterEstimator(Estimator):
     def _hint(self, match: Match) -> Phrase | None:
         piles, copies = self._piles, edition_of(match.header).copies
         lying = [sight for sight in piles.owners if sight.gone_at is None]
-        if any(sight.seen.card not in copies for sight in lying):
-            return Phrase("hint.other_edition")
-        middle = {s.seen.track: s for s in lying if piles.owners[s] is None and s not in piles.asides and not s.origin}
-        piled = any(track in middle for sight in middle.values() for track in sight.seen.on_top_of)
-        return Phrase("hint.shared_pile") if piled and self.phase in (Phase.DEALING, Phase.PLAYING) else None
+        return Phrase("hint.other_edition") if any(sight.seen.card not in copies for sight in lying) else None
 
     def told(self, match: Match, entry: Entry) -> Proposal:
         running, face, t = Running.of(match), face_of(entry.event), entry.event.t or 0

@@ -37,6 +37,8 @@ _SETTLED = 3.0
 """Seconds."""
 _RIVAL, _NEIGHBOUR = 2.0, 2.5
 """Costs of reading a card as one that it resembles, and as the next player's where it lies between the two."""
+_WHOSE_ARM = 1.5
+"""The cost of the second likeliest arm, below which a card's owner is in doubt."""
 _STRIP, _UNCOVERED, _PUSHED_OUT = 0.8, 2.0, 4.2
 """A card of which less than this share showed takes its time from the card on it. These are the costs of its having
 lain there before, and of its having been pushed out from deeper in the pile."""
@@ -109,7 +111,8 @@ class Evidence:
         for entry in entries:
             t = self.time_of(entry)
             timely = landed is None or (entry.event.source != "camera" and (t is None or t > landed - TAP_LAG))
-            if timely and face_of(entry.event) == face:
+            anybodys = sight in self._piles.shared.cards and getattr(entry.event, "card", None) == sight.seen.card
+            if timely and (anybodys or face_of(entry.event) == face):
                 return entry
         return None
 
@@ -153,7 +156,11 @@ class Evidence:
     def _item(self, sight: Sight, chance: float, entry: Entry | None = None) -> Item:
         seen, cost, event = sight.seen, -math.log(chance), self.event(sight)
         others = [(self.event(sight, rival), _RIVAL) for rival in seen.rivals if rival in self._cards]
-        if isinstance(event, Card) and not seen.on_top_of:
+        if isinstance(event, Card) and sight in self._piles.shared.cards:
+            _, *less_likely = self._piles.shared.costs(sight.first, self._seated).items()
+            others += [(Card(player=player, card=seen.card, unsure=True), extra) for player, extra in less_likely]
+            event = event.model_copy(update={"unsure": less_likely[0][1] < _WHOSE_ARM or None})
+        elif isinstance(event, Card) and not seen.on_top_of:
             neighbour = self._seats.runner_up(sight.quad, self._seated)
             others += [] if neighbour is None else [(Card(player=neighbour, card=seen.card), _NEIGHBOUR)]
         options: list[tuple[Event, float]] = [(one, cost + extra) for one, extra in [(event, 0.0), *others]]

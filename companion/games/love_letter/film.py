@@ -29,6 +29,7 @@ class Habits(Manners):
     """How a table plays. Each number is the chance of doing it at a card, unless it says otherwise."""
 
     stacked: bool = False
+    one_pile: bool = False
     pile_in_view: bool = True
     nudge: float = 0
     linger: float = 0
@@ -182,6 +183,13 @@ class LetterFilm:
     def _next_spot(self, person: Person, last: Spot | None, together: bool) -> Spot:
         """Cards that go down `together` are spread, even on a stack: the others have to see both."""
         stage, rng, along = self._stage, self._stage.rng, axes(person.angle)[0] * self._stage.unit
+        if self._habits.one_pile:
+            beside = (
+                last[0] + 0.24 * along
+                if last and together
+                else self._middle(0.5) + (0, 1.2 * stage.unit * bool(self._asides))
+            )
+            return beside + rng.normal(0, 0.08 * stage.unit, 2), rng.normal(person.angle, 0.3)
         if person in self._heaps and not together:
             upside_down = np.pi * stage.chance(0.2)
             return person.seat + rng.normal(0, 0.14 * stage.unit, 2), rng.normal(person.angle, 0.3) + upside_down

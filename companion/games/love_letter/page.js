@@ -96,5 +96,11 @@ export function options(setup, set) {
 
 export const levels = ["table", "spot", "full"];
 export const setupNote = (setup, ruleSets) => setup.rules !== "2019" && ruleSets.includes("2019") && t("letter.remove");
+// A deck with a Chancellor prints its three highest cards one higher, whatever the rules. Ours prints both values.
+function value(scene, card) {
+  const [classic, newer] = [true, false].map((old) => teachable().filter((one) => !(old && one === "chancellor")).indexOf(card));
+  const counted = scene.match.rules === "2019" ? newer : classic, printed = scene.cards.includes("chancellor") && scene.deck !== "court" ? newer : counted;
+  return printed === counted ? printed : t("letter.counts", { printed, counted });
+}
 export const rulesCard = (scene) =>
-  inPlay(scene).map((card) => h(".row.tight", {}, cardPicture(scene, card, ""), h("p.grow", {}, h("b", {}, `${cardName(card)}. `), t(`rule.${card}`))));
+  inPlay(scene).map((card) => h(".row.tight", {}, cardPicture(scene, card, ""), h("p.grow", {}, h("b", {}, `${cardName(card)}, ${value(scene, card)}. `), t(`rule.${card}`))));

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from companion.games.love_letter.accounts import Blind
+from companion.games.love_letter.shared_pile import SharedPile
 from companion.games.seats import IN_THE_MIDDLE, Seats
 from companion.games.sightings import Sight, Sightings
 from vision.geometry import Array, centre, length
@@ -30,6 +31,7 @@ class Piles:
         self.owners: dict[Sight, int | None] = {}
         """None for a card in the middle."""
         self.asides: set[Sight] = set()
+        self.shared = SharedPile(seats)
         self.draws: list[float] = []
         """The times of draws from the middle."""
         self._backs: dict[Corners, bool] = {}
@@ -39,6 +41,7 @@ class Piles:
 
     def forget(self) -> None:
         self.owners, self.asides, self.draws, self._backs = {}, set(), [], {}
+        self.shared.forget()
 
     @property
     def cards(self) -> list[Sight]:
@@ -69,6 +72,9 @@ class Piles:
             elif owner is None and inwards <= IN_THE_MIDDLE and not self._is_turned_up(sight):
                 owner = player
             self.owners[sight] = None if sight in self.asides else owner
+        played = [sight for sight in sights if sight not in self.asides and not self._is_turned_up(sight.first)]
+        for sight in self.shared.follow(played, seated):
+            self.owners[sight] = next(iter(self.shared.costs(sight.first, seated)))
 
     def _is_turned_up(self, sight: Sight) -> bool:
         middles = [centre(np.array(back)) for back, in_the_middle in self._backs.items() if in_the_middle]
@@ -114,7 +120,8 @@ class Piles:
         for sight, owner in self.owners.items():
             earliest, latest = sight.seen.landed_between
             if owner is not None and sight.p_new > 0 and (earliest is None or latest - earliest > _TWO_CARDS):
-                yield Blind(owner, (-math.inf if earliest is None else earliest, latest), sight.seen.track)
+                for player in seated if sight in self.shared.cards else [owner]:
+                    yield Blind(player, (-math.inf if earliest is None else earliest, latest), sight.seen.track)
         view, last_play = self._table.view, max((sight.at for sight in self.cards), default=-math.inf)
         for player in seated:
             # A pile that is gathered from under a hand was never seen again, so what went after the last play counts.
@@ -134,6 +141,7 @@ class Piles:
     def is_hidden(self, player: int, places: Sequence[Point]) -> bool:
         """Whether one of these places is where this player's next card would lie."""
         own = [sight for sight, owner in self.owners.items() if owner == player and sight.gone_at is None]
+        own = self.shared.cards or own
         spot: Array = centre(own[-1].quad) if own else np.array(self._seats.places[player]) * self._seats.size
         size = length(own[-1].quad) if own else self._seats.size.min() / 6
         return bool(np.linalg.norm(np.array(places) - spot, axis=1).min() < _AT_THE_PILE * size)

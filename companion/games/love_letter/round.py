@@ -121,6 +121,10 @@ class LetterRound(Round):
     def _gaps(self) -> list[tuple[int, int | None]]:
         return [(line, event.player) for line, event in self.played if isinstance(event, Gap)]
 
+    @property
+    def _owners_in_doubt(self) -> bool:
+        return any(card.unsure for _, card in self.cards)
+
     def _call(self, line: int, breaches: set[Breach]) -> Call:
         ranked = sorted(breaches, key=lambda breach: (_RULE_ORDER.index(breach.rule), -breach.line, breach))
         first_of: dict[int, Breach] = {}
@@ -240,8 +244,8 @@ class LetterRound(Round):
             spies[0] if len(spies) == 1 else None,
             [p for p in still_in if best and reading.shown[p] == best[0]],
         )
-        # An unseen card leaves its pile's sum open.
-        open_sum = self.edition.ties != "all" and any(player in level for _, player in self._gaps)
+        # A card that went unseen, or whose owner is in doubt, leaves the sums open.
+        open_sum = self.edition.ties != "all" and (self._owners_in_doubt or any(p in level for _, p in self._gaps))
         return {(winners, spy), *(((player,), spy) for player in level if open_sum)}
 
     def result(self) -> Result:
@@ -333,7 +337,13 @@ class LetterRound(Round):
         explained = bool(finished) and result.winners is not None and not (self.end and self.end.abandoned)
         readings = finished if explained else self.public.believable(finished=True) if self.end else []
         ended = explained or bool(result.choices)
-        return reasons.explain(self.edition, readings or self.public.believable(), self._told, bool(self._gaps), ended)
+        return reasons.explain(
+            self.edition,
+            readings or self.public.believable(),
+            self._told,
+            bool(self._gaps) or self._owners_in_doubt,
+            ended,
+        )
 
     def known_hands(self, lines: Collection[int], before: float = math.inf) -> dict[int, list[str | None]]:
         return desk.known_hands(self.edition, self._knowing(lines, before), self.seated)

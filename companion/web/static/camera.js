@@ -1,10 +1,13 @@
 // The camera's view with its seats, and choosing the camera.
 // @ts-nocheck
 import { api, app } from "./api.js";
-import { chips, draggable, fill, h, sheet, toast } from "./dom.js";
+import { button, chips, draggable, fill, h, sheet, toast } from "./dom.js";
 import { t } from "./words.js";
 
-export const advice = () => app.state.camera.advice.map((note) => h("p.panel.notice", {}, t(`advice.${note}`)));
+// A deck is taught from the set-up page.
+export const advice = () =>
+  app.state.camera.advice.map((note) => h(".panel.notice.stack", {}, h("p", {}, t(`advice.${note}`)),
+    note === "untaught" && app.state.match && button(t("teach"), () => (sessionStorage.setItem("teach", "now"), api("DELETE", "match")), "primary")));
 
 // It keeps itself up to date for as long as it is on the page.
 export function cameraView() {

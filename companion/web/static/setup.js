@@ -26,7 +26,7 @@ export const filled = (names) => names.map((name, seat) => name.trim() || t("set
 
 export function setupPage(loadGame) {
   const page = h(".stack");
-  const setup = structuredClone(app.state.setup);
+  const setup = JSON.parse(JSON.stringify(app.state.setup));
   let step = setup.players.length ? 1 : 0;
   while (setup.players.length < 2) setup.players.push("");
   const chosen = () => ({ ...setup, players: filled(setup.players), scores: setup.players.map((_, seat) => setup.scores[seat] ?? 0), seats: app.state.seats.length === setup.players.length ? app.state.seats : [] });
@@ -47,6 +47,7 @@ export function setupPage(loadGame) {
     const pick = (changes) => (Object.assign(setup, changes), draw());
     const set = (name, value) => (setup.options[name] = value);
     const note = game.setupNote(setup, ruleSets);
+    if (sessionStorage.getItem("teach")) sessionStorage.removeItem("teach"), teach(setup.game, game, (deck) => pick({ deck }));
     const trial = () => api("PUT", "setup", chosen()).then(() => go(2));
     return [
       h(".panel.stack", {},

@@ -8,6 +8,8 @@ let audio, heard;
 
 // Phones make no sound until a tap has asked for some.
 export function wakeSound() {
+  // Otherwise an iPhone's silent switch mutes the whistle.
+  if (preference("whistle") && navigator.audioSession) navigator.audioSession.type = "playback";
   if (preference("whistle")) (audio ??= new AudioContext()).resume();
   if (preference("speak") && !wakeSound.spoken) wakeSound.spoken = speak(" ");
 }

@@ -19,7 +19,7 @@ export const listed = (names) => new Intl.ListFormat(language).format(names);
 /** @param {string} text */
 const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 /** @param {string} family */
-export const familyName = (family) => capital(wordOr(`surname.${family}`, family));
+export const familyName = (family) => capital(wordOr(`surname.${family}`, family.replace(/ \S/g, (start) => start.toUpperCase())));
 
 /** @param {string} card */
 export function cardName(card) {

@@ -1,6 +1,9 @@
+from random import Random
+
 import pytest
 
 from companion.core.language import Speaker, languages
+from companion.games.love_letter.players import LetterGame
 from tests.helpers import DEAL, DRAW, END, NAMES, calls, card, hand, play, refereed, ruling
 
 BREACHES = {
@@ -170,3 +173,10 @@ def test_a_card_that_nobody_saw_gives_no_heart_that_rests_on_it():
     referee = refereed([card(0, "priest"), unseen(1), END], players=2)
     assert referee.result(0).winners == [0]  # Only Bo's Princess can have ended it.
     assert refereed([card(0, "baron"), unseen(1), unseen(0), END], players=2).result(0).winners is None
+
+
+def test_a_pile_sum_is_asked_about_where_an_owner_is_in_doubt():
+    game = next(g for seed in range(999) if (g := LetterGame("standard", 3, Random(seed)).play()).reason == "pile-sum")
+    first, *rest = game.seen("told")
+    assert refereed([first, *rest, END]).result(0).winners == game.winners
+    assert len(refereed([first.model_copy(update={"unsure": True}), *rest, END]).result(0).choices) > 1

@@ -1,0 +1,63 @@
+"""Notices that everybody plays onto one pile, and says whose each card on it is likely to be."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from companion.games.seats import Place, Seats
+from companion.games.sightings import Sight
+from vision.geometry import Array, centre, length
+
+_INWARDS = 0.4
+"""How far towards the middle such a pile lies at least."""
+_ON_IT = 1.0
+"""Card lengths from another of its cards."""
+_SPREAD, _WRONG_ARM = 0.55, 5.0
+"""Radians by which an arm is usually off the line to its seat; and the most that another arm's word can cost."""
+
+
+class SharedPile:
+    def __init__(self, seats: Seats) -> None:
+        self._seats, self._places = seats, list[Place]()
+        self.cards: list[Sight] = []
+        self._usual = False
+        """The last round was played so."""
+
+    def forget(self) -> None:
+        self._usual, self.cards, self._places = bool(self.cards), [], []
+
+    def costs(self, sight: Sight, seated: Sequence[int]) -> dict[int, float]:
+        """Of each player's having laid this card, going by its arm. The likeliest is first, and costs nothing."""
+        if sight.seen.arm is None:
+            return dict.fromkeys(seated, 0)
+        ways: Array = np.array([self._places[player] for player in seated]) * self._seats.size - centre(sight.quad)
+        angles = np.arccos(np.clip(ways @ sight.seen.arm / np.linalg.norm(ways, axis=1), -1, 1))
+        costs = (angles / _SPREAD) ** 2 / 2
+        return {seated[seat]: min(_WRONG_ARM, float(costs[seat] - costs.min())) for seat in np.argsort(costs)}
+
+    def follow(self, sights: Sequence[Sight], seated: Sequence[int]) -> list[Sight]:
+        """`sights` are the round's cards, less those set aside. Returns the ones that have just joined the pile."""
+        if not self._places or not sights:
+            self._places = list(self._seats.places)
+        before = self.cards = [sight for sight in self.cards if sight in sights]
+        if not before and self._begins([sight for sight in sights if not sight.origin], seated):
+            # The nearest seat has drifted towards what seemed to be its own pile.
+            self.cards, self._seats.places = [next(s for s in sights if not s.origin)], list(self._places)
+        for sight in sights:
+            if sight not in self.cards and any(_is_on(sight, other) for other in self.cards):
+                self.cards = [*self.cards, sight]
+        return [sight for sight in self.cards if sight not in before]
+
+    def _begins(self, laid: Sequence[Sight], seated: Sequence[int]) -> bool:
+        seats = Seats(self._places)
+        seats.size = self._seats.size
+        if not laid or seats.nearest(laid[0].quad, seated)[1] < _INWARDS or not all(_is_on(s, laid[0]) for s in laid):
+            return False
+        arms = {next(iter(self.costs(sight, seated))) for sight in laid if sight.seen.arm}
+        # With no arm to go by, no player lays three cards in a row.
+        return self._usual or len(arms) > 1 or len(laid) > 2
+
+
+def _is_on(sight: Sight, other: Sight) -> bool:
+    return math.dist(centre(sight.quad), centre(other.quad)) < _ON_IT * length(sight.quad)
