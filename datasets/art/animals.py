@@ -1,5 +1,6 @@
 """The bundled Happy Families deck: seven animal families. Both edges say who a card is, so a fan can be read."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from datasets.art.pen import GOLD, INK, PAPER, WHITE, Pen
@@ -91,7 +92,7 @@ def _relative(pen: Pen, animal: str, member: str) -> None:
         pen.oval(25, -36, 9, 11, "#e0418a")
 
 
-def _card(animal: str, member: str) -> Pen:
+def _card(animal: str, member: str, words: Mapping[str, str]) -> Pen:
     _, colour, tint = FAMILIES[animal]
     pen, rank = Pen(WHITE), MEMBERS.index(member)
     pen.box((3, 3), (97, 137), colour, 4, 0)
@@ -99,8 +100,8 @@ def _card(animal: str, member: str) -> Pen:
     child = member in ("son", "daughter")
     with pen.at(50, 77 if child else 67, 0.8 if child else 1):
         _relative(pen, animal, member)
-    pen.text(50, 13.5, animal.title(), 11, WHITE)
-    pen.text(50, 127.5, member.title(), 8, WHITE)
+    pen.text(50, 13.5, words[f"surname.{animal}"], 11, WHITE)
+    pen.text(50, 127.5, words[f"member.{member}"].title(), 8, WHITE)
     for x in (11, 89):
         with pen.at(x, 15, 0.3):
             _head(pen, animal)
@@ -111,10 +112,18 @@ def _card(animal: str, member: str) -> Pen:
     return pen
 
 
-def draw(folder: Path) -> None:
+def draw_avatars(folder: Path) -> None:
+    folder.mkdir(exist_ok=True)
+    for number, animal in enumerate(FAMILIES):
+        with (pen := Pen(WHITE)).at(50, 80, 1.45):
+            _head(pen, animal)
+        pen.square(160).quantize(48).save(folder / f"{number}.png", optimize=True)
+
+
+def draw(folder: Path, words: Mapping[str, str]) -> None:
     for animal in FAMILIES:
         for member in MEMBERS:
-            _card(animal, member).save(folder / animal / f"{member}.png")
+            _card(animal, member, words).save(folder / animal / f"{member}.png")
     back = Pen(WHITE)
     back.box((3, 3), (97, 137), "#1d4e6b", 4, 0)
     for row in range(9):

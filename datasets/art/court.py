@@ -1,157 +1,212 @@
-"""The bundled Love Letter deck: ten courtiers, with their rules in our own words."""
+"""The bundled Love Letter deck: a gilt emblem for each courtier, with its rule in our own words."""
 
+import math
+from collections.abc import Mapping
 from pathlib import Path
 
-from datasets.art.pen import GOLD, INK, PAPER, WHITE, Pen
+from datasets.art.pen import Pen, Point
 
-STEEL, RED = "#b9c3cc", "#c22f3e"
-# Value, background, clothes, skin, hair, rule.
+IVORY, GILT, SHADE, NIGHT, WAX = "#f7efdc", "#e0b85c", "#a87c2c", "#241a1c", "#a51f35"
+# Value, the ground, and the metal of the emblem.
 COURT = {
-    "spy": ("0", "#9aa5b1", "#2c3340", "#d9a47c", INK, "Last in with the only Spy?\nTake an extra heart."),
-    "guard": (
-        "1",
-        "#f08a4b",
-        STEEL,
-        "#f3c9a2",
-        "#6b4226",
-        "Guess a player's card (not a\nGuard). Right? They are out.",
-    ),
-    "priest": ("2", "#7fc8e8", WHITE, "#a86f48", "#dddddd", "Peek at the card\nof one player."),
-    "baron": ("3", "#7fb069", "#5b2a86", "#f3c9a2", INK, "Secret duel with a player:\nthe lower card is out."),
-    "handmaid": ("4", "#f7d96b", "#2f7f86", "#7d4f33", INK, "Nobody can choose you\nuntil your next turn."),
-    "prince": ("5", "#4f7fd1", RED, "#e7b48a", "#e8b23a", "Any player, even you, lays\ndown their card and draws."),
-    "chancellor": (
-        "6",
-        "#c9a27e",
-        "#1f4d3a",
-        "#c58c5f",
-        "#eeeeee",
-        "Draw two. Keep one card; the\nrest go under the pile.",
-    ),
-    "king": ("6", "#b8333f", "#27408b", "#8d5a3a", "#f2f2f2", "Swap cards\nwith one player."),
-    "countess": ("7", "#9b72c0", "#186a5e", "#f6d5b8", "#b5441f", "Holding the King or a Prince?\nYou must play her."),
-    "princess": ("8", "#f6b3c8", "#d6336c", "#c98f63", "#3b2418", "If she leaves your hand\nface up, you are out."),
+    "spy": (0, "#2b2f3a", IVORY),
+    "guard": (1, "#a8481f", IVORY),
+    "priest": (2, "#bcd6dc", "#1d4a5c"),
+    "baron": (3, "#1f5138", GILT),
+    "handmaid": (4, "#ecd48c", "#6b3f1d"),
+    "prince": (5, "#234a96", GILT),
+    "chancellor": (6, "#5b4630", IVORY),
+    "king": (6, "#7d1426", GILT),
+    "countess": (7, "#4d2a70", IVORY),
+    "princess": (8, "#f0c3c6", WAX),
 }
 
 
-def _crown(pen: Pen, half: float, height: float, points: int) -> None:
-    teeth = [
-        (-half + i * half / (points - 1), -12 - (height if i % 2 == 0 else height * 0.45))
-        for i in range(2 * points - 1)
-    ]
-    pen.shape([(-half + 1, -11), *teeth, (half - 1, -11)], GOLD)
-    for x, y in teeth[::2]:
-        pen.oval(x, y, 1.8, 1.8, WHITE, 0.6)
-    pen.oval(0, -14, 2, 2, RED, 0.6)
+def _arc(x: float, y: float, across: float, down: float, start: float, stop: float) -> list[Point]:
+    turns = (math.radians(start + (stop - start) * step / 90) for step in range(91))
+    return [(x + across * math.cos(turn), y + down * math.sin(turn)) for turn in turns]
+
+
+def _both(half: list[Point]) -> list[Point]:
+    """A shape from its right half."""
+    return [*half, *((-x, y) for x, y in reversed(half))]
+
+
+def _turned(points: list[Point], degrees: float) -> list[Point]:
+    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+    return [(x * cos - y * sin, x * sin + y * cos) for x, y in points]
 
 
 def _letter(pen: Pen, x: float, y: float, size: float) -> None:
     with pen.at(x, y, size):
-        pen.box((-12, -8), (12, 8), PAPER, 1)
-        pen.line([(-11, -7), (0, 2), (11, -7)])
-        pen.heart(0, 1.5, 3.4, RED)
+        pen.box((-13, -8.5), (13, 8.5), IVORY, 0.6, 0)
+        pen.line([(-13, -8), (0, 2), (13, -8)], SHADE, 0.4)
+        for side in (-1, 1):
+            pen.line([(side * 13, 8), (side * 3.5, -0.7)], SHADE, 0.3)
+        pen.oval(0, 1.6, 4, 4, WAX, 0)
+        pen.heart(0, 1.3, 2.2, GILT)
 
 
-def _dress(pen: Pen, card: str, clothes: str, hair: str) -> None:
-    """What each wears and holds, about the middle of the face."""
-    if card == "spy":
-        pen.box((-15, 5), (15, 17), clothes, 5)
-        pen.dome(0, -9, 13, 15, clothes)
-        pen.oval(0, -9, 25, 4, clothes)
-        pen.line([(27, 24), (33, 42)], width=2.5)
-        pen.oval(25, 18, 7, 7, "#d8f0fa", 1.6)
-    elif card == "guard":
-        pen.oval(3, -25, 5, 8, RED)
-        pen.dome(0, -5, 18, 18, STEEL)
-        pen.box((-1.8, -8), (1.8, 4), STEEL, 1)
-        pen.line([(31, -18), (31, 44)], "#6b4226", 2.4)
-        pen.shape([(31, -32), (36, -17), (26, -17)], STEEL)
-        pen.shape([(-38, 18), (-14, 18), (-14, 33), (-26, 43), (-38, 33)], "#27408b")
-        pen.heart(-26, 28, 6, GOLD)
-    elif card == "priest":
-        pen.shape([(-13, -9), (-15, -21), (0, -33), (15, -21), (13, -9)], WHITE)
-        pen.box((-2, -29), (2, -9), GOLD, edge=0.5)
+def _rose(pen: Pen, x: float, y: float, size: float, ink: str, ground: str) -> None:
+    for radius, colour, twist in ((1, ink, 0), (0.68, ground, 36), (0.6, ink, 36), (0.3, ground, 0)):
+        for petal in range(5):
+            [(across, down)] = _turned([(0, -0.52 * radius * size)], 72 * petal + twist)
+            pen.oval(x + across, y + down, 0.5 * radius * size, 0.5 * radius * size, colour, 0)
+    pen.oval(x, y, 0.14 * size, 0.14 * size, ink, 0)
+
+
+def _crown(pen: Pen, half: float, height: float, points: int, ink: str, ground: str) -> None:
+    teeth = [
+        (half * (1.15 * (2 * i / (2 * points - 2) - 1)), -height * (0.45 if i % 2 else 1))
+        for i in range(2 * points - 1)
+    ]
+    pen.shape([(-half, 0), *teeth, (half, 0)], ink, 0)
+    pen.box((-half, 1.2), (half, 1.2 + height / 4), ink, 1, 0)
+    for x, y in teeth[::2]:
+        pen.oval(x, y - 1, height / 11, height / 11, ink, 0)
+        pen.oval(x * 0.72, 1.2 + height / 8, height / 16, height / 16, ground, 0)
+
+
+def _emblem(pen: Pen, card: str, ink: str, ground: str) -> None:
+    if card == "spy":  # A mask.
+        pen.shape(
+            _both([(0, -6), *_arc(16, -2, 17, 11, 205, 330), (35, -13), *_arc(16, -1, 17, 13, 10, 155), (0, 3)]), ink, 0
+        )
         for side in (-1, 1):
-            pen.oval(side * 6, 0, 4.6, 4.6, None)
-            pen.shape([(0, 28), (side * 16, 25), (side * 16, 39), (0, 42)], "#8a3b2a")
-    elif card == "baron":
-        pen.shape([(6, -15), (22, -32), (31, -29), (18, -14)], WHITE)
-        pen.oval(-2, -14, 22, 7, clothes)
+            pen.shape([*_arc(side * 15, 3, 9, 7, 215, 325), *_arc(side * 15, -5, 9, 7, 35, 145)], ground, 0)
+        pen.line([(27, 6), (22, 33)], GILT, 1.6)
+    elif card == "guard":  # A tower on a shield.
+        pen.shape(_both([(0, -31), (23, -26), *_arc(-13, -2, 36, 36, 0, 69)]), ink, 0)
+        pen.shape(
+            _both([(0, -19), (3, -19), (3, -14), (7, -14), (7, -19), (13, -19), (13, -8), (9, -5), (11, 16), (0, 16)]),
+            ground,
+            0,
+        )
+        pen.shape([(-4, 16.2), *_arc(0, 8, 4, 5, 180, 360), (4, 16.2)], ink, 0)
+    elif card == "priest":  # A candle over an open book.
         for side in (-1, 1):
-            pen.shape([(0, 4.5), (side * 8, 5), (side * 15, 1), (side * 10, 8), (0, 7)], INK, 0)
-        pen.line([(-30, -8), (-30, 42)], STEEL, 2.4)
-        pen.line([(-36, 30), (-24, 30)], GOLD, 2.6)
-    elif card == "handmaid":
-        pen.dome(0, -10, 17, 13, WHITE)
-        for x in range(-15, 16, 6):
-            pen.oval(x, -10, 3.4, 3, WHITE, 0.6)
-        pen.box((-12, 25), (12, 46), WHITE, 3)
-        pen.box((28, 14), (33, 32), PAPER)
-        pen.oval(30.5, 9, 2.5, 4.5, "#f0752b", 0.6)
-        pen.oval(30.5, 33, 7, 2, GOLD)
-    elif card == "prince":
-        _crown(pen, 10, 10, 3)
-        pen.shape([(-20, 22), (-13, 18), (22, 44), (10, 44)], WHITE)
-        pen.line([(-31, 10), (-28, 40)], "#2d7a3a", 1.6)
-        pen.oval(-31, 7, 5, 5, RED)
-    elif card == "chancellor":
-        pen.shape([(-14, -9), (-20, -22), (20, -22), (14, -9)], INK)
-        pen.shape([(-6, 12), (6, 12), (0, 25)], hair)
-        for x in range(-15, 16, 5):
-            pen.oval(x, 34 - x * x / 22, 2.6, 2.6, GOLD, 0.6)
-        pen.box((25, 8), (36, 40), PAPER, 2)
+            page = [(1.2, 13), *_arc(15, 16, 15, 7, 205, 340), (31, 30), *_arc(15, 34, 15, 6, 335, 205)]
+            pen.shape([(side * x, y) for x, y in page], ink, 0)
+        pen.box((-4, -14), (4, 7), ink, 1, 0)
+        pen.shape(_both([(0, -34), *_arc(0, -21, 4.5, 5, -30, 90)]), WAX, 0)
+        for turn in range(-80, 81, 40):
+            pen.line(
+                [(x, y - 23) for x, y in _turned([(0, -13), (0, -19)], turn)] if turn else [(0, -35), (0, -36)], ink, 1
+            )
+    elif card == "baron":  # Crossed swords.
+        sword = _both([(0, -42), (3.2, -35), (3.2, 18), (11, 17), (11, 22), (2, 22), (2, 33), (4, 36), (0, 40)])
+        for turn, metal in ((38, IVORY), (-38, ink)):
+            pen.shape(_turned(sword, turn), metal, 0)
+            pen.line(_turned([(0, -33), (0, 16)], turn), SHADE, 0.6)
+    elif card == "handmaid":  # A key.
+        with pen.at(0, -18):
+            for turn in range(0, 360, 90):
+                [(x, y)] = _turned([(0, -8)], turn)
+                pen.oval(x, y, 8, 8, ink, 0)
+            for turn in range(0, 360, 90):
+                [(x, y)] = _turned([(0, -8.5)], turn)
+                pen.oval(x, y, 4, 4, ground, 0)
+        pen.box((-2.6, -4), (2.6, 35), ink, 1, 0)
+        pen.box((-6, 1), (6, 4), ink, 1.5, 0)
+        pen.shape([(0, 20), (15, 20), (15, 24), (10, 24), (10, 28), (15, 28), (15, 32), (0, 32)], ink, 0)
+    elif card == "prince":  # A lily.
+        pen.shape(_both([(0, -34), *_arc(-9, -12, 18, 26, -58, 42), (3.5, 12), (7, 22), (0, 33)]), ink, 0)
+        for side in (-1, 1):
+            curl = [
+                *_arc(18, 2, 13, 17, 160, 385),
+                (22, 12),
+                *_arc(17, 5, 7.5, 9, 370, 165),
+                (9, 12),
+                (16, 22),
+                (5, 14),
+            ]
+            pen.shape([(side * x, y) for x, y in curl], ink, 0)
+        pen.box((-12, 8), (12, 13), IVORY, 2, 0)
+    elif card == "chancellor":  # Scales.
+        pen.shape(_both([(0, -32), (2, -26), (2, 24), (13, 29), (13, 32), (0, 32)]), GILT, 0)
+        pen.line([(-22, -17), (22, -24)], GILT, 2.4)
+        for x, y in ((-22, -17), (22, -24)):
+            pen.line([(x - 10, y + 26), (x, y), (x + 10, y + 26)], ink, 0.7)
+            pen.shape(_arc(x, y + 26, 12, 8, 0, 180), ink, 0)
     elif card == "king":
-        pen.shape([(-15, 4), (-6, 11), (6, 11), (15, 4), (12, 22), (0, 32), (-12, 22)], hair)
-        _crown(pen, 17, 18, 4)
-        pen.line([(31, 6), (28, 44)], GOLD, 2.6)
-        pen.oval(31, 3, 5, 5, GOLD)
-    elif card == "countess":
-        pen.shape([(15, -31), (33, -8), (25, 6)], "#e9ddf7")
-        pen.shape([(-13, -10), (15, -32), (13, -9)], clothes)
-        pen.dome(-22, 36, 17, 17, GOLD)
-        for x, y in ((-35, 26), (-28, 21), (-18, 20), (-10, 25)):
-            pen.line([(-22, 36), (x, y)], width=0.6)
+        with pen.at(0, 14):
+            _crown(pen, 26, 32, 5, ink, ground)
+        pen.box((-1.3, -34), (1.3, -20), IVORY, 0, 0)
+        pen.box((-4.5, -30.5), (4.5, -28), IVORY, 0, 0)
+    elif card == "countess":  # A fan.
+        for turn in range(-60, 61, 20):
+            leaf = [(0, 0), *_arc(0, -37, 6.2, 6, 180, 360)]
+            pen.shape([(x * 0.9, y + 21) for x, y in _turned(leaf, turn)], GILT if turn % 40 else ink, 0)
+        pen.oval(0, 21, 3.5, 3.5, GILT, 0)
+        pen.shape([(0, 23), (3.5, 35), (-3.5, 35)], ink, 0)
     else:
-        _crown(pen, 12, 11, 5)
-        _letter(pen, 0, 33, 1)
+        _rose(pen, 0, 10, 23, ink, ground)
+        with pen.at(0, -20):
+            _crown(pen, 11, 12, 3, SHADE, ground)
 
 
-def _courtier(card: str) -> Pen:
-    value, ground, clothes, skin, hair, rule = COURT[card]
-    pen = Pen(PAPER)
-    pen.box((4, 4), (96, 136), ground, 4)
-    with pen.at(50, 59):
-        pen.oval(0, 2, 33, 33, "#ffffff" if card == "spy" else PAPER, 0)
-        long_hair = card in ("countess", "princess", "handmaid")
-        pen.oval(0, 6 * long_hair - 1, 17 + 3 * long_hair, 16 + 7 * long_hair, hair)
-        pen.dome(0, 47, 29, 32, clothes)
-        pen.oval(0, 1, 14, 15, skin)
-        for side in (-1, 1):
-            pen.oval(side * 6, 0, 1.5, 2, INK, 0)
-            pen.oval(side * 9, 6, 2.4, 1.6, "#e8837a", 0)
-        pen.smile(0, 7, 4.5, 3.5)
-        _dress(pen, card, clothes, hair)
-    pen.box((18, 7), (93, 22), PAPER, 3)
-    pen.text(59, 14.6, card.title(), 9.5)
-    pen.oval(16, 16, 11, 11, INK)
-    pen.text(16, 16.3, value, 15, WHITE)
-    pen.box((7, 104), (93, 133), PAPER, 3)
-    # The three highest cards count one more where the Chancellor plays.
-    higher = card in ("king", "countess", "princess")
-    pen.text(50, 116.5 if higher else 118.5, rule, 5.4, font="DejaVuSans")
-    if higher:
-        pen.text(50, 128, f"Worth {int(value) + 1} in the 21-card game", 3.8, font="DejaVuSans")
+def _framed(ground: str) -> Pen:
+    pen = Pen(IVORY)
+    pen.box((3.5, 3.5), (96.5, 136.5), ground, 3, 0)
+    pen.line([(6, 6), (94, 6), (94, 134), (6, 134), (6, 6), (94, 6)], GILT, 0.6)
     return pen
 
 
-def draw(folder: Path) -> None:
+def _courtier(card: str, words: Mapping[str, str]) -> Pen:
+    value, ground, ink = COURT[card]
+    pen, gilt = _framed(ground), SHADE if ground > "#b" else GILT
+    with pen.at(50, 63):
+        pen.line(_arc(0, 0, 39, 39, 0, 372), gilt, 0.7)
+        for turn in range(0, 360, 10):
+            [(x, y)] = _turned([(0, 41.2)], turn)
+            pen.oval(x, y, 0.55, 0.55, gilt, 0)
+        with pen.at(0, 0, 0.93):
+            _emblem(pen, card, ink, ground)
+    pen.shape([(20, 9), (91, 9), (87.5, 15), (91, 21), (20, 21)], IVORY, 0)
+    pen.text(57, 15.2, words[f"card.{card}"], 8, NIGHT)
+    pen.oval(16, 16, 11.4, 11.4, GILT, 0)
+    pen.oval(16, 16, 10.4, 10.4, NIGHT, 0)
+    pen.text(16, 16.3, str(value), 14, IVORY)
+    pen.box((9, 106.5), (91, 131), IVORY, 1.5, 0)
+    # The three highest cards count one more where the Chancellor plays.
+    higher = card in ("king", "countess", "princess")
+    pen.paragraph(50, 116.6 if higher else 118.7, words[f"rule.{card}"], 4.3, 76, NIGHT)
+    if higher:
+        pen.text(50, 127.8, words["kit.worth"].format(value=value + 1), 3, SHADE, "DejaVuSerif")
+    return pen
+
+
+def draw(folder: Path, words: Mapping[str, str]) -> None:
     for card in COURT:
-        _courtier(card).save(folder / f"{card}.png")
-    back = Pen(PAPER)
-    back.box((4, 4), (96, 136), "#6e1730", 4)
-    for row in range(8):
-        for column in range(5 - row % 2):
-            back.heart(14 + 18 * column + 9 * (row % 2), 14 + 16 * row, 3.5, "#a8344f")
-    back.oval(50, 70, 31, 31, GOLD)
-    _letter(back, 50, 70, 2)
+        _courtier(card, words).save(folder / f"{card}.png")
+    back = _framed("#6e1730")
+    for row in range(9):
+        for column in range(6 - row % 2):
+            back.heart(15 + 14 * column + 7 * (row % 2), 14 + 14 * row, 2.4, "#8a2a44")
+    back.oval(50, 70, 32, 32, GILT, 0)
+    back.line(_arc(50, 70, 30, 30, 0, 372), SHADE, 0.5)
+    _letter(back, 50, 70, 1.9)
     back.save(folder / "back.png")
+
+
+def draw_extras(folder: Path, words: Mapping[str, str]) -> None:
+    """A reference card, and one with six hearts to cut out."""
+    reference = Pen(IVORY)
+    reference.line([(4, 4), (96, 4), (96, 136), (4, 136), (4, 4), (96, 4)], SHADE, 0.6)
+    for row, (card, (value, ground, _)) in enumerate(
+        (card, one) for card, one in COURT.items() if card not in ("spy", "chancellor")
+    ):
+        y = 13.5 + 16 * row
+        reference.oval(13, y, 5.5, 5.5, ground, 0)
+        reference.text(13, y, str(value), 7, NIGHT if ground > "#b" else IVORY)
+        reference.text(
+            57, y - 4.4, f"{words[f'card.{card}']} \u00d7{5 if value == 1 else 2 if value < 6 else 1}", 4.2, NIGHT
+        )
+        reference.paragraph(57, y + 2.2, words[f"rule.{card}"], 3.1, 73, NIGHT)
+    reference.save(folder / "reference.png")
+    hearts = Pen("#ffffff")
+    for place in range(6):
+        x, y = 27 + 46 * (place % 2), 25 + 45 * (place // 2)
+        hearts.oval(x, y, 19, 19, WAX, 0)
+        hearts.heart(x, y - 1, 11, GILT)
+    hearts.save(folder / "hearts.png")

@@ -68,7 +68,25 @@ class Pen:
         [spot] = self._points([(x, y)])
         self._draw.multiline_text(spot, words, ink, face, "mm", self._width(size / 4), "center")
 
-    def save(self, path: Path) -> None:
+    def paragraph(
+        self, x: float, y: float, words: str, size: float, width: float, ink: str, top_left: bool = False
+    ) -> float:
+        """Text that wraps, about its middle unless told otherwise. Returns its height."""
+        face, lines = ImageFont.truetype("DejaVuSerif.ttf", self._width(size)), [""]
+        for word in words.split():
+            fits = face.getlength(f"{lines[-1]} {word}") <= self._width(width)
+            lines[-1:] = [f"{lines[-1]} {word}".strip()] if fits else [lines[-1], word]
+        anchor, align = ("la", "left") if top_left else ("mm", "center")
+        self._draw.multiline_text(
+            self._points([(x, y)])[0], "\n".join(lines), ink, face, anchor, self._width(size / 4), align
+        )
+        return 1.2 * size * len(lines)
+
+    def square(self, pixels: int) -> Image.Image:
+        """The middle of the card."""
+        return self._card.resize((pixels, pixels), Image.Resampling.LANCZOS, (0, 20 * _FINE, 100 * _FINE, 120 * _FINE))
+
+    def save(self, path: Path, pixels: tuple[int, int] = _PIXELS) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
-        small = self._card.resize(_PIXELS, Image.Resampling.LANCZOS)
+        small = self._card.resize(pixels, Image.Resampling.LANCZOS)
         small.quantize(96, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE).save(path, optimize=True)
