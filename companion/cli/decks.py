@@ -77,6 +77,8 @@ def print_bundled(
     game: str,
     paper: Annotated[str, Option(help="a4 or letter.")] = "a4",
     out: Annotated[Path | None, Option(help="The PDF to write.")] = None,
+    language: Annotated[str, Option(help="en or it.")] = "en",
+    kit: Annotated[bool, Option("--kit", help="Add the rules, and any reference cards and hearts.")] = False,
 ) -> None:
     """Write a game's bundled deck as a PDF at true size."""
     from companion.decks.printing import print_deck
@@ -84,7 +86,8 @@ def print_bundled(
 
     chosen = next((one for one in GAMES.values() if one.bundled_deck == game), None) or game_named(game)
     out = out or Path(f"{chosen.name}-{paper.lower()}.pdf")
-    print(f"Wrote {print_deck(chosen, paper, out)} cards to {out}. Print at 100%, on both sides.")
+    count = print_deck(chosen, paper, out, language.casefold(), kit)
+    print(f"Wrote {count} cards to {out}. Print at 100%, on both sides.")
 
 
 def train(

@@ -69,7 +69,6 @@ def play(
     from companion.core.store import Store, owning
     from companion.decks.shelf import shelf
     from companion.live.camera_loop import is_file, open_source, plain_name, usual_camera
-    from companion.live.history import catch_up
     from companion.live.session import Session
     from companion.web.network import listen
     from companion.web.server import Scoreboard
@@ -109,7 +108,8 @@ def play(
         name = Path(camera).name if recording else without_password(camera)
         session.camera.given = {} if recording or camera in ("none", "phone") else {name: camera}
         session.camera.use_source(name, source)
-        threading.Thread(target=catch_up, args=(store,), daemon=True).start()
+        # An earlier release kept no summaries, and nobody should wait for them.
+        threading.Thread(target=session.past_matches, daemon=True).start()
         scoreboard.serve_table(browser)
 
 

@@ -132,10 +132,24 @@ class Store:
         with self._using() as db:
             db.execute("UPDATE matches SET deck = ? WHERE id = ?", (deck, match_id))
 
-    def summary(self, match_id: int) -> dict[str, Any]:
-        """What was last given to `summarise`, or nothing if the match has changed since."""
-        summary: dict[str, Any] = self.setting(f"{_SUMMARY}{match_id}", {})
-        return summary
+    def summaries(self) -> dict[int, dict[str, Any]]:
+        """What was last given to `summarise`, for each match that has not changed since."""
+        with self._using() as db:
+            rows = db.execute("SELECT name, value FROM settings WHERE name LIKE ?", (f"{_SUMMARY}%",)).fetchall()
+        found = {}
+        for name, value in rows:
+            with suppress(ValueError, TypeError):
+                found[int(name.removeprefix(_SUMMARY))] = dict(json.loads(value))
+        return found
+
+    def delete(self, match_id: int) -> None:
+        """Its row stays, empty, so that no later match is given its id."""
+        with self._using() as db:
+            own = "SELECT picture FROM entries WHERE match = ?"
+            db.execute(f"DELETE FROM pictures WHERE replace(name, '.card', '') IN ({own})", (match_id,))
+            db.execute("DELETE FROM entries WHERE match = ?", (match_id,))
+            db.execute("DELETE FROM settings WHERE name = ?", (f"{_SUMMARY}{match_id}",))
+            db.execute("UPDATE matches SET started = '', header = '', deck = NULL WHERE id = ?", (match_id,))
 
     def summarise(self, match_id: int, summary: dict[str, Any]) -> None:
         self.remember(**{f"{_SUMMARY}{match_id}": summary})
@@ -152,12 +166,12 @@ class Store:
     def started(self) -> dict[int, str]:
         """When each match began, by its id. Newest first."""
         with self._using() as db:
-            return dict(db.execute("SELECT id, started FROM matches ORDER BY id DESC"))
+            return dict(db.execute("SELECT id, started FROM matches WHERE header != '' ORDER BY id DESC"))
 
     def match(self, match_id: int) -> StoredMatch:
         with self._using() as db:
             row = db.execute("SELECT started, header, deck FROM matches WHERE id = ?", (str(match_id),)).fetchone()
-            if row is None:
+            if row is None or not row[1]:
                 raise RefusalError("no_such_match", 404, match=match_id)
             columns = "SELECT event, picture, phone, id FROM entries WHERE match = ? ORDER BY place"
             rows = db.execute(columns, (match_id,)).fetchall()

@@ -15,10 +15,14 @@ _KEYWORDS = ("event", "as", "choice", "source")
 _WHOLE_NUMBER, _YES_OR_NO = TypeAdapter(int), TypeAdapter(bool)
 _OPTIONS: dict[str, TypeAdapter[Any] | None] = {
     "checks": None,
+    "deal": _WHOLE_NUMBER,
     "gentle": _YES_OR_NO,
+    "guide": _YES_OR_NO,
     "hearts": _WHOLE_NUMBER,
     "naming_a_guard": None,
+    "next": None,
     "score": None,
+    "score_only": _YES_OR_NO,
     "ties": None,
 }
 OPTIONS = tuple(_OPTIONS)

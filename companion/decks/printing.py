@@ -1,10 +1,12 @@
 """A bundled deck as a PDF at true size, for printing on both sides."""
 
 from pathlib import Path
+from typing import IO
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFont, ImageOps
 
-from companion.decks.shelf import deck_files, locate
+from companion.core.language import languages, words
+from companion.decks.shelf import KITS, deck_files, in_language, locate
 from companion.games.catalog import Game
 from vision.cards.deck import BACK
 from vision.errors import InputError
@@ -20,7 +22,7 @@ def _dots(millimetres: float) -> int:
     return round(millimetres / 25.4 * _DPI)
 
 
-def _sheet(paper: tuple[float, float], pictures: list[Path], backs: bool) -> Image.Image:
+def _sheet(paper: tuple[float, float], pictures: list[Path], backs: bool, note: str) -> Image.Image:
     sheet = Image.new("RGB", (_dots(paper[0]), _dots(paper[1])), "white")
     xs = [_dots((paper[0] - _ACROSS * CARD[0]) / 2 + column * CARD[0]) for column in range(_ACROSS + 1)]
     ys = [_dots((paper[1] - _DOWN * CARD[1]) / 2 + row * CARD[1]) for row in range(_DOWN + 1)]
@@ -37,20 +39,27 @@ def _sheet(paper: tuple[float, float], pictures: list[Path], backs: bool) -> Ima
     for y in ys:
         pen.line([xs[0] - mark, y, xs[0] - gap, y], "black", 2)
         pen.line([xs[-1] + gap, y, xs[-1] + mark, y], "black", 2)
-    note = "Print at 100%, on both sides, turning on the long edge."
     pen.text((xs[0] + mark, ys[-1] + 2 * gap), note, "black", ImageFont.load_default(24))
     return sheet
 
 
-def print_deck(game: Game, paper: str, out: Path) -> int:
-    """Returns the number of cards."""
+def print_deck(game: Game, paper: str, out: Path | IO[bytes], language: str = "en", kit: bool = False) -> int:
+    """Returns the number of cards. A `kit` also has whatever else is in the game's box, and its rules."""
     if paper.casefold() not in PAPERS:
         raise InputError(f"there is no paper called {paper!r}; choose {' or '.join(PAPERS)}")
-    files, size = deck_files(locate(game.bundled_deck), game), PAPERS[paper.casefold()]
+    if language not in languages():
+        raise InputError(f"there is no language {language!r}; choose {' or '.join(languages())}")
+    files = deck_files(in_language(locate(game.bundled_deck), language), game)
+    size, note, box = PAPERS[paper.casefold()], words(language)["kit.note"], KITS / language / game.name
     cards = [paths[0] for card, paths in files.items() if card != BACK for _ in range(game.deck_shape.copies(card))]
     sheets = []
     for first in range(0, len(cards), _ACROSS * _DOWN):
         fronts = cards[first : first + _ACROSS * _DOWN]
-        sheets += [_sheet(size, fronts, backs=False), _sheet(size, files[BACK][:1] * len(fronts), backs=True)]
+        sheets += [_sheet(size, fronts, False, note), _sheet(size, files[BACK][:1] * len(fronts), True, note)]
+    if kit:
+        if extras := [box / name for name in game.kit]:
+            sheets += [_sheet(size, extras, False, note), Image.new("RGB", sheets[0].size, "white")]
+        with Image.open(box / "rules.png") as rules:
+            sheets.append(ImageOps.pad(rules.convert("RGB"), sheets[0].size, Image.Resampling.LANCZOS, "white"))
     sheets[0].save(out, "PDF", save_all=True, append_images=sheets[1:], resolution=_DPI, quality=90, title=game.name)
     return len(cards)

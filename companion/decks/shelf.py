@@ -19,6 +19,7 @@ from vision.cards.deck import BACK, picture_files
 from vision.errors import InputError
 from vision.geometry import Picture
 
+KITS = DATASETS / "kits"
 ALIASES = {alias: card for game in GAMES.values() for alias, card in game.deck_shape.aliases.items()}
 _NAME = re.compile(r"\w([\w '\u2019&()-]{0,38}[\w)])?")
 _RESERVED_ON_WINDOWS = re.compile(r"(?i)con|prn|aux|nul|com\d|lpt\d")
@@ -46,6 +47,12 @@ def locate(deck: str) -> Path:
     if not Path(deck).expanduser().is_dir():
         raise InputError(f"there is no deck or folder called {deck!r}; `tablecop deck list` shows the decks")
     return Path(deck).expanduser().resolve()
+
+
+def in_language(folder: Path, language: str) -> Path:
+    """A bundled deck as it is printed in that language. The camera reads either by the same pictures."""
+    translated = KITS / language / folder.name
+    return translated if folder.parent == DATASETS / "decks" and translated.is_dir() else folder
 
 
 def _corrections(folder: Path) -> Path:
@@ -115,7 +122,7 @@ def save_deck(folder: Path, game: Game, cards: Sequence[tuple[str, Picture]]) ->
     try:
         game.deck_shape.cards(list(dict(cards)), "standard")
     except InputError as error:
-        raise InputError(f"the deck is not complete: {error}") from None
+        raise InputError(f"the deck is not complete: {error}", "incomplete") from None
     folder.parent.mkdir(parents=True, exist_ok=True)
     draft = Path(tempfile.mkdtemp(prefix=".", dir=folder.parent))
     try:

@@ -33,16 +33,27 @@ class Game:
     bundled_deck: str
     demo: Callable[[Deck, Sequence[Place]], Iterator[Frame]]
     demo_rules: str = "standard"
+    kit: tuple[str, ...] = ()
+    """The pictures of what else is in its box."""
 
     def page_files(self) -> dict[str, Path]:
-        """The modules that draw this game on the scoreboard, starting from `page.js`."""
-        return {path.name: path for path in (Path(__file__).parent / self.name.replace("-", "_")).glob("*.js")}
+        """The files that draw this game on the scoreboard, starting from `page.js`."""
+        folder = Path(__file__).parent / self.name.replace("-", "_")
+        return {path.name: path for path in folder.iterdir() if path.suffix in (".js", ".css")}
 
 
 GAMES = {
     game.name: game
     for game in (
-        Game("love-letter", LoveLetter(), LetterEstimator, LetterDeck(), "court", letter_film.demo),
+        Game(
+            "love-letter",
+            LoveLetter(),
+            LetterEstimator,
+            LetterDeck(),
+            "court",
+            letter_film.demo,
+            kit=("reference.png",) * 4 + ("hearts.png",) * 2,
+        ),
         Game(
             "happy-families", HappyFamilies(), FamilyEstimator, FamilyDeck(), "animals", family_film.demo, "last-family"
         ),

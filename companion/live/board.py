@@ -119,6 +119,7 @@ def board(session: Session, language: str) -> Json:
         first = max(0, len(match.entries) - _RECENT, *(start - FIRST_LINE for start in match.referee.starts[-1:]))
         state["match"] = scoreboard(match.referee, match.entries, language, session.policed) | {
             "policeman": session.claims.policeman([match.header.players[p] for p in match.referee.seated]),
+            "looks": [session.regulars.look(name) for name in match.header.players],
             "can_reveal": finished_round(match.referee) is not None,
             "revealed": len(session.secrecy.revealed),
             "id": session.match_id,

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from companion.core import corrections
 from companion.core.errors import RefusalError, StaleError, StoreError
-from companion.core.events import Adjust, Challenge, Deal, Draw, End, Event, Hand, Header, is_a_play, renumbered
+from companion.core.events import Adjust, Answer, Challenge, Deal, Draw, End, Event, Hand, Header, is_a_play, renumbered
 from companion.core.match import FIRST_LINE, Entries, Entry, Match, spliced
 from companion.core.phases import MatchPhase, Move, Phase, match_phase_of, moves, new_deal, phase_of
 from companion.core.store import Store
@@ -29,6 +29,7 @@ from companion.live.guesses import Guesses
 from companion.live.people import POLICEMAN, Claims, likely_renamed, reseated
 from companion.live.secrecy import Secrecy
 from companion.live.setup import Setup, remembered
+from companion.live.standings import Regulars
 from vision.capture.photos import jpeg, read_photo
 from vision.cards.deck import Deck
 from vision.cards.finder import Finder
@@ -65,7 +66,7 @@ class Session:
         self.trial: int | None = None
         """During set-up, whose trial card the camera waits for."""
         self.claims, self.secrecy = Claims(store), Secrecy(store)
-        self._guesses = Guesses(store)
+        self.regulars, self._guesses = Regulars(store), Guesses(store)
         self.problem: RefusalError | None = None
         self.notes: list[corrections.Note] = []
         """What the last correction did besides."""
@@ -151,9 +152,14 @@ class Session:
         self.prepare(setup)
         self._seat(match_id, header, entries, dealt)
 
-    def resume(self, deck: str | None) -> bool:
-        """Carry on with the match that was being played, if there is one."""
-        if not (match_id := self.store.setting("current", 0)):
+    def past_matches(self) -> tuple[list[history.Summary], list[int]]:
+        with self.lock:
+            current = {self.match_id: history.summary_of(self.match.referee, self.match.events)} if self.in_play else {}
+        return history.past_matches(self.store, current)
+
+    def resume(self, deck: str | None, match_id: int | None = None) -> bool:
+        """Carry on with that match, or else with the one that was being played, if there is one."""
+        if not (match_id := match_id or self.store.setting("current", 0)):
             return False
         stored, places = self.store.match(match_id), remembered(self.store, "playing").seats
         fields = stored.header.model_dump(include={"game", "rules", "players"})
@@ -178,7 +184,7 @@ class Session:
         if (last := self.store.setting("current", 0)) and last != match_id:
             self.secrecy.leave(last, by_a_phone=self.in_play)
             if self._match:
-                history.remember(self.store, last, self._match.referee)
+                history.remember(self.store, last, self._match.referee, self._match.events)
         self.store.remember(current=match_id)
 
     def _as_seated(self) -> Setup:
@@ -281,6 +287,11 @@ class Session:
             proposal.make(match)
         self._guesses.note(self.match, len(self.match.entries) - 1)
 
+    def award(self, winners: tuple[int, ...]) -> None:
+        """A whole round in one tap, for a table that only wants its score kept."""
+        events: list[Event] = [*([] if self.match.referee.running else [Deal()]), Answer(winners=winners), End()]
+        self.match.add(*(Entry(event.model_copy(update={"t": self.now(), "source": "phone"})) for event in events))
+
     def correct(self, start: int, stop: int, *new: Entry, phone: str | None = None) -> None:
         checked = [replace(one, event=self.match.referee.rules.checked(self.match.header, one.event)) for one in new]
         admitted = [replace(one, event=self._admitted(one.event, phone, start, stop > start)) for one in checked]
@@ -335,11 +346,12 @@ class Session:
 
     def _referee(self, estimator: Estimator, view: TableView) -> None:
         live = self.camera.source is None or self.camera.source.live
-        estimator.observe(view, self.now() if live else view.t, counting=not self.paused)
+        idle = self.paused or self.match.header.option("score_only", False)
+        estimator.observe(view, self.now() if live else view.t, counting=not idle)
         try:
-            if not self.paused and estimator.starts_a_match(self.match):
+            if not idle and estimator.starts_a_match(self.match):
                 self.rematch(estimator.table)
-            elif not self.paused and (self.problem is None or view.t > self._failed_at + _TRY_AGAIN):
+            elif not idle and (self.problem is None or view.t > self._failed_at + _TRY_AGAIN):
                 estimator.settle(self.match, self._photograph)
             if self.seats.places != self.setup.seats:
                 self.keep_seats()

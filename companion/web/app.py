@@ -17,12 +17,14 @@ from companion.games.catalog import game_named
 from companion.live.session import Session
 from companion.web import (
     camera_routes,
+    card_routes,
     deck_routes,
     hand_routes,
     history_routes,
     match_routes,
     refusals,
     reveal_routes,
+    standings_routes,
     state_routes,
 )
 from companion.web.auth import Auth, Guard
@@ -53,8 +55,9 @@ def page(request: Request, key: str | None = None) -> Response:
 
 
 @outside.get("/static/{game}/{name}.js", include_in_schema=False)
-def game_page(game: str, name: str) -> Response:
-    if (path := game_named(game).page_files().get(f"{name}.js")) is None:
+@outside.get("/static/{game}/{name}.css", include_in_schema=False)
+def game_page(request: Request, game: str) -> Response:
+    if (path := game_named(game).page_files().get(Path(request.url.path).name)) is None:
         raise HTTPException(404)
     return FileResponse(path)
 
@@ -91,8 +94,9 @@ def create_app(session: Session, address: str, secure_address: Callable[[], str]
     app.state.photographed, app.state.teaching, app.state.camera_phone = {}, {}, ("", -1e9)
     app.state.passes = {}
     app.include_router(outside)
-    parts = state_routes, match_routes, hand_routes, camera_routes, deck_routes, history_routes, reveal_routes
-    for router in (inside, *(part.router for part in parts)):
+    parts = state_routes, match_routes, hand_routes, camera_routes, deck_routes, history_routes
+    more = card_routes, reveal_routes, standings_routes
+    for router in (inside, *(part.router for part in (*parts, *more))):
         app.include_router(router, prefix="/api", dependencies=[Depends(admitted)])
     app.mount("/static", StaticFiles(directory=_STATIC))
     for kind in refusals.KINDS:

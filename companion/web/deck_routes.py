@@ -1,5 +1,6 @@
 """The decks and their pictures, and teaching a new one."""
 
+import io
 import secrets
 from functools import lru_cache
 from pathlib import Path
@@ -12,7 +13,8 @@ from pydantic import BaseModel, Field
 from companion.core.errors import RefusalError
 from companion.core.events import CardId
 from companion.core.language import Speaker
-from companion.decks.shelf import ALIASES, new_deck_folder, playable, save_deck, shelf
+from companion.decks.printing import print_deck
+from companion.decks.shelf import ALIASES, in_language, new_deck_folder, playable, save_deck, shelf
 from companion.decks.teaching import name_in_order, warnings
 from companion.games.catalog import GAMES, game_named
 from companion.live.session import Session
@@ -64,10 +66,16 @@ def _small(path: Path, modified: float) -> bytes:
 
 
 @router.get("/decks/{name}/{card:path}")
-def card_picture(session: Table, name: str, card: str) -> Response:
+def card_picture(session: Table, language: Language, name: str, card: str) -> Response:
     folder = _folders(session).get(name)
-    files = picture_files(folder, ALIASES).get(card) if folder else None
+    files = picture_files(in_language(folder, language), ALIASES).get(card) if folder else None
     return picture_response(_small(files[0], files[0].stat().st_mtime) if files else None, keep=True)
+
+
+@router.get("/kits/{game}.pdf")
+def print_kit(language: Language, game: str, paper: str = "a4") -> Response:
+    print_deck(game_named(game), paper, pdf := io.BytesIO(), language, kit=True)
+    return Response(pdf.getvalue(), media_type="application/pdf")
 
 
 def _photo(request: Request, name: str) -> tuple[bytes, list[list[Quad]]]:

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from companion.core import typed
 from companion.core.errors import RefusalError, StaleError
-from companion.core.events import Confirm, Draw, Event, Hand, Ruling
+from companion.core.events import Confirm, Draw, Event, Hand, Players, Ruling
 from companion.core.match import FIRST_LINE, Entry
 from companion.decks.shelf import shelf
 from companion.live.people import POLICEMAN
@@ -85,6 +85,12 @@ def rematch(session: Table, match: Annotated[int, Embedded]) -> None:
         if match != session.match_id:
             raise StaleError
         session.rematch()
+
+
+@router.post("/award")
+def award(session: Table, winners: Annotated[Players, Body()], edits: Annotated[str, Body()]) -> None:
+    with session.changing(edits):
+        session.award(winners)
 
 
 @router.put("/paused")

@@ -9,7 +9,7 @@ from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse
 
 from companion.core.errors import RefusalError, StoreError, complaint
-from companion.core.language import choose
+from companion.core.language import choose, words
 from vision.errors import InputError
 
 KINDS = InputError, ValidationError, RequestValidationError, OSError, HTTPException
@@ -34,5 +34,10 @@ def _refusal(error: BaseException) -> RefusalError:
 
 def refused(request: HTTPConnection, error: Exception) -> JSONResponse:
     refusal = _refusal(error)
-    body = {"detail": str(refusal), "key": refusal.key, "values": refusal.values(language_of(request))}
+    language = language_of(request)
+    values = refusal.values(language)
+    # What a library or the system says is English.
+    if language != "en" and "cause" in values and refusal.key != "error.at_line":
+        values["cause"] = words(language)[f"error.{getattr(error, 'kind', 'unexplained')}"]
+    body = {"detail": str(refusal), "key": refusal.key, "values": values}
     return JSONResponse(body, refusal.status)

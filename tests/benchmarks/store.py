@@ -50,10 +50,24 @@ def past_matches(count):
         )
 
 
+def standings(count):
+    with table("--new") as phone:
+        for number in range(count):
+            record = [
+                HEADER | {"players": [f"Player {(number + 7 * seat) % 30}" for seat in range(3)], "number": number}
+            ]
+            record += [{"event": "round"}, {"event": "adjust", "player": number % 3, "by": 4}]
+            phone.post("matches", content="\n".join(map(json.dumps, record))).raise_for_status()
+    with table() as phone:
+        return (
+            f"standings with {count} more: {max(milliseconds(lambda: phone.get('standings')) for _ in range(3)):.0f} ms"
+        )
+
+
 def main():
     with tempfile.TemporaryDirectory() as home:
         os.environ.update(TABLECOP_HOME=home)
-        for measure, size in ((undo, 3), (undo, 300), (past_matches, 500)):
+        for measure, size in ((undo, 3), (undo, 300), (past_matches, 500), (standings, 4500)):
             print(measure(size), flush=True)
 
 

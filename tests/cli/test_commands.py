@@ -125,7 +125,7 @@ def test_bad_input_gives_one_line_and_status_2(tmp_path, monkeypatch, arguments,
     monkeypatch.chdir(tmp_path)
     for name in ("text.mp4", "text.jsonl"):
         Path(name).write_text("not a video")
-    (shutil.copytree(locate("court"), tmp_path / "short") / "king.png").unlink()
+    shutil.copytree(locate("court"), tmp_path / "short", ignore=shutil.ignore_patterns("king*"))
     done = run(*arguments.split(), *(["--host", "127.0.0.1", "--port", 0] if arguments.startswith("play") else []))
     assert (done.returncode, done.stderr.count("\n"), cause in done.stderr) == (2, 1, True), done.stderr
 

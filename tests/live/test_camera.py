@@ -171,7 +171,7 @@ def test_a_correction_can_teach_the_deck(session, phone, court, home):
     table.lay(0, "priest")
     phone.put(f"/api/events/{phone.timeline()[-1]['id']}", json={"event": card(0, "baron"), "learn": True})
     table.show([])
-    assert [path.name for path in session.setup.files()["baron"]] == ["baron.png", "baron.jpg"]
+    assert [path.name for path in session.setup.files()["baron"]] == ["baron.png", "baron.2.png", "baron.jpg"]
     assert session.camera.reader.namer.cards[-1] == "baron"
 
 

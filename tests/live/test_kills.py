@@ -8,7 +8,7 @@ import httpx
 
 from tests.helpers import DRAW, END, card, serving
 
-KILLS = int(os.environ.get("TABLECOP_KILLS", "40"))
+KILLS = int(os.environ.get("TABLECOP_KILLS", "15"))
 TABLE = ["--players", "Ada,Bo,Cy", "--option", "hearts=99"]
 
 

@@ -85,7 +85,12 @@ def test_a_record_survives_export_and_import(phone):
     record = phone.get(f"/api/matches/{phone.state()['match']['id']}/record").content
     imported = phone.post("/api/matches", content=record).json()["id"]
     assert phone.get(f"/api/matches/{imported}/record").content == record
-    assert phone.get("/api/matches").json()["wins"] == [["Ada", 2]]
+    assert phone.get("/api/standings").json()["players"][0] == {
+        "name": "Ada",
+        "game": "love-letter",
+        "played": 1,
+        "won": 1,
+    }
     assert phone.get(f"/api/matches/{imported}", params={"events": 5}).json()["match"]["scores"] == [1, 0, 0]
 
 

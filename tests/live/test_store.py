@@ -116,7 +116,7 @@ def test_a_commit_is_flushed_to_the_disk_itself(session):
 def test_undo_and_the_list_referee_no_earlier_round_again(session, phone, monkeypatch):
     session.start(Setup(players=["Ada", "Bo", "Cy"], options={"hearts": 99}))
     phone.enter(*[*won_by_ada(), END] * 10)
-    phone.post("/api/matches", content=phone.export())
+    phone.post("/api/matches", content=phone.export().replace("Ada", "Di"))
     taken, take = [], Referee.take
     monkeypatch.setattr(Referee, "take", lambda self, event: (taken.append(event), take(self, event)))
     phone.undo()

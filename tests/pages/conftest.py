@@ -57,6 +57,9 @@ def look():
             page.screenshot(path=Path(folder) / f"{name}.png")
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
         if axe := os.environ.get("AXE"):
+            page.evaluate("document.getAnimations().forEach((one) => one.finish())")
+            # What has scrolled half under the bar would count as too small to tap.
+            page.evaluate("document.getElementById('bar').style.position = 'static'")
             page.evaluate(Path(axe).read_text(encoding="utf-8"))
             found = page.evaluate("axe.run({runOnly: ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa', 'wcag22aa']})")
             assert [(one["id"], one["nodes"][0]["html"]) for one in found["violations"]] == []

@@ -46,3 +46,10 @@ def tell(page, *events):
     edits = page.request.get(f"{page.url.split('?')[0]}api/state").json()["edits"]
     while page.evaluate("import('/static/api.js').then((module) => module.app.state?.edits)") != edits:
         page.wait_for_timeout(20)
+
+
+def to_the_players(page):
+    tap(page, "Next")
+    expect(page.get_by_text("What are you playing?")).to_be_visible()
+    tap(page, "Next")
+    expect(page.get_by_text("Who is playing?")).to_be_visible()

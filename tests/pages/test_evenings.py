@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from companion.games.love_letter.editions import EDITIONS
 from tests.helpers import photo_of, serving
-from tests.pages.taps import choose, enter, menu, seat, tap
+from tests.pages.taps import choose, enter, menu, seat, tap, to_the_players
 
 MARKUP = "<img src=x>Bo"
 
@@ -18,6 +18,8 @@ def set_up(page, look, game, names):
     expect(
         page.get_by_role("radio", name="To the last family" if game != "Love Letter" else "AEG (2012)")
     ).to_be_visible()
+    look(page, "setup-game")
+    tap(page, "Next")
     for number, name in enumerate(names, 1):
         page.get_by_role("textbox", name=f"Player {number}").fill(name)
     page.get_by_text("House rules").click()
@@ -28,7 +30,7 @@ def test_love_letter_from_set_up_through_a_restart_to_a_win(open_phone, look):
         page = open_phone(table.link)
         set_up(page, look, "Love Letter", ["Ada", MARKUP])
         choose(page, "2")
-        look(page, "setup-game")
+        look(page, "setup-players")
         tap(page, "Start")
         enter(page, "Ada", "Priest")
         seat(page, "Ada").get_by_role("button", name="Priest").click()
@@ -59,7 +61,6 @@ def test_love_letter_from_set_up_through_a_restart_to_a_win(open_phone, look):
         tap(page, "Rematch")
         expect(seat(page, "Ada").get_by_role("img", name="Score: 0")).to_be_visible()
         menu(page, "Past matches")
-        expect(page.get_by_text("Ada: 1")).to_be_visible()
         tap(page, "Ada 2", exact=False)
         expect(page.get_by_role("link", name="Export the record")).to_be_visible()
         look(page, "replay")
@@ -92,7 +93,7 @@ def test_happy_families_from_set_up_through_a_restart_to_a_win(open_phone, look)
             tap(page, card)
             look(page, "answer")
             tap(page, answer)
-            expect(page.get_by_role("button", name=answer)).to_have_count(0)
+            expect(page.locator("[data-id=answer]")).to_have_count(0)
         expect(page.get_by_text("Was every ask entered?")).to_be_visible()
         tap(page, "No, some were left out")
         expect(page.locator(".doubt, .call")).to_have_count(0)
@@ -190,7 +191,7 @@ def test_a_phone_joins_by_short_code_and_another_is_the_camera(open_phone, look)
         )
         tap(camera, "Start the camera")
         expect(page.get_by_role("img", name="What the camera sees")).to_be_visible()
-        tap(page, "Next")
+        to_the_players(page)
         tap(page, "Find the seats")
         expect(page.get_by_text("Player 1, lay any card")).to_be_visible()
         expect(page.get_by_role("img", name="What the camera sees")).to_have_js_property("naturalWidth", 960)
@@ -245,6 +246,7 @@ def test_teaching_families_with_a_retake_and_their_own_names(open_phone, look, a
         look(page, "teach-families")
         tap(page, "Save")
         expect(page.get_by_role("radio", name="Trades")).to_be_checked()
+        tap(page, "Next")
         tap(page, "Start")
         expect(page.locator(".family")).to_have_text(["2", "Bakers"])
 
@@ -261,7 +263,7 @@ def test_the_pages_need_nothing_that_safari_15_lacks_and_many_tabs_share_one_bro
                 earlier.evaluate("window.away = true; document.dispatchEvent(new Event('visibilitychange'))")
             (page := context.new_page()).goto(table.link)
             expect(page.get_by_text("Ways to mount")).to_be_visible()
-        tap(page, "Next")
+        to_the_players(page)
         tap(page, "Start")
         enter(page, "Player 1", "Priest")
         tap(page, "Menu")

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.helpers import END, ask, card, family, play, serving, won_by_ada
-from tests.pages.taps import choose, menu, seat, settled, tap, tell
+from tests.pages.taps import choose, menu, seat, settled, tap, tell, to_the_players
 
 THREE = ["play", "--camera", "none", "--players", "Ada,Bo,Cy"]
 FAMILIES = [*THREE, "--game", "happy-families"]
@@ -45,7 +45,7 @@ def test_a_double_tap_is_one_tap(open_phone):
 
     with serving("play", "--camera", "none", "--option", "hearts=2") as table:
         page = open_phone(table.link)
-        tap(page, "Next")
+        to_the_players(page)
         page.get_by_text("House rules").click()
         page.get_by_label("Head start 2").fill("1")
         twice("Start")
@@ -105,5 +105,5 @@ def test_a_gentle_hint_shows_cards_and_no_name(open_phone, look):
     with serving(*FAMILIES, "--option", "gentle=yes") as table:
         page = open_phone(table.link)
         tell(page, family(0, "fox"), family(2, "fox"))
-        expect(page.locator("#notices")).to_have_text("Let's look at these again together")
+        expect(page.locator("#notices .doubt")).to_have_text("Let's look at these again together")
         look(page, "gentle")

@@ -9,6 +9,7 @@ from typer.main import get_command
 from companion.cli import app
 from tests.helpers import card, hand, photo_of, run
 from tests.released.conftest import RELEASE, client_of, holds
+from vision.cards.deck import load_deck
 
 TABLE = "--game --rules --players --deck --option --seats --model"
 SERVER = "--host --port --no-browser"
@@ -34,8 +35,8 @@ def test_a_command_takes_its_flags(name):
     assert set(COMMANDS[name].split()) <= {flag for one in command.params for flag in one.opts + one.secondary_opts}
 
 
-def test_scan_prints_corners_card_and_confidence(old_home, court, tmp_path):
-    cv2.imwrite(str(path := tmp_path / "a.jpg"), photo_of(court, [["guard", "back"]])[0])
+def test_scan_prints_corners_card_and_confidence(old_home, tmp_path):
+    cv2.imwrite(str(path := tmp_path / "a.jpg"), photo_of(load_deck(old_home / "decks/ours"), [["guard", "back"]])[0])
     line = json.loads(run("scan", "--json", "--deck", "ours", path).stdout)
     assert (line["file"], [one["card"] for one in line["cards"]]) == (str(path), ["guard", "back"])
     assert all([len(xy) for xy in one["corners"]] == [2] * 4 and 0 < one["confidence"] <= 1 for one in line["cards"])

@@ -54,11 +54,11 @@ def test_case_italian_names_and_stray_files_make_no_difference(tmp_path):
     folder = shutil.copytree(locate("court"), tmp_path / "mazzo")
     for old, new in (("guard.png", "Guardia.PNG"), ("king.png", "RE.png"), ("back.png", "Back.png")):
         (folder / old).rename(folder / new)
-    shutil.copy(folder / "prince.png", folder / "principe.2.png")
+    shutil.copy(folder / "prince.png", folder / "principe.3.png")
     for stray in ("Thumbs.db", "._baron.png", "notes.txt", "box.jpg"):
         (folder / stray).write_text("not a picture")
     deck = Setup(deck=str(folder)).load_deck()
-    assert (list(deck.pictures), len(deck.pictures["prince"])) == (list(Setup().files()), 2)
+    assert (list(deck.pictures), len(deck.pictures["prince"])) == (list(Setup().files()), 3)
 
 
 def test_teaching_warns_of_blur_glare_and_twins(court):

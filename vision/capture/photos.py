@@ -38,7 +38,7 @@ def _in_eight_bits(image: Image.Image) -> Image.Image:
 def read_photo(source: Path | bytes, longest: int = 2400) -> tuple[Picture, float]:
     """The upright picture, shrunk to at most `longest` pixels, and how many times larger the original is."""
     name = str(source) if isinstance(source, Path) else "the photo"
-    too_large = InputError(f"{name} has more than {MOST_PIXELS // 1_000_000} megapixels; take a smaller one")
+    too_large = InputError(f"{name} has more than {MOST_PIXELS // 1_000_000} megapixels; take a smaller one", "photo")
     try:
         with _open(source if isinstance(source, Path) else io.BytesIO(source)) as image:
             if image.width * image.height > MOST_PIXELS:
@@ -56,7 +56,7 @@ def read_photo(source: Path | bytes, longest: int = 2400) -> tuple[Picture, floa
         raise
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
         cause = getattr(error, "strerror", None) or "it is damaged, or not a JPEG, PNG, WebP or HEIC picture"
-        raise InputError(f"cannot read {name}: {cause}") from None
+        raise InputError(f"cannot read {name}: {cause}", "photo") from None
     if upright.has_transparency_data:
         upright = Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright.convert("RGBA"))
     return cv2.cvtColor(np.asarray(upright.convert("RGB")), cv2.COLOR_RGB2BGR), full / max(upright.size)

@@ -38,9 +38,18 @@ def read_hole_card(finder: Finder, namer: Namer, poses: PoseSearch, photo: Pictu
     """Its `card` is None unless the reading is sure; a likeness above `LIKELY` then says that some card is there."""
     scale = min(1, LONGEST / max(photo.shape[:2]))
     small = resized(photo, scale)
-    picture = cv2.convertScaleAbs(small, alpha=float(np.clip(_SHADE / max(1, np.percentile(small, 12)), 1, 6)))
+    gain, best = float(np.clip(_SHADE / max(1, np.percentile(small, 12)), 1, 6)), Sighting(None, rectangle(1, 1), 0)
+    # What brings a dark card out burns a pale one.
+    for alpha in (gain, gain / 2) if gain > 1.3 else (gain,):
+        if best.card is None:
+            seen = _read(finder, namer, poses if thorough else None, cv2.convertScaleAbs(small, alpha=alpha))
+            best = max(best, seen, key=lambda one: (one.card is not None, one.likeness))
+    return replace(best, quad=best.quad / scale)
+
+
+def _read(finder: Finder, namer: Namer, poses: PoseSearch | None, picture: Picture) -> Sighting:
     best = Sighting(None, rectangle(1, 1), 0)
-    slowly = _by_its_picture(namer, poses, picture) if thorough else ()
+    slowly = _by_its_picture(namer, poses, picture) if poses else ()
     for guess in chain(_by_its_edges(finder, namer, picture), slowly):
         seen = _around_the_fingers(namer, picture, replace(guess, card=namer.cards[guess.template]))
         if seen.likeness >= _NAMED and (other := _by_its_print(namer, picture, seen)[0]).card != seen.card:
@@ -49,7 +58,7 @@ def read_hole_card(finder: Finder, namer: Namer, poses: PoseSearch, photo: Pictu
         best = max(best, seen, key=lambda one: (one.card is not None, one.likeness))
         if best.card and best.likeness > _PLAIN:
             break
-    return replace(best, quad=best.quad / scale)
+    return best
 
 
 def _is_sure(namer: Namer, picture: Picture, seen: Sighting) -> bool:
@@ -89,9 +98,9 @@ def _around_the_fingers(namer: Namer, picture: Picture, seen: Sighting) -> Sight
 
 
 def _by_its_edges(finder: Finder, namer: Namer, picture: Picture) -> Iterator[Sighting]:
-    finds = [find for size in _LOOKS for find in finder.find(picture, size / max(picture.shape), least=0.15)[:1]]
-    for find in sorted(finds, key=lambda find: -find.confidence):
-        yield namer.name(picture, find.quad, persist=False)
+    for size in _LOOKS:
+        for find in finder.find(picture, size / max(picture.shape), least=0.15)[:1]:
+            yield namer.name(picture, find.quad, persist=False)
 
 
 def _by_its_picture(namer: Namer, poses: PoseSearch, picture: Picture) -> Iterator[Sighting]:

@@ -16,8 +16,12 @@ _REMEMBERED = 64
 """Frames: about four seconds."""
 _BEFORE, _AFTER = 0.6, 0.15
 """Seconds around a card's coming to rest in which its own arm is the one in view."""
-_AN_ARM = 0.45
+_AN_ARM = 0.35
 """The share of a ray that is not the table."""
+_LINGERING = 0.5
+"""How much less such an arm counts."""
+_TWO_ARMS = 0.4
+"""The share of the plainest arm's showing at which another leaves it open whose card it is."""
 
 
 class Arms:
@@ -32,10 +36,15 @@ class Arms:
         spots = (centre(quad) + _WAYS[:, None] * _ALONG[:, None] * length(quad)) / self._motion.shrink
         x, y = np.clip(spots, 0, np.array(self._motion.foreground.shape[::-1]) - 1).astype(int).transpose(2, 0, 1)
         rays = [mask[y, x].mean(axis=1) for t, mask in self._seen if at_rest - _BEFORE <= t <= at_rest + _AFTER]
+        # A hand that lay there already did not bring it.
+        before = [mask[y, x].mean(axis=1) for t, mask in self._seen if t < at_rest - 2 * _BEFORE][-1:]
+        rays = [ray * (1 - _LINGERING * before[0]) for ray in rays] if before else rays
         if not rays or np.max(rays) < _AN_ARM:
             return None
         filled = (np.array(rays) ** 3).sum(axis=0)
         near_the_best = _WAYS[filled.argmax()] @ _WAYS.T > 0.8
+        if filled[_WAYS[filled.argmax()] @ _WAYS.T < 0.5].max() > _TWO_ARMS * filled.max():
+            return None
         way = (filled * near_the_best) @ _WAYS
         across, down = (way / np.linalg.norm(way)).round(2).tolist()
         return across, down

@@ -76,16 +76,28 @@ class Strangers:
         return outlook
 
     def _better(self, frame: Picture, quad: Quad, outlook: Outlook, likeness: float) -> Outlook | None:
-        if (enough := max(_PLAIN, likeness + _BETTER, 1 - _MISFIT_LEFT * (1 - likeness))) >= 1:
+        if _enough(likeness) >= 1:
             return None
-        flipped = cv2.flip(frame, 1), turned(np.asarray((frame.shape[1], 0) + quad[::-1] * (-1, 1), np.float32), 2)
+        flipped, own = cv2.flip(frame, 1), outlook.reader.namer
         for reader in (outlook.reader, *(() if self._named else self._other_decks())):
             for flip in (True,) if reader is outlook.reader else (False, True):
-                picture, box = flipped if flip else (frame, quad)
+                picture, box = (flipped, _mirrored(quad, frame)) if flip else (frame, quad)
                 seen = reader.namer.name(picture, box, persist=False)
-                if seen.likeness >= enough and seen.card != BACK:
+                if seen.card == BACK or seen.likeness < _enough(likeness):
+                    continue
+                # The present way may only have had a poorer outline.
+                again = own.name(frame, _mirrored(seen.quad, frame) if flip else seen.quad, persist=False)
+                if seen.likeness >= _enough(again.likeness):
                     return Outlook(reader, outlook.mirrored != flip)
         return None
+
+
+def _enough(likeness: float) -> float:
+    return max(_PLAIN, likeness + _BETTER, 1 - _MISFIT_LEFT * (1 - likeness))
+
+
+def _mirrored(quad: Quad, frame: Picture) -> Quad:
+    return turned(np.asarray((frame.shape[1], 0) + quad[::-1] * (-1, 1), np.float32), 2)
 
 
 def _alike(a: Picture, b: Picture) -> bool:

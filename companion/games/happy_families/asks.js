@@ -29,7 +29,7 @@ export function askForm(scene, ask, save, redraw) {
     ask.card
       ? h(".stack", { "data-id": "answer" }, button([cardPicture(scene, ask.card, ""), cardName(ask.card)], () => pick(undefined)),
           seated.filter((player) => player !== ask.player).map((target) =>
-            h(".row.tight", {}, token(target), h("b.grow", {}, players[target]), answers(scene, ask, target, save))))
+            h(".row.tight", {}, token(scene, target), h("b.grow", {}, players[target]), answers(scene, ask, target, save))))
       : cardGrid(scene, likely, () => false, pick),
   ];
 }

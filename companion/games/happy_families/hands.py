@@ -12,10 +12,10 @@ _FALSE = (), 0
 class Hands:
     """Cards are numbered family by family. With `dealt` false, nothing is known of how many anybody holds."""
 
-    def __init__(self, seated: Sequence[int], families: int, members: int, dealt: bool) -> None:
+    def __init__(self, seated: Sequence[int], families: int, members: int, dealt: bool, deal: int = HAND_SIZE) -> None:
         self._members, self._cards, self.counted = members, families * members, dealt
         # With no count to go by, every hand and the pile each have room for the whole deck.
-        size = min(HAND_SIZE, self._cards // len(seated)) if dealt else self._cards
+        size = min(deal, self._cards // len(seated)) if dealt else self._cards
         self._places = {player: (1 << size) - 1 << size * seat for seat, player in enumerate(seated)}
         self._next = size * len(seated)
         self._end = self._cards if dealt else self._next + 3 * self._cards

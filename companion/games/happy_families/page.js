@@ -1,51 +1,80 @@
 // Happy Families on the page: pictures first, for players who cannot read yet.
-// @ts-nocheck
 import { app, preference } from "../api.js";
 import { button, chips, fill, h, tick } from "../dom.js";
-import { cardPicture, editable, playerChips, token } from "../pieces.js";
+import { cardPicture, editable, notice, playerChips, token } from "../pieces.js";
 import { handsOf } from "../policeman.js";
 import { cardName, familyName, t } from "../words.js";
 import { askForm, askPad, familyOf } from "./asks.js";
 
+/** @import { Child, Entry, Hands, Play, Scene, Setup } from "../types.js" */
+
 const MEMBERS = ["grandfather", "grandmother", "father", "mother", "son", "daughter"];
+/** @type {(scene: Scene) => string[]} */
 const families = (scene) => [...new Set(scene.cards.map(familyOf))];
+/** @type {(scene: Scene, family: string, alt?: string) => HTMLElement} */
 const portrait = (scene, family, alt = familyName(family)) =>
   cardPicture(scene, scene.cards.find((card) => familyOf(card) === family) ?? `${family}/${MEMBERS[0]}`, alt);
 
 export const mostInHand = 200;
+/** @type {(used: (string | null)[]) => string[]} */
 export function teachable(used) {
-  const parts = used.filter((card) => card?.includes("/")).map((card) => card.split("/"));
+  const parts = used.flatMap((card) => (card?.includes("/") ? [card.split("/")] : []));
   const names = new Set(parts.map(([family]) => family));
   const members = parts.length ? new Set(parts.map(([, member]) => member)) : MEMBERS;
   return [...names.add(String(names.size + 1))].flatMap((family) => [...members].map((member) => `${family}/${member}`));
 }
+/** @type {(scene: Scene) => string[]} */
 export const inPlay = (scene) => scene.cards;
 export const kinds = ["ask", "family", "pile-empty", "gap"];
-export const picture = (scene, event) => (event.card ? cardPicture(scene, event.card) : portrait(scene, event.family));
+/** @type {(scene: Scene, event: Play) => Child} */
+export const picture = (scene, event) => (event.card ? cardPicture(scene, event.card) : portrait(scene, event.family ?? ""));
 export const preferences = ["asks"];
 export const levels = ["table", "spot"];
 
+/** @type {(scene: Scene, kind?: string) => Play} */
 export function blank(scene, kind = "ask") {
   const player = scene.match.round?.turn ?? scene.match.seated[0];
   return ["ask", "family"].includes(kind) ? { event: kind, player } : { event: kind };
 }
 
-export const score = (points) => (points > 7 ? `★ ${points}` : "★".repeat(points) || "☆");
+/** @type {(points: number) => Child} */
+export const score = (points) => (points > 5 ? `★ ${points}` : points ? Array.from({ length: points }, () => h("span.star", {}, "★")) : "☆");
+export const spoken = ["family"], cheered = "family", states = () => [];
+export const recap = { colours: { paper: "#eef8fd", band: "#14618f", ink: "#22303c" }, mark: (/** @type {number} */ points) => `★${points}`, moments: [] };
 
+/** @param {Scene} scene */
+export function guide({ match: { round, players, options } }) {
+  if (!round.started || round.over) return [t("guide.family.deal", { count: round.dealt }), t("guide.anybody")];
+  return [round.turn === null ? t("guide.family.ask") : t("guide.family.turn", { player: players[round.turn] }),
+    t(`guide.family.${options?.next ?? "left"}`), round.pile !== null && t("guide.pile", { count: round.pile })];
+}
+
+/** @type {(scene: Scene, player: number, edit?: (entry: Entry) => unknown) => Child} */
 export function seat(scene, player, edit) {
   const laid = Object.entries(scene.match.round?.down ?? {}).filter(([, one]) => one.player === player);
   return laid.map(([family, { line }]) => editable(scene, line, portrait(scene, family), edit));
 }
 
-export const notices = () => null;
+// The family that has just gone down, with all its members.
+/** @type {(scene: Scene) => Child} */
+export function notices(scene) {
+  const last = scene.match.recent[scene.match.recent.length - 1], { family = "", player = 0 } = last?.event ?? {};
+  if (!last || scene.match.round.down[family]?.line !== last.line) return null;
+  const members = scene.cards.filter((card) => familyOf(card) === family).map((card, place) => h("", { style: { "--place": place } }, cardPicture(scene, card)));
+  return notice("whole", last.id, h(".row.tight", {}, token(scene, player), h("h2", {}, describe(last.event, () => scene.match.players[player]))),
+    h(".cards", { style: { "--across": members.length } }, members));
+}
+/** @type {(scene: Scene, known: { hands: Hands }) => Child} */
 export const desk = (scene, { hands }) => [askPad(scene), h("section.panel", { "data-id": "desk", "aria-label": t("desk") }, handsOf(scene, hands))];
 
+/** @type {(scene: Scene) => Child} */
 export function table(scene) {
   const { round, players } = scene.match;
   const down = new Map(Object.entries(round?.down ?? {}));
+  /** @type {(family: string) => Child} */
   const tile = (family) => {
     const laid = down.get(family);
-    const owner = laid && [token(laid.player), h("span.unseen-text", {}, `: ${players[laid.player]}`)];
+    const owner = laid && [token(scene, laid.player), h("span.unseen-text", {}, `: ${players[laid.player]}`)];
     return h(laid ? ".family.down" : ".family", {}, portrait(scene, family, ""), familyName(family), owner);
   };
   const unchecked = [...down].filter(([, laid]) => !laid.checked && laid.seen && !round.over);
@@ -59,12 +88,14 @@ export function table(scene) {
   ];
 }
 
+/** @type {(event: Play, name: (player?: number) => string) => string | undefined} */
 export function describe(event, name) {
-  if (event.event === "family") return t("event.family", { player: name(event.player), family: familyName(event.family) });
+  if (event.event === "family") return t("event.family", { player: name(event.player), family: familyName(event.family ?? "") });
   if (event.event !== "ask") return undefined;
-  return t(event.given ? "event.given" : "event.denied", { player: name(event.player), other: name(event.target), card: cardName(event.card) });
+  return t(event.given ? "event.given" : "event.denied", { player: name(event.player), other: name(event.target ?? 0), card: cardName(event.card ?? "") });
 }
 
+/** @type {(scene: Scene, event: Play, save: (event: Play) => unknown) => Child} */
 export function form(scene, event, save) {
   if (event.event === "ask") {
     const box = h(".stack"), draw = () => fill(box, askForm(scene, event, save, draw));
@@ -72,19 +103,25 @@ export function form(scene, event, save) {
     return box;
   }
   if (event.event !== "family") return button(t("save"), () => save(event), "primary");
+  /** @type {(family: string) => Child} */
   const choose = (family) =>
     button([portrait(scene, family, ""), familyName(family)], () => save({ ...event, family, cards: null }), "plain", { "aria-pressed": String(family === event.family) });
   return [playerChips(scene, t("who"), event.player, (player) => (event.player = player)), h(".cards", {}, families(scene).map(choose))];
 }
 
+/** @type {(scene: Scene, entry: Entry, send: (said: object) => unknown) => Child} */
 export const challengeForm = (scene, { event: ask }, send) =>
-  [ask.target, ask.player].map((target) => button([token(target), t("challenge.player", { player: scene.match.players[target] })], () => send({ target })));
+  [ask.target ?? 0, ask.player ?? 0].map((target) => button([token(scene, target), t("challenge.player", { player: scene.match.players[target] })], () => send({ target })));
 
+/** @type {(setup: Setup, set: (name: string, value: unknown) => void) => Child} */
 export const options = (setup, set) => [
   chips(t("option.score"), ["families", "rounds"].map((v) => [v, t(`option.score.${v}`)]), setup.options.score ?? "families", (v) => set("score", v)),
+  chips(t("option.deal"), [5, 6, 7].map((v) => [v, v]), setup.options.deal ?? 7, (v) => set("deal", v)),
+  chips(t("option.next"), ["left", "asked"].map((v) => [v, t(`option.next.${v}`)]), setup.options.next ?? "left", (v) => set("next", v)),
   tick(t("option.gentle"), Boolean(setup.options.gentle), (on) => set("gentle", on || undefined)),
 ];
 
+/** @type {(setup: Setup) => Child} */
 export const setupNote = (setup) =>
   setup.rules === "standard" && setup.players.length > 2 && t(setup.players.length > 5 ? "family.no_pile" : "family.ends_early");
 export const rulesCard = () => [];

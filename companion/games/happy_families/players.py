@@ -19,12 +19,13 @@ class FamilyGame:
     rng: Random
     cheat: str | None = None
     """`denial` or `ask`, committed at the first chance and followed by a look at the culprit's hand."""
+    deal: int = 7
     events: list[Event] = field(default_factory=list)
     culprit: int | None = None
 
     def play(self) -> "FamilyGame":
         self._pile = self.rng.sample(list(self.cards), len(self.cards))
-        size = min(7, len(self.cards) // self.players)
+        size = min(self.deal, len(self.cards) // self.players)
         self._hands = [[self._pile.pop() for _ in range(size)] for _ in range(self.players)]
         self._members = len(self.cards) // len(set(map(_family, self.cards)))
         for player in range(self.players):

@@ -8,7 +8,7 @@ from companion.core.errors import IllegalEventError, RefusalError
 from companion.core.events import Answer, Ask, Challenge, Event, Family, Gap, Hand, Header, PileEmpty, Ruling
 from companion.core.verdict import Call, Explanation, Phrase, Result, Round
 from companion.games.happy_families.deal import Blame
-from companion.games.happy_families.hands import Hands
+from companion.games.happy_families.hands import HAND_SIZE, Hands
 from companion.games.happy_families.turns import Turns
 
 _RULE_ORDER = ("turn", "family", "ask", "denial")
@@ -27,8 +27,9 @@ class FamilyRound(Round):
 
     def follow_again(self) -> None:
         self.down: dict[str, tuple[int, Family]] = {}
-        self._hands = Hands(self.seated, self.families, self.members, dealt=True)
-        self._turns = Turns(self.seated, self._hands.sizes, self._hands.pile)
+        self._hands = Hands(self.seated, self.families, self.members, True, self.header.option("deal", HAND_SIZE))
+        self._dealt = min(self._hands.sizes.values())
+        self._turns = Turns(self.seated, self._hands.sizes, self._hands.pile, self.header.option("next") == "asked")
         self._to_the_last = self.header.rules == "last-family" or self._hands.pile == 0
         self._told = self._played_on = False
         self._missed: tuple[int, Ask, int] | None = None
@@ -243,7 +244,11 @@ class FamilyRound(Round):
             winners, choices = None, [Answer(winners=(player,)) for player in in_reach]
         elif left and not self.end and (self._to_the_last or not self.pile_is_empty or self._played_on):
             winners = None
-        points = dict.fromkeys(winners or (), 1) if self.header.option("score") == "rounds" else counts
+        points = (
+            dict.fromkeys(winners or (), 1)
+            if self.header.option("score") == "rounds" or self.header.option("score_only")
+            else counts
+        )
         return Result(winners, points, choices, tally)
 
     def explanation(self, result: Result) -> Explanation:
@@ -285,6 +290,8 @@ class FamilyRound(Round):
                 }
                 for family, (line, laid) in self.down.items()
             },
+            "dealt": self._dealt,
+            "pile": self._turns.pile if self._told else None,
             "pile_empty": self.pile_is_empty,
             "provisional": self.pile_is_empty and not self.end and len(self.down) < self.families,
             "challengeable": asks[-1:],

@@ -20,6 +20,10 @@ class HappyFamilies(Rules):
     def check_header(self, header: Header) -> None:
         if header.option("score", "families") not in SCORES:
             raise IllegalEventError("option.choice", option="score", choices=", ".join(SCORES))
+        if header.option("next", "left") not in ("left", "asked"):
+            raise IllegalEventError("option.choice", option="next", choices="left, asked")
+        if type(deal := header.option("deal", 1)) is not int or not 1 <= deal <= 99:
+            raise IllegalEventError("option.number", option="deal")
 
     def checked(self, header: Header, event: Event) -> Event:
         if isinstance(event, Card | Aside):

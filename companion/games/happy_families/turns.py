@@ -6,7 +6,8 @@ from companion.core.events import Ask
 
 
 class Turns:
-    def __init__(self, seated: Sequence[int], sizes: Mapping[int, int], pile: int) -> None:
+    def __init__(self, seated: Sequence[int], sizes: Mapping[int, int], pile: int, asked_goes_next: bool) -> None:
+        self._asked_goes_next = asked_goes_next
         self._seated, self._sizes = tuple(seated), dict(sizes)
         self.pile: int | None = pile
         """None once asks have gone untold, until the pile is seen to be empty."""
@@ -70,7 +71,8 @@ class Turns:
             self._sizes[ask.player] += 1
             self._sizes[ask.target] = max(0, self._sizes[ask.target] - 1)
         self.unsure = ask.player if drew and ask.lucky is None else None
-        self._due = [ask.player if ask.given or (drew and ask.lucky) else self._from(ask.player)[1], *passed_over]
+        following = ask.target if self._asked_goes_next else self._from(ask.player)[1]
+        self._due = [ask.player if ask.given or (drew and ask.lucky) else following, *passed_over]
 
     def laid(self, player: int, members: int) -> None:
         self._sizes[player] = max(0, self._sizes[player] - members)

@@ -13,7 +13,7 @@ let asked = "", askedAt = 0, starter = -1, aimed = { id: "", target: -1 };
 
 /** @type {(scene: Scene, players: number[], choose: (player: number) => unknown) => Child} */
 const people = (scene, players, choose) =>
-  h(".row", {}, players.map((player) => button([token(player), scene.match.players[player]], () => choose(player), "", { "data-id": player })));
+  h(".row", {}, players.map((player) => button([token(scene, player), scene.match.players[player]], () => choose(player), "", { "data-id": player })));
 
 /** @param {Scene} scene */
 export function aim(scene) {
@@ -47,7 +47,7 @@ function question(scene, { hands, step, possible }) {
   if (asked !== (asked = `${kind} ${player}`)) askedAt = Date.now() - app.sentAt < 1000 ? 0 : Date.now();
   if (round.started) starter = -1;
   if (kind === "waits") return null;
-  const title = h("h2", {}, token(player), " ", t(`desk.${dealt ? "dealt" : kind}`, { player: players[player] }));
+  const title = h("h2", {}, token(scene, player), " ", t(`desk.${dealt ? "dealt" : kind}`, { player: players[player] }));
   if (kind === "holds" || kind === "drew") {
     /** @param {string} card */
     const send = (card) => Date.now() - askedAt > ON_ITS_WAY_MS && api("POST", "desk", { player, card, kind });

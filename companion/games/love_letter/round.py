@@ -290,7 +290,10 @@ class LetterRound(Round):
                 [{"card": card, "line": at} for at, player, card in laid if player == p]
                 for p in range(len(self.header.players))
             ],
-            "aside": [event.card for _, event in self.played if isinstance(event, Aside)],
+            "aside": [{"card": event.card, "line": at} for at, event in self.played if isinstance(event, Aside)],
+            "pile": min(reading.pile for reading in readings),
+            "lays": desk.victim(readings),
+            "may_be_over": self.could_be_over(),
             "unseen": self.unseen,
             "challengeable": hands.challengeable(self.cards),
             "to_show": sorted(p for p in holding if seen[p] < 1 + (p == on_turn)),

@@ -1,5 +1,4 @@
 // The camera's view with its seats, and choosing the camera.
-// @ts-nocheck
 import { api, app } from "./api.js";
 import { button, chips, draggable, fill, h, sheet, toast } from "./dom.js";
 import { t } from "./words.js";
@@ -16,17 +15,19 @@ export function cameraView() {
   const notes = h(".stack");
   const view = h(".view", {}, picture, markers);
   const whole = h(".stack", {}, view, notes);
-  let loaded, seated, dragging = false;
+  let loaded = "", seated = "", dragging = false;
+  /** @type {(player: number, name: string) => HTMLElement} */
   const marker = (player, name) =>
     draggable(h("button.seat", { type: "button" }, name), () => view, app.state.seats[player], () => (dragging = true), async (place) => {
       const seats = app.state.seats.map((old, seat) => (seat === player ? place : old));
       seated = JSON.stringify([seats, names()]);
       await api("PUT", "seats", { seats }).finally(() => (dragging = false));
     });
-  const names = () => app.state.match?.seated.map((p) => [p, app.state.match.players[p]]) ?? [...app.state.setup.players.entries()];
+  /** @type {() => [number, string][]} */
+  const names = () => app.state.match?.seated.map((p) => [p, app.state.match?.players[p] ?? ""]) ?? [...app.state.setup.players.entries()];
   const refresh = () => {
     const { camera, seats, demo } = app.state;
-    const wanted = camera.discreet ? `table-${camera.pictures}` : Date.now();
+    const wanted = camera.discreet ? `table-${camera.pictures}` : String(Date.now());
     view.hidden = !camera.ready;
     if (camera.ready && picture.complete && wanted !== loaded && !document.hidden) picture.src = `/api/camera.jpg?${(loaded = wanted)}`;
     if (!demo && !dragging && seated !== (seated = JSON.stringify([seats, names()])))
@@ -42,6 +43,7 @@ export function cameraView() {
 export async function cameraChoice() {
   const [webcams, current] = [await api("GET", "cameras"), app.state.camera.name];
   const invitation = h(".stack");
+  /** @type {(name: string) => Promise<void>} */
   const invite = async (name) => {
     const link = name === "phone" && (await api("GET", "invitation?camera=true"));
     fill(invitation, link && [
@@ -51,8 +53,10 @@ export async function cameraChoice() {
       h("p.soft", {}, t("camera.warning")),
     ]);
   };
-  const thumbnail = (number) => h("img", { alt: "", src: `/api/cameras/${number}.jpg`, onerror: ({ target }) => target.remove() });
-  const choices = [...webcams.map((name, number) => [name, thumbnail(number), name]), ["phone", t("camera.choose.phone")], ["none", t("camera.choose.none")]];
+  /** @type {(number: number) => HTMLElement} */
+  const thumbnail = (number) => h("img", { alt: "", src: `/api/cameras/${number}.jpg`, onerror: (/** @type {any} */ { target }) => target.remove() });
+  /** @type {[string, ...any[]][]} */
+  const choices = [...webcams.map((/** @type {string} */ name, /** @type {number} */ number) => [name, thumbnail(number), name]), ["phone", t("camera.choose.phone")], ["none", t("camera.choose.none")]];
   if (!choices.some(([name]) => name === current)) choices.unshift([current, current]);
   await invite(current);
   return [chips(t("camera.choose"), choices, current, (name) => api("PUT", "camera", { name }).then(() => invite(name))), invitation];

@@ -1,14 +1,17 @@
 // Claiming a seat, showing a hand to the referee alone, and challenging a play.
-// @ts-nocheck
 import { api, app, tell } from "./api.js";
 import { button, filePicker, h, sheet } from "./dom.js";
 import { cardGrid, cardPicture, describe, playerChips, token } from "./pieces.js";
 import { cardName, t } from "./words.js";
 
+/** @import { Entry, Scene } from "./types.js" */
+
+/** @type {(scene: Scene, then?: () => unknown) => void} */
 export function claimSeat(scene, then = () => {}) {
   sheet(t("seat.title"), (self) => {
     const { claimed, me } = app.state;
     const name = h("input", { maxlength: 40 });
+    /** @type {(role: string | null, free?: boolean) => Promise<void>} */
     const take = async (role, free) => {
       if (free) await api("DELETE", `role/${role}`);
       await api("PUT", "role", { role, name: name.value });
@@ -16,43 +19,49 @@ export function claimSeat(scene, then = () => {}) {
       self.close();
       then();
     };
+    /** @type {(role: string, ...label: any[]) => HTMLElement} */
     const place = (role, ...label) => {
       const taken = claimed.includes(role) && me.role !== role;
       const sure = () => (!taken || confirm(t("seat.sure"))) && take(role, taken);
       return button([label, taken && h("span.soft", {}, t("seat.taken"))], sure, me.role === role ? "primary" : "");
     };
     return [
-      scene.match.seated.map((player) => place(String(player), token(player), scene.match.players[player])),
+      scene.match.seated.map((player) => place(String(player), token(scene, player), scene.match.players[player])),
       h(".panel.stack", {}, place("policeman", t("seat.policeman")), h("label.stack", {}, t("desk.name"), name)),
       me.role && button(t("seat.leave"), () => take(null)),
     ];
   });
 }
 
+/** @type {(scene: Scene, player?: number) => void} */
 export function showHand(scene, player) {
   const role = app.state.me.role;
   if (!role) return claimSeat(scene, () => app.state.me.role && showHand(scene, player));
   player = role === "policeman" ? (player ?? scene.match.round?.turn ?? scene.match.seated[0]) : Number(role);
   sheet(t("hand.title"), (self) => {
-    let cards = [], doubted;
+    let cards = /** @type {string[]} */ ([]), doubted = "";
     const send = async () => {
       const sure = doubted === `${player} ${cards}`;
       doubted = `${player} ${cards}`;
       await api("POST", "hand", { player, cards, sure });
       self.close();
     };
+    /** @type {(photo: File) => Promise<void>} */
     const read = async (photo) => {
       cards = (await api("POST", "hand/photo", photo)).cards;
       draw();
       if (!cards.length) throw new Error("hand.nothing");
     };
+    /** @type {(card: string) => void} */
     const tap = (card) => {
       const unique = scene.match.members && cards.includes(card);
       cards = unique ? cards.filter((held) => held !== card) : [...cards, card].slice(-scene.game.mostInHand);
       draw();
     };
+    /** @type {(card: string, index: number) => HTMLElement} */
     const drop = (card, index) =>
       button(cardPicture(scene, card, ""), () => (cards.splice(index, 1), draw()), "plain", { "aria-label": `${t("remove")}: ${cardName(card)}` });
+    /** @type {() => void} */
     const draw = () =>
       self.show(
         h("p.soft", {}, t("hand.help")),
@@ -66,9 +75,10 @@ export function showHand(scene, player) {
   });
 }
 
+/** @type {(scene: Scene, entry: Entry) => void} */
 export function challenge(scene, entry) {
   sheet(`${t("challenge")}: ${describe(scene, entry.event)}`, (self) =>
-    scene.game.challengeForm(scene, entry, async (said) => {
+    scene.game.challengeForm(scene, entry, async (/** @type {object} */ said) => {
       await tell({ event: "challenge", ...said }, { about: entry.id });
       self.close();
     }));

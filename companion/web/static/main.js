@@ -1,37 +1,34 @@
 // Puts the page together from the table's state.
-// @ts-nocheck
 import { api, app, connect, preference, tell } from "./api.js";
 import { board } from "./board.js";
 import { advice, cameraSheet, cameraView } from "./camera.js";
-import { button, fill, h, refreshSheets } from "./dom.js";
+import { attempt, button, fill, h, refreshSheets } from "./dom.js";
 import { addEvent, editEvent } from "./editing.js";
+import { games, loadGame } from "./games.js";
 import { holeCards } from "./hole-card.js";
-import { invite, menu } from "./menu.js";
+import { invitation, invite, menu } from "./menu.js";
 import { notices } from "./notices.js";
 import { phoneCamera } from "./phone-camera.js";
 import { desk } from "./policeman.js";
 import { setupPage } from "./setup.js";
+import { tables } from "./standings.js";
 import { announce } from "./voice.js";
 import { loadWords, t } from "./words.js";
 
-const [top, noticeBoard, page, side, bar] = ["top", "notices", "page", "side", "bar"].map((id) => document.getElementById(id));
-const games = new Map();
-let showing, pressing;
-
-async function loadGame(name) {
-  if (!games.has(name)) games.set(name, await import(`./${name}/page.js`));
-  return games.get(name);
-}
+const [top, noticeBoard, page, side, bar, trouble] = ["top", "notices", "page", "side", "bar", "trouble"].map((id) => /** @type {HTMLElement} */ (document.getElementById(id)));
+const TRY_AGAIN_MS = 3000;
+let showing = "", pressing = "";
 
 // Its getters always give the newest state, so a button that outlives an update does not act on an old one.
+/** @type {import("./types.js").Scene} */
 const scene = {
-  get match() { return app.state.match; },
+  get match() { return /** @type {import("./types.js").Match} */ (app.state.match); },
   get cards() { return app.state.cards; },
   get deck() { return app.state.setup.deck; },
-  get game() { return games.get(app.state.match.game); },
+  get game() { return games.get(this.match.game); },
 };
 
-// Pages that hold what the user is typing are built once.
+/** Pages that hold what the user is typing are built once. @type {(name: string, build: () => Node) => void} */
 function once(name, build) {
   if (showing !== name) page.replaceChildren(build());
   showing = name;
@@ -39,64 +36,78 @@ function once(name, build) {
 
 function joinForm() {
   const code = h("input.code", { inputmode: "numeric", autocomplete: "off", maxlength: 12 });
-  const onsubmit = (event) => (event.preventDefault(), api("POST", "join", { code: code.value }).then(connect));
+  const onsubmit = (/** @type {Event} */ event) => (event.preventDefault(), api("POST", "join", { code: code.value }).then(connect));
   return h("form.panel.stack", { onsubmit }, h("p", {}, t("join.help")), h("label.stack", {}, t("join.code"), code), h("button.primary", {}, t("join")));
 }
 
+/** The big screen between matches. */
+function lobby() {
+  const box = h(".lobby");
+  attempt(async () => fill(box, h(".stack", {}, tables(await api("GET", "standings"), undefined, 4)), h(".panel.stack.middle", {}, await invitation())));
+  return box;
+}
+
 function heading() {
-  const match = app.state?.match;
-  const status = !app.online ? "offline" : match?.paused ? "paused" : app.state?.camera.status;
+  const match = app.state?.match, status = !app.online ? "offline" : match?.paused ? "paused" : app.state?.camera.status;
   return [
     h(".grow", {}, h("h1", {}, match ? t(`game.${match.game}`) : "tablecop"), match?.round && h("p", {}, t("round", { number: match.round.number }))),
     app.state && app.admitted && [
-      button([h(`span.light.${status}`), t(`status.${status}`)], cameraSheet, "status"),
-      button("☰", () => menu(app.state.match && scene, loadGame), "", { "aria-label": t("menu") }),
+      button([h(`span.light.${status}`), h("span", {}, t(`status.${status}`))], cameraSheet, `status.${status}`),
+      button("☰", () => menu(app.state.match && scene), "", { "aria-label": t("menu") }),
     ],
   ];
 }
 
 function actions() {
-  const { moves, can_undo } = scene.match;
+  const { moves, can_undo, options } = scene.match;
   return [
     button(`↶ ${t("undo")}`, () => api("POST", "undo", { version: scene.match.version }), "", { disabled: !can_undo }),
-    button(`+ ${t("add")}`, () => addEvent(scene), "primary"),
-    button(t("round_over"), () => tell({ event: "end" }), "", { disabled: !moves.includes("end") }),
+    !options?.score_only && [button(`+ ${t("add")}`, () => addEvent(scene), "primary"), button(t("round_over"), () => tell({ event: "end" }), "", { disabled: !moves.includes("end") })],
   ];
 }
 
+function play() {
+  if (showing !== (showing = "board")) page.replaceChildren();
+  fill(page, board(scene, (entry) => editEvent(scene, entry)));
+  announce(scene);
+  const urgent = noticeBoard.querySelector(".call:not(.past), .doubt, .question");
+  if (urgent && urgent.textContent !== pressing) urgent.scrollIntoView({ block: "center" });
+  pressing = urgent?.textContent ?? "";
+}
+
 app.render = () => {
-  const match = app.admitted && location.pathname !== "/camera" && app.state?.match;
-  if (match && !games.has(match.game)) return void loadGame(match.game).then(app.render);
-  document.documentElement.classList.toggle("tv", preference("tv"));
+  const match = app.admitted && location.pathname !== "/camera" && app.state?.match, tv = preference("tv");
+  if (match && !games.has(match.game)) return void attempt(() => loadGame(match.game).then(app.render, () => setTimeout(() => location.reload(), TRY_AGAIN_MS)));
+  document.documentElement.classList.toggle("tv", tv);
   document.body.classList.toggle("board", Boolean(match));
+  document.body.dataset.game = match ? match.game : "";
   fill(top, heading());
   fill(bar, match && actions());
   fill(noticeBoard,
     app.state?.problem && h("p.panel.notice.call", {}, app.state.problem),
     match && app.state.camera.status === "lost" && h("p.panel.notice", {}, t("camera.lost")),
     match && [holeCards(scene), desk(scene), notices(scene), !app.state.demo && !match.round?.started && advice()]);
-  const beside = match && app.state.camera.ready && (app.state.demo || preference("tv"));
+  const beside = match && app.state.camera.ready && (app.state.demo || tv);
+  document.body.classList.toggle("beside", Boolean(beside));
   if (!beside) side.replaceChildren();
   else if (!side.children.length) side.append(cameraView());
   if (!app.admitted) once("join", joinForm);
   else if (location.pathname === "/camera") once("camera", phoneCamera);
-  else if (!match) app.state && once("setup", () => setupPage(loadGame));
-  else {
-    if (showing !== (showing = "board")) page.replaceChildren();
-    fill(page, board(scene, (entry) => editEvent(scene, entry)));
-    announce(scene);
-    refreshSheets();
-    const urgent = noticeBoard.querySelector(".call:not(.past), .doubt, .question");
-    if (urgent && urgent.textContent !== pressing) urgent.scrollIntoView({ block: "center" });
-    pressing = urgent?.textContent;
-  }
+  else if (match) play();
+  else if (app.state) once(tv ? "lobby" : "setup", tv ? lobby : setupPage);
+  refreshSheets();
 };
 
 if (location.hash === "#hole-cards") localStorage.setItem("hole-cards", "on");
 const wantsInvitation = location.hash === "#invite";
 history.replaceState(null, "", location.pathname); // The key has become a cookie, and need not stay in the address bar.
-loadWords().then(() => {
+
+function begin() {
+  trouble.hidden = true;
   app.render();
   connect();
   if (wantsInvitation) invite();
-});
+}
+/** @type {() => unknown} */
+const load = () => loadWords().then(begin, () => ((trouble.hidden = false), setTimeout(load, TRY_AGAIN_MS)));
+load();

@@ -1,16 +1,16 @@
 // The small things that every page shows: cards, players and events.
 import { button, chips, h } from "./dom.js";
-import { cardName, listed, t } from "./words.js";
+import { badge, lookOf } from "./looks.js";
+import { cardName, language, listed, t } from "./words.js";
 
 /** @import { Child, Entry, Play, Scene } from "./types.js" */
 
-const SHAPES = ["★", "●", "▲", "■", "◆", "✿"];
-/** A colour and a shape for each player, for those who cannot read a name. @param {number} player */
-export const token = (player) => h(`span.token.token-${player % 6}`, { "aria-hidden": "true" }, SHAPES[player % 6]);
+/** @type {(scene: Scene, player: number) => HTMLElement} */
+export const token = (scene, player) => badge(lookOf(scene.match.looks[player], player));
 
 /** @type {(scene: Scene, card: string, alt?: string) => HTMLElement} */
 export const cardPicture = (scene, card, alt = cardName(card)) =>
-  h("img.card", { alt, src: `/api/decks/${[scene.deck, ...card.split("/")].map(encodeURIComponent).join("/")}` });
+  h("img.card", { alt, src: `/api/decks/${[scene.deck, ...card.split("/")].map(encodeURIComponent).join("/")}?lang=${language}` });
 /** @param {string} label */
 export const unknownCard = (label) => h("span.card.missed", { role: "img", "aria-label": label }, "?");
 

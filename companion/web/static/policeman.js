@@ -13,7 +13,7 @@ export const handsOf = (scene, hands, fix) =>
     const player = Number(seat), name = scene.match.players[player];
     /** @param {string | null} card */
     const held = (card) => (!card ? unknownCard(t("desk.unknown")) : fix ? button(cardPicture(scene, card), () => fix(player, card), "plain") : cardPicture(scene, card));
-    return h(".hand", { role: "group", "aria-label": t("desk.hand", { player: name }) }, h(".row.tight", {}, token(player), h("b", {}, name)), h(".row.pile", {}, cards.map(held)));
+    return h(".hand", { role: "group", "aria-label": t("desk.hand", { player: name }) }, h(".row.tight", {}, token(scene, player), h("b", {}, name)), h(".row.pile", {}, cards.map(held)));
   }));
 
 /** @type {(scene: Scene, call: Call) => Child} */

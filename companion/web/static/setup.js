@@ -1,79 +1,69 @@
-// Set-up, in three steps the first time. Afterwards it opens on the last, with everything remembered.
-// @ts-nocheck
+// Set-up, one step a screen. After the first time it opens on the players, with everything remembered.
 import { api, app } from "./api.js";
 import { cameraChoice, cameraView, mounts } from "./camera.js";
-import { attempt, button, chips, fill, h } from "./dom.js";
+import { attempt, button, chips, fill, h, tick } from "./dom.js";
+import { loadGame } from "./games.js";
+import { badge, chooseLook, lookOf } from "./looks.js";
 import { invite } from "./menu.js";
-import { token } from "./pieces.js";
 import { teach } from "./teach.js";
-import { t } from "./words.js";
+import { language, t } from "./words.js";
 
-export function nameList(names, most, changed = () => {}) {
+/** @import { Regular } from "./standings.js" */
+
+const MOST_OFFERED = 12;
+
+/** @type {(names: string[], most: number, regulars: Regular[], changed?: () => unknown) => HTMLElement} */
+export function nameList(names, most, regulars, changed = () => {}) {
   const box = h(".stack");
-  const row = (name, seat) =>
-    h(".row.tight", {}, token(seat),
-      h("input.grow", { value: name, maxlength: 40, "aria-label": t("setup.player", { number: seat + 1 }), oninput: ({ target }) => (names[seat] = target.value) }),
-      seat > 0 && button("↑", () => edit(seat - 1, 2, names[seat], names[seat - 1]), "", { "aria-label": t("setup.earlier", { number: seat + 1 }) }),
-      names.length > 2 && button("✗", () => edit(seat, 1), "", { "aria-label": t("setup.remove", { number: seat + 1 }) }));
-  const draw = () =>
-    box.replaceChildren(...names.map(row), button(t("setup.add"), () => edit(names.length, 0, ""), "", { disabled: names.length >= most }));
+  /** @type {(name: string, seat: number) => HTMLElement} */
+  const row = (name, seat) => {
+    const number = seat + 1, look = regulars.find((one) => one.name === name)?.look;
+    return h(".row.tight", {}, button(badge(lookOf(look, seat)), () => chooseLook(filled(names)[seat], look, changed), "plain", { "aria-label": t("setup.look", { number }) }),
+      h("input.grow", { value: name, maxlength: 40, "aria-label": t("setup.player", { number }), oninput: (/** @type {any} */ { target }) => (names[seat] = target.value) }),
+      seat > 0 && button("↑", () => edit(seat - 1, 2, names[seat], names[seat - 1]), "", { "aria-label": t("setup.earlier", { number }) }),
+      names.length > 2 && button("✗", () => edit(seat, 1), "", { "aria-label": t("setup.remove", { number }) }));
+  };
+  /** @param {Regular} regular */
+  const offer = ({ name }) => button(`+ ${name}`, () => edit(names.includes("") ? names.indexOf("") : names.length, 1, name), "", { disabled: names.length >= most && !names.includes("") });
+  const draw = () => box.replaceChildren(...names.map(row), h(".row", {}, regulars.filter(({ name }) => !names.includes(name)).slice(0, MOST_OFFERED).map(offer),
+    button(t("setup.add"), () => edit(names.length, 0, ""), "", { disabled: names.length >= most })));
+  /** @type {(start: number, count: number, ...added: string[]) => unknown} */
   const edit = (...change) => (names.splice(...change), draw(), changed());
   draw();
   return box;
 }
 
+/** @param {string[]} names */
 export const filled = (names) => names.map((name, seat) => name.trim() || t("setup.player", { number: seat + 1 }));
+/** @param {string} game */
+export const kitLink = (game) => h("a.button", { href: `/api/kits/${game}.pdf?lang=${language}&paper=${/-(US|CA)$/.test(navigator.language) ? "letter" : "a4"}`, download: `${game}.pdf` }, t("kit"));
 
-export function setupPage(loadGame) {
+export function setupPage() {
   const page = h(".stack");
+  /** @type {import("./types.js").Setup} */
   const setup = JSON.parse(JSON.stringify(app.state.setup));
-  let step = setup.players.length ? 1 : 0;
+  let step = sessionStorage.getItem("teach") ? 1 : setup.players.length ? 2 : 0;
+  if (!setup.players.length) setup.options.guide ??= true;
   while (setup.players.length < 2) setup.players.push("");
-  const chosen = () => ({ ...setup, players: filled(setup.players), scores: setup.players.map((_, seat) => setup.scores[seat] ?? 0), seats: app.state.seats.length === setup.players.length ? app.state.seats : [] });
+  const chosen = () => ({ ...setup, players: filled(setup.players), scores: setup.players.map((_, seat) => setup.scores[seat] ?? 0),
+    seats: app.state.seats.length === setup.players.length ? app.state.seats : [] });
+  /** @param {number} to */
   const go = (to) => ((step = to), draw().then(() => scrollTo(0, 0)));
-  const start = () => api("POST", "match", chosen());
+  /** @param {object} changes */
+  const pick = (changes) => (Object.assign(setup, changes), draw());
+  /** @type {(name: string, value: unknown) => unknown} */
+  const set = (name, value) => (setup.options[name] = value);
+  const back = () => button(t("back"), () => go(step - 1));
+  const start = () => button(t("setup.start"), () => api("POST", "match", chosen()), "primary.grow");
 
-  const headStarts = () =>
-    h("fieldset.stack", {}, h("legend", {}, t("setup.scores")), setup.players.map((_, seat) =>
-      h(".row.tight", {}, token(seat), h("input", { type: "number", min: 0, max: 99, value: setup.scores[seat] ?? 0,
-        "aria-label": t("setup.score", { number: seat + 1 }), oninput: ({ target }) => (setup.scores[seat] = Number(target.value)) }))));
-
-  async function gameStep() {
+  async function shelf() {
     const [{ games, decks }, game] = await Promise.all([api("GET", "decks"), loadGame(setup.game)]);
     const own = Object.keys(decks).filter((name) => decks[name][setup.game]);
     if (!own.includes(setup.deck)) setup.deck = games[setup.game].deck;
+    /** @type {string[]} */
     const ruleSets = decks[setup.deck][setup.game];
     if (!ruleSets.includes(setup.rules)) setup.rules = ruleSets[0];
-    const pick = (changes) => (Object.assign(setup, changes), draw());
-    const set = (name, value) => (setup.options[name] = value);
-    const note = game.setupNote(setup, ruleSets);
-    if (sessionStorage.getItem("teach")) sessionStorage.removeItem("teach"), teach(setup.game, game, (deck) => pick({ deck }));
-    const trial = () => api("PUT", "setup", chosen()).then(() => go(2));
-    return [
-      h(".panel.stack", {},
-        chips(t("setup.game"), Object.keys(games).map((name) => [name, t(`game.${name}`)]), setup.game, (name) => pick({ game: name, options: {} })),
-        chips(t("setup.deck"), own.map((name) => [name, name === games[setup.game].deck ? t("setup.bundled") : name]), setup.deck, (deck) => pick({ deck })),
-        button(t("teach"), () => teach(setup.game, game, (deck) => pick({ deck }))),
-        chips(t("setup.rules"), ruleSets.map((name) => [name, t(`rules.${name}`)]), setup.rules, (rules) => pick({ rules })),
-        note && h("p.soft", {}, note)),
-      h(".panel.stack", {}, h("h3", {}, t("setup.players")), nameList(setup.players, games[setup.game].rules[setup.rules], draw)),
-      h(".panel.stack", {},
-        chips(t("option.checks"), game.levels.map((level) => [level, t(`option.checks.${level}`)]), setup.options.checks ?? "table", (level) => (set("checks", level), draw())),
-        h("p.soft", {}, t(`option.checks.${setup.options.checks ?? "table"}.help`)),
-        h("details", {}, h("summary", {}, t("setup.house")), h(".stack", {}, game.options(setup, set), headStarts()))),
-      h(".row", {}, button(t("camera"), () => go(0)), app.state.camera.status !== "none" && button(t("setup.trial"), trial), button(t("setup.start"), start, "primary.grow")),
-    ];
-  }
-
-  function seatStep() {
-    const prompt = h(".stack", { "aria-live": "polite" });
-    const say = () => {
-      const player = app.state.setup.players[app.state.trial];
-      fill(prompt, h("p.panel.notice", {}, player ? t("setup.lay", { player }) : t("setup.laid")));
-    };
-    const timer = setInterval(() => (prompt.isConnected ? say() : clearInterval(timer)), 200);
-    say();
-    return [prompt, cameraView(), h(".row", {}, button(t("back"), () => go(1)), button(t("setup.start"), start, "primary.grow"))];
+    return { games, game, own, ruleSets };
   }
 
   const cameraStep = async () => [
@@ -82,12 +72,61 @@ export function setupPage(loadGame) {
     h(".row", {}, button(t("invite"), invite), button(t("next"), () => go(1), "primary.grow")),
   ];
 
+  async function gameStep() {
+    const { games, game, own, ruleSets } = await shelf(), lesson = () => teach(setup.game, game, (deck) => pick({ deck }));
+    /** @param {string} name */
+    const cover = (name) => h("img.card", { alt: "", src: `/api/decks/${games[name].deck}/back` });
+    if (sessionStorage.getItem("teach")) sessionStorage.removeItem("teach"), lesson();
+    return [
+      h(".panel.covers", {}, chips(t("setup.game"), Object.keys(games).map((name) => [name, cover(name), t(`game.${name}`)]), setup.game, (name) => pick({ game: name, options: { guide: setup.options.guide } }))),
+      h(".panel.stack", {},
+        chips(t("setup.deck"), own.map((name) => [name, name === games[setup.game].deck ? t("setup.bundled") : name]), setup.deck, (deck) => pick({ deck })),
+        h(".row", {}, button(t("teach"), lesson), kitLink(setup.game))),
+      h(".panel", {}, chips(t("setup.rules"), ruleSets.map((name) => [name, t(`rules.${name}`)]), setup.rules, (rules) => pick({ rules }))),
+      h(".row", {}, back(), button(t("next"), () => go(2), "primary.grow")),
+    ];
+  }
+
+  const headStarts = () =>
+    h("fieldset.stack", {}, h("legend", {}, t("setup.scores")), filled(setup.players).map((name, seat) =>
+      h(".row.tight", {}, h("span.grow", {}, name), h("input", { type: "number", min: 0, max: 99, value: setup.scores[seat] ?? 0,
+        "aria-label": t("setup.score", { number: seat + 1 }), oninput: (/** @type {any} */ { target }) => (setup.scores[seat] = Number(target.value)) }))));
+
+  async function playerStep() {
+    const [{ games, game, ruleSets }, { regulars }] = await Promise.all([shelf(), api("GET", "standings")]);
+    const note = game.setupNote(setup, ruleSets), level = setup.options.checks ?? "table", watched = app.state.camera.status !== "none";
+    if (watched) delete setup.options.score_only;
+    return [
+      h(".panel.stack", {}, h("h3", {}, t(`game.${setup.game}`)), h("p.soft", {}, t("setup.players")), nameList(setup.players, games[setup.game].rules[setup.rules], regulars, draw), note && h("p.soft", {}, note)),
+      h(".panel.stack", {},
+        tick(t("option.guide"), Boolean(setup.options.guide), (on) => set("guide", on)),
+        !watched && tick(t("option.score_only"), Boolean(setup.options.score_only), (on) => set("score_only", on || undefined)),
+        h("details", {}, h("summary", {}, t("setup.house")), h(".stack", {}, game.options(setup, set),
+          chips(t("option.checks"), game.levels.map((/** @type {string} */ one) => [one, t(`option.checks.${one}`), h("small", {}, t(`option.checks.${one}.help`))]), level, (one) => set("checks", one)),
+          headStarts()))),
+      h(".row", {}, back(), watched && button(t("setup.trial"), () => api("PUT", "setup", chosen()).then(() => go(3))), start()),
+    ];
+  }
+
+  function seatStep() {
+    const prompt = h(".stack", { "aria-live": "polite" });
+    const say = () => {
+      const player = app.state.setup.players[app.state.trial ?? 0];
+      fill(prompt, h("p.panel.notice", {}, player ? t("setup.lay", { player }) : t("setup.laid")));
+    };
+    const timer = setInterval(() => (prompt.isConnected ? say() : clearInterval(timer)), 200);
+    say();
+    return [prompt, cameraView(), h(".row", {}, back(), start())];
+  }
+
+  /** @type {() => Promise<void>} */
   const draw = () =>
     attempt(async () => {
-      const parts = await [cameraStep, gameStep, seatStep][step]();
-      const focused = [...page.querySelectorAll("input, button")].indexOf(document.activeElement);
+      const parts = await [cameraStep, gameStep, playerStep, seatStep][step]();
+      const controls = () => /** @type {HTMLElement[]} */ ([...page.querySelectorAll("input, button")]);
+      const focused = controls().findIndex((one) => one === document.activeElement);
       page.replaceChildren(h("h2", {}, t(`setup.step.${step}`)), ...parts);
-      page.querySelectorAll("input, button")[focused]?.focus({ preventScroll: true });
+      controls()[focused]?.focus({ preventScroll: true });
     });
   draw();
   return page;

@@ -19,7 +19,7 @@
  *   winners: number[], goal: number | null, at_goal: number[], options?: Record<string, any>, members?: number,
  *   round: Round, questions: Question[], version: string, phase: string, moves: string[], can_undo: boolean,
  *   can_reveal: boolean, revealed: number, paused: boolean, events: number, recent: Entry[], notes: string[],
- *   repairs: { id: string, text: string }[], hint: string | null,
+ *   repairs: { id: string, text: string }[], hint: string | null, looks: (Look | null)[],
  *   policeman: { name: string, playing: boolean } | null }} Match
  * @typedef {Record<string, (string | null)[]>} Hands
  * @typedef {{ kind: string, player: number, others?: number[], dealt: boolean, may_deny?: boolean }} Step
@@ -32,6 +32,9 @@
  *   trial: number | null, claimed: string[], match: Match | null, me: Me,
  *   camera: { name: string, status: string, advice: string[], pictures: number, discreet: boolean,
  *     ready: boolean } }} State
+ * @typedef {{ avatar: number, colour: number }} Look
+ * @typedef {{ line: number, winners: number[] | null, points: Record<number, number>, calls: Record<number, string>,
+ *   why: { key: string, text: string }[] }} Story
  * @typedef {Node | string | number | false | null | undefined | any[]} Child
  * @typedef {{ match: Match, cards: string[], deck: string, game: any }} Scene
  */

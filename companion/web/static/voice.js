@@ -1,20 +1,25 @@
-// Spoken announcements and the whistle, on whichever screens ask for them.
-// @ts-nocheck
+// Spoken announcements, the whistle and the fanfare, on whichever screens ask for them.
 import { preference } from "./api.js";
-import { describe } from "./pieces.js";
-import { language, listed, t } from "./words.js";
+import { describe, names } from "./pieces.js";
+import { language, t } from "./words.js";
 
-let audio, heard;
+/** @type {AudioContext | undefined} */
+let audio;
+/** @type {Set<string> | undefined} */
+let heard;
+let spoken = false;
 
 // Phones make no sound until a tap has asked for some.
 export function wakeSound() {
+  const { audioSession } = /** @type {any} */ (navigator);
   // Otherwise an iPhone's silent switch mutes the whistle.
-  if (preference("whistle") && navigator.audioSession) navigator.audioSession.type = "playback";
+  if (preference("whistle") && audioSession) audioSession.type = "playback";
   if (preference("whistle")) (audio ??= new AudioContext()).resume();
-  if (preference("speak") && !wakeSound.spoken) wakeSound.spoken = speak(" ");
+  if (preference("speak") && !spoken) spoken = speak(" ");
 }
 addEventListener("pointerup", wakeSound);
 
+/** @param {string} text */
 function speak(text) {
   // Some voices send their text to a server; only those on this device are used.
   const voices = window.speechSynthesis?.getVoices().filter((voice) => voice.localService);
@@ -24,31 +29,41 @@ function speak(text) {
   return true;
 }
 
-function whistle() {
-  audio ??= new AudioContext();
-  const [tone, trill] = [2600, 32].map((frequency) => new OscillatorNode(audio, { frequency }));
-  trill.connect(new GainNode(audio, { gain: 180 })).connect(tone.frequency);
-  tone.connect(new GainNode(audio, { gain: 0.25 })).connect(audio.destination);
-  for (const node of [tone, trill]) node.start(), node.stop(audio.currentTime + 0.55);
+/** Each note is a frequency, when it starts and how long it lasts. @type {(notes: number[][], trill: number) => void} */
+function sound(notes, trill) {
+  // A suspended context would keep every sound, and play them all when it wakes.
+  const context = /** @type {AudioContext} */ (audio);
+  if (audio?.state !== "running") return;
+  for (const [frequency, start, length] of notes) {
+    const tone = new OscillatorNode(context, { frequency, type: trill ? "sine" : "triangle" }), waver = new OscillatorNode(context, { frequency: 32 });
+    waver.connect(new GainNode(context, { gain: trill })).connect(tone.frequency);
+    tone.connect(new GainNode(context, { gain: 0.25 })).connect(context.destination);
+    for (const node of [tone, waver]) node.start(context.currentTime + start), node.stop(context.currentTime + start + length);
+  }
 }
+const whistle = () => sound([[2600, 0, 0.55]], 180);
+const fanfare = () => sound([[523, 0, 0.14], [659, 0.15, 0.14], [784, 0.3, 0.14], [1047, 0.45, 0.5]], 0);
 
+/** @param {import("./types.js").Scene} scene */
 export function announce(scene) {
-  const { id, round, recent, winners, players, questions, options, policeman } = scene.match;
-  const names = (some) => ({ players: listed(some.map((player) => players[player])) });
-  const call = (one) => (options?.gentle ? [`hint ${one.about}`, t("gentle")] : one.doubt ? [`doubt ${one.about}`, t(`doubt.${one.doubt}`)] : [`call ${one.about}`, one.text]);
-  const news = new Map([
-    ...recent.filter(({ event }) => ["card", "family"].includes(event.event)).map((entry) => [entry.id, describe(scene, entry.event)]),
-    ...(round?.calls ?? []).map(call),
-    ...(round?.why ?? []).map((text) => [`why ${id} ${round.number - !round.started} ${text}`, text]),
-    ...(round && scene.game.news?.(scene) || []).map((text) => [`news ${recent.length} ${text}`, text]),
-    ...(policeman?.playing ? [["policeman", t("desk.playing", policeman)]] : []),
-    ...questions.map((question) => [`question ${id} ${question.round}`, t("question.winner")]),
-    ...(round?.winners?.length && !winners.length ? [[`round ${id} ${round.number} ${round.winners}`, t("won.round", names(round.winners))]] : []),
-    ...(winners.length ? [[`match ${id} ${winners}`, t("won.match", names(winners))]] : []),
-  ]);
+  const { id, round, recent, winners, questions, options, policeman } = scene.match;
+  /** @type {Map<string, string>} */
+  const news = new Map();
+  for (const entry of recent) if (scene.game.spoken.includes(entry.event.event)) news.set(`${scene.game.cheered === entry.event.event ? "won" : "play"} ${entry.id}`, describe(scene, entry.event));
+  for (const { about, doubt, text } of round?.calls ?? []) {
+    if (options?.gentle) news.set(`hint ${about}`, t("gentle"));
+    else news.set(`${doubt ? "doubt" : "call"} ${about}`, doubt ? t(`doubt.${doubt}`) : (text ?? ""));
+  }
+  for (const text of round?.why ?? []) news.set(`why ${id} ${round.number - Number(!round.started)} ${text}`, text);
+  for (const text of (round && scene.game.news?.(scene)) || []) news.set(`news ${recent.length} ${text}`, text);
+  if (policeman?.playing) news.set("policeman", t("desk.playing", policeman));
+  for (const question of questions) news.set(`question ${id} ${question.round}`, t("question.winner"));
+  if (winners.length) news.set(`won ${id} ${winners}`, t("won.match", { players: names(scene, winners) }));
+  else if (round?.winners?.length) news.set(`won ${id} ${round.number} ${round.winners}`, t("won.round", { players: names(scene, round.winners) }));
   // What was there when the page opened is no news, and a phone that wakes up tells only the latest.
-  const fresh = heard ? [...news].filter(([key]) => !heard.has(key)) : [];
+  const fresh = [...news].filter(([key]) => heard && !heard.has(key));
   heard = new Set(news.keys());
   if (preference("whistle") && fresh.some(([key]) => key.startsWith("call "))) whistle();
+  else if (preference("whistle") && fresh.some(([key]) => key.startsWith("won "))) fanfare();
   if (preference("speak")) fresh.slice(-4).forEach(([, text]) => speak(text));
 }

@@ -126,8 +126,7 @@ def survives(hands, pile, told):
     return (tuple(hands), pile[1:]) if (pile[:1] == (wanted,)) == told["lucky"] else None
 
 
-def test_proofs_agree_with_trying_every_shuffle_of_a_small_deck(monkeypatch):
-    monkeypatch.setattr("companion.games.happy_families.hands.HAND_SIZE", 2)
+def test_proofs_agree_with_trying_every_shuffle_of_a_small_deck():
     cards, proved = deck(2, 4), 0
     shuffles = []
     for first in combinations(cards, 2):
@@ -146,7 +145,7 @@ def test_proofs_agree_with_trying_every_shuffle_of_a_small_deck(monkeypatch):
                 continue
             events.append(told)
             worlds, asker = after, asker if given or told["lucky"] else 1 - asker
-            played = refereed(events, 2, families=2, members=4, rules="last-family").rounds[0]
+            played = refereed(events, 2, families=2, members=4, rules="last-family", options={"deal": 2}).rounds[0]
             # What no lie explains, such as a lucky draw of a card in play, counts as asks gone untold.
             assert bool(played.calls or not played._hands.counted) == (not worlds), events
         proved += bool(played.calls)

@@ -1,0 +1,46 @@
+// Who has won what, over all evenings.
+import { api } from "./api.js";
+import { button, h, sheet } from "./dom.js";
+import { badge, chooseLook, lookOf } from "./looks.js";
+import { t } from "./words.js";
+
+/**
+ * @typedef {{ name: string, look: import("./types.js").Look | null }} Regular
+ * @typedef {{ players: { name: string, game: string, played: number, won: number }[], regulars: Regular[],
+ *   head_to_head: { name: string, other: string, game: string, won: number, lost: number }[] }} Standings
+ */
+
+/** @type {(all: Standings, open?: (regular: Regular) => unknown, most?: number) => any[]} */
+export const tables = ({ players, regulars }, open, most = Infinity) =>
+  [...new Set(players.map(({ game }) => game))].map((game) =>
+    h("table.panel.standings", {}, h("caption", {}, t(`game.${game}`)),
+      h("tr", {}, ["who", "standings.won", "standings.played"].map((key) => h("th", { scope: "col" }, t(key)))),
+      players.filter((row) => row.game === game).slice(0, most).map(({ name, won, played }) => {
+        const at = regulars.findIndex((one) => one.name === name), label = [badge(lookOf(regulars[at].look, at)), name];
+        return h("tr", {}, h("td", {}, open ? button(label, () => open(regulars[at]), "plain") : h("span.row.tight", {}, label)), h("td", {}, won), h("td", {}, played));
+      })));
+
+/** @type {(all: Standings, regular: Regular, changed: () => unknown) => void} */
+function person({ head_to_head, regulars }, { name, look }, changed) {
+  const met = head_to_head.flatMap((row) =>
+    row.name === name ? [row] : row.other === name && !row.lost ? [{ ...row, other: row.name, won: 0, lost: row.won }] : []);
+  const field = h("input", { maxlength: 40, value: name, list: "regulars" });
+  sheet(name, (self) => [
+    met.map((row) => h("p", {}, t("standings.against", { ...row, game: t(`game.${row.game}`) }))),
+    button(t("look", { player: name }), () => chooseLook(name, look, changed)),
+    h("label.stack", {}, t("standings.name"), field),
+    h("datalist", { id: "regulars" }, regulars.map((one) => h("option", { value: one.name }))),
+    h("p.soft", {}, t("standings.merge")),
+    button(t("save"), () => api("PUT", "regulars/name", { old: name, new: field.value }).then(self.close).then(changed), "primary"),
+  ]);
+}
+
+export const standings = () =>
+  sheet(t("standings"), (self) => {
+    const draw = async () => {
+      const all = await api("GET", "standings");
+      self.show(all.players.length ? tables(all, (regular) => person(all, regular, draw)) : h("p", {}, t("history.none")),
+        h("a.button", { href: "/api/results.csv" }, t("standings.csv")));
+    };
+    return draw();
+  });
