@@ -146,9 +146,11 @@ class Candidates:
             self._strike(seen)
             return
         close = close if seen.quad is close.quad else CloseUp.of(frame, seen, self._namer)
-        for one in [
-            one for one in self.waiting if one.seen.card == seen.card and overlap(one.seen.quad, seen.quad) > 0.6
-        ]:
+        same = [one for one in self.waiting if one.seen.card == seen.card and overlap(one.seen.quad, seen.quad) > 0.6]
+        # A round emblem also fits at a wrong angle, only less well.
+        if any(one.since == t and one.seen.likeness > seen.likeness + SPOILED for one in same):
+            return
+        for one in same:
             self._set_aside(one)
         there_by = t - self._motion.still_for(seen.quad, close.hulls(), _MOST_OF_IT)
         landed = hidden_since, t if hidden_since is None or there_by <= hidden_since else round(there_by, 2)
