@@ -72,12 +72,12 @@ def linger(hand: Hand, card: Thing, seconds: float) -> Gesture:
     yield from pause(seconds)
 
 
-def nudge(person: Person, delay: float) -> Gesture:
-    """Shift one's pile a little. Its cards do not move quite as one."""
-    table = person.table
+def nudge(hand: Hand, pile: Sequence[Thing], delay: float) -> Gesture:
+    """Shift a pile a little. Its cards do not move quite as one."""
+    table = hand.table
     yield from pause(delay)
     push, turn = table.rng.normal(0, 0.07 * table.unit, 2), table.rng.normal(0, 0.04)
-    yield from person.player.drag({t: roughly(table, t.at + push, t.angle + turn, 0.2) for t in person.pile}, 0.3)
+    yield from hand.drag({t: roughly(table, t.at + push, t.angle + turn, 0.2) for t in pile}, 0.3)
 
 
 def turn_up(hand: Hand, card: Thing, face: Picture) -> Gesture:

@@ -17,6 +17,7 @@ from vision.cards.deck import BACK, Deck
 from vision.geometry import Array
 from vision.synthetic import handling, props
 from vision.synthetic.hand import Gesture, pause
+from vision.synthetic.hand import Hand as Arm
 from vision.synthetic.handling import DrawPile
 from vision.synthetic.people import LIVELY_MANNERS, Manners, Person, Secret
 from vision.synthetic.stage import WEBCAM, Frames, Stage, Thing
@@ -105,6 +106,7 @@ class LetterFilm:
         self._dealer, self._asides = self._people[game.first], list[Thing]()
         self._heaps = {person for person in self._people if stage.chance(habits.untidy)}
         self._stacks = {person for person in self._people if habits.stacked or stage.chance(habits.squared)}
+        self._shared, self._at_the_pile = list[Thing](), list[Arm]()
         events = list(game.events)
         seen = [event for event in events if not isinstance(event, Hand)]
         yield from self._deal(game, events)
@@ -180,6 +182,15 @@ class LetterFilm:
         yield from self._ready(person)
         yield from stage.act(person.player, pile.draw(person, count, self._secrets(hand.cards)))
 
+    def _pile_of(self, person: Person) -> list[Thing]:
+        return self._shared if self._habits.one_pile else person.pile
+
+    def _make_way(self) -> Frames:
+        """No card goes under another player's hand: one that is on the shared pile leaves as the next comes."""
+        yield from self._stage.finish(*self._at_the_pile)
+        while self._at_the_pile:
+            self._at_the_pile.pop().relax()
+
     def _next_spot(self, person: Person, last: Spot | None, together: bool) -> Spot:
         """Cards that go down `together` are spread, even on a stack: the others have to see both."""
         stage, rng, along = self._stage, self._stage.rng, axes(person.angle)[0] * self._stage.unit
@@ -205,23 +216,25 @@ class LetterFilm:
         choosing = len(person.cards) > 1
         yield from stage.wait(stage.rng.uniform(0.6, 2.0 if choosing else 1.2) * (0.3 * choosing if hurried else 1))
         yield from self._ready(person)
-        hand = person.player if len(person.cards) > len(cards) else person.keeper
+        yield from self._make_way()
+        hand, pile = person.player if len(person.cards) > len(cards) else person.keeper, self._pile_of(person)
         person.player.relax()
 
         def gesture() -> Gesture:
             yield from person.pull(hand, [card.card for card in cards])
-            spots, last = dict[Thing, Spot](), (person.pile[-1].at, 0.0) if person.pile else None
+            spots, last = dict[Thing, Spot](), (pile[-1].at, 0.0) if pile else None
             for thing in hand.load:
                 spots[thing] = last = self._next_spot(person, last, bool(spots))
             if len(cards) == 1 and stage.chance(habits.toss):
                 yield from hand.toss(thing, handling.roughly(stage, *spots[thing], 3))
             else:
                 yield from hand.put(spots, 0.35 if hurried else None, 0.1 if hurried else 0.25)
-            person.pile += spots
+            pile.extend(spots)
             for card, thing in zip(cards, spots, strict=True):
                 self._truth.lay(card.player, card.card, thing)
             if stage.chance(habits.linger):
                 hand.relax(handling.linger(hand, thing, stage.rng.uniform(1.5, 6)))
+                self._at_the_pile += [hand] * habits.one_pile
 
         yield from stage.act(hand, gesture())
 
@@ -244,8 +257,10 @@ class LetterFilm:
         """What people do after a card. Play goes on meanwhile, unless it needs the hand that is busy."""
         stage, habits = self._stage, self._habits
         person = self._people[stage.rng.integers(len(self._people))]
-        if person.pile and stage.chance(habits.nudge):
-            person.player.do(handling.nudge(person, 1 if person is last else 0.3))
+        if self._pile_of(person) and stage.chance(habits.nudge):
+            yield from self._make_way()
+            person.player.do(handling.nudge(person.player, self._pile_of(person), 1 if person is last else 0.3))
+            self._at_the_pile += [person.player] * habits.one_pile
         if person.keeper.fan and stage.chance(habits.in_the_air):
             person.keeper.do(person.look(stage.rng.uniform(1, 5), faces=True))
         if stage.chance(habits.face_down):
@@ -288,10 +303,12 @@ class LetterFilm:
         yield from stage.finish(*hands)
         self._truth.close()
         heaps = [person.pile + person.face_down for person in self._people]
-        heaps += [self._asides, [thing for thing in self._spare.layers + self._pile.layers if thing in stage.things]]
+        heaps += [self._shared, self._asides]
+        heaps += [[thing for thing in self._spare.layers + self._pile.layers if thing in stage.things]]
         for person in self._people:
             person.pile, person.face_down = [], []
             person.hold([])
+        yield from self._make_way()
         yield from stage.act(dealer.player, handling.gather(dealer, heaps, stage.chance(habits.gathering)))
         yield from stage.wait(2)
 
