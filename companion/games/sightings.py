@@ -86,6 +86,8 @@ class Sightings:
             if seen.track in self.sights:
                 sight = self.sights[seen.track]
                 sight.has_moved |= seen.corners != sight.seen.corners
+                if seen.p_new > sight.seen.p_new and not sight.origin:
+                    sight.p_new, self.changed_at = seen.p_new, view.t
                 sight.seen, sight.gone_at = seen, None
                 continue
             origin = self.sights.get(seen.same_as or -1) if seen.p_new < MOVED else None

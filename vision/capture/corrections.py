@@ -1,5 +1,7 @@
 """Undoes what a camera does to its picture: bands from a flickering lamp, being turned, and mirroring."""
 
+from collections import deque
+
 import cv2
 import numpy as np
 
@@ -8,10 +10,10 @@ from vision.geometry import Array, Picture
 _TURNS = cv2.ROTATE_90_CLOCKWISE, cv2.ROTATE_180, cv2.ROTATE_90_COUNTERCLOCKWISE
 _ANOTHER_PICTURE, _THE_SAME = 0.5, 0.8
 """Correlations of two frames' thumbnails."""
-_BANDS = 0.012
-"""The share by which whole lines are lighter or darker than they usually are, frame after frame."""
-_STEP = 4
-"""Lines between those that are measured."""
+_BANDS = 0.015
+"""The share by which whole lines grow lighter or darker within a few frames, again and again. Noise stays below."""
+_STEP = 8
+"""Lines that are measured as one, which averages the sensor's noise away."""
 _NO_COLOUR, _LIT = 5, 30
 """Levels: by which a grey picture's channels differ at most, and from which it is bright enough to tell."""
 
@@ -28,30 +30,41 @@ def is_grey(picture: Picture) -> bool:
 class Bands:
     """A rolling shutter under an LED lamp draws bands, which run along the rows unless the phone stands upright."""
 
-    def __init__(self, axis: int) -> None:
-        self._axis, self._depth = axis, 0.0
+    def __init__(self) -> None:
         self._usual: Array | None = None
-        self._frames = 0
+        self._frames, self._depths = 0, np.zeros(2)
+        self._gains: deque[list[Array]] = deque(maxlen=3)
 
     def removed(self, frame: Picture) -> Picture:
-        green = frame[..., 1] if self._axis == 0 else frame[..., 1].T
-        lines = green[::_STEP, :: green.shape[1] // 24].astype(np.float32) + 4
-        if self._usual is None or self._usual.shape != lines.shape:
-            self._usual, self._frames = lines, 0
-        ratios, self._frames = np.sort(self._usual / lines, axis=1), self._frames + 1
-        self._usual = self._usual + (lines - self._usual) * max(0.02, 1 / self._frames)
-        gain = cv2.GaussianBlur(ratios[:, 8:-8].mean(axis=1), (1, 5), 0).ravel()
-        gain /= np.median(gain)
-        # An arm changes part of a few lines, and bands change most lines whole.
-        self._depth += 0.3 * (float(np.median(np.abs(gain - 1))) - self._depth)
-        if self._depth < _BANDS:
+        green = np.ascontiguousarray(frame[::2, ::2, 1])
+        size = max(1, frame.shape[1] // _STEP), max(1, frame.shape[0] // _STEP)
+        small = cv2.resize(green, size, interpolation=cv2.INTER_AREA).astype(np.float32) + 4
+        if self._usual is None or self._usual.shape != small.shape:
+            self._usual, self._frames = small, 0
+            self._gains.clear()
+        ratios, self._frames = self._usual / small, self._frames + 1
+        self._usual = self._usual + (small - self._usual) * max(0.02, 1 / self._frames)
+        self._gains.append(gains := [_gain(ratios), _gain(ratios.T)])
+        # An arm changes part of a few lines, a shadow changes slowly, and bands change most lines whole.
+        changes = np.array([np.median(np.abs(now - then)) for now, then in zip(gains, self._gains[0], strict=True)])
+        self._depths += 0.2 * (changes - self._depths)
+        if self._depths.max() < _BANDS:
             return frame
-        each = np.interp(np.arange(len(green)) / _STEP, np.arange(len(gain)), np.clip(gain, 0.6, 1.6) * 128)
-        line = np.repeat(each.round().astype(np.uint8)[:, None, None], 3, axis=2)
-        mask = cv2.resize(
-            line if self._axis == 0 else line.transpose(1, 0, 2), frame.shape[1::-1], interpolation=cv2.INTER_NEAREST
-        )
-        return cv2.multiply(frame, mask, scale=1 / 128)
+        axis = int(self._depths.argmax())
+        count = frame.shape[axis]
+        places = (np.arange(count) + 0.5) * len(gains[axis]) / count - 0.5
+        lines = np.interp(places, np.arange(len(gains[axis])), np.clip(gains[axis], 0.6, 1.6) * 128).round()
+        mask = np.empty((frame.shape[0], 3 * frame.shape[1]), np.uint8)
+        mask[:] = lines.astype(np.uint8).repeat(3) if axis else lines.astype(np.uint8)[:, None]
+        return cv2.multiply(frame, mask.reshape(frame.shape), scale=1 / 128)
+
+
+def _gain(ratios: Array) -> Array:
+    """For each row, from the middle third of its values."""
+    ordered = np.sort(ratios[:, :: max(1, ratios.shape[1] // 36)], axis=1)
+    third = ordered.shape[1] // 3
+    gain = ordered[:, third : ordered.shape[1] - third].mean(axis=1)
+    return np.asarray(gain / np.median(gain))
 
 
 def _thumbnail(frame: Picture) -> Array:

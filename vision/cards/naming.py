@@ -21,7 +21,6 @@ from vision.geometry import (
     placed,
     project,
     rectangle,
-    sides,
     straighten,
     turned,
 )
@@ -121,7 +120,8 @@ class Namer:
 
     def name(self, picture: Picture, box: Quad, persist: bool = True) -> Sighting:
         """Name the card that lies roughly in `box`, and find its exact corners."""
-        best = self._best_fit(picture, [box])
+        # Seen from low down, a card's long side can be much the shorter one in the picture.
+        best = self._best_fit(picture, [box, turned(box, 1)])
         for others, enough in ((self._resized, _SURE), (self._swung, _FAIRLY_SURE)) if persist else ():
             if best.likeness < enough:
                 best = max(best, self._best_fit(picture, others(picture, box)), key=lambda one: one.likeness)
@@ -136,7 +136,8 @@ class Namer:
     @staticmethod
     def _resized(picture: Picture, box: Quad) -> list[Quad]:
         """A box can be a tenth too large or small, and on a sparse face a strip of table outweighs the print."""
-        return [grown(snap(picture, box), 0.96), grown(box, 1.12), grown(box, 0.89)]
+        boxes = grown(snap(picture, box), 0.96), grown(box, 1.12), grown(box, 0.89)
+        return [turned(one, turn) for one in boxes for turn in (0, 1)]
 
     def _swung(self, picture: Picture, box: Quad) -> list[Quad]:
         """The finder is far surer of a card's place than of its angle."""
@@ -144,11 +145,7 @@ class Namer:
         return [placed(centre(box), width, width * self.aspect, angle) for angle in np.radians(range(0, 180, 10))]
 
     def _best_fit(self, picture: Picture, boxes: list[Quad]) -> Sighting:
-        ways = []
-        for box in boxes:
-            width, height = sides(box)
-            # Seen at a slant, a card's long side can be the shorter one in the picture.
-            ways += [turned(box, turn) for turn in ((0, 2) if height > 1.25 * width else (0, 1, 2, 3))]
+        ways = [turned(box, turn) for box in boxes for turn in (0, 2)]
         guesses = sorted((guess for way in ways for guess in self._guesses(picture, way)), key=lambda g: -g.likeness)
         best = guesses[0]
         for attempt, guess in enumerate(guesses[:4]):

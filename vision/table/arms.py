@@ -1,6 +1,7 @@
 """From which side the arm came that brought a card. On a pile that everybody shares, nothing else says whose it is."""
 
 from collections import deque
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -10,41 +11,50 @@ from vision.table.view import Point
 
 _TURNS = np.linspace(0, 2 * np.pi, 36, endpoint=False)
 _WAYS = np.column_stack([np.cos(_TURNS), np.sin(_TURNS)])
-_ALONG = np.linspace(0.8, 3, 10)
-"""Card lengths from a card's middle: past its edge, and as far as the forearm."""
-_REMEMBERED = 64
-"""Frames: about four seconds."""
-_BEFORE, _AFTER = 0.6, 0.15
-"""Seconds around a card's coming to rest in which its own arm is the one in view."""
-_AN_ARM = 0.35
-"""The share of a ray that is not the table."""
-_LINGERING = 0.5
-"""How much less such an arm counts."""
-_TWO_ARMS = 0.4
-"""The share of the plainest arm's showing at which another leaves it open whose card it is."""
+_ALONG = np.linspace(0.7, 1.9, 7)
+"""Card lengths from a card's middle: past its edge, and as far as the wrist."""
+_REMEMBERED, _STAYED, _REACHES = 15.0, 1.2, 0.35
+"""Seconds: for which arms are remembered; of hiding a place, after which a hand has stayed on the card that it brought;
+and from hiding a place to laying a card there."""
+_EARLIER, _BEFORE, _AFTER = 0.8, 0.5, 0.1
+"""Seconds around a card's coming to rest: when its arm had yet to come, and between which that is the one in view."""
+_LINGERING, _UNMOVED, _WITHDRAWN = 0.3, 0.15, 0.2
+"""How little an arm counts that lay there already, that does not move, and that has gone as the card comes to rest."""
+_AN_ARM = 0.0005
+"""The least evidence: that of a glimpse of fingers."""
+_TWO_ARMS = 0.6
+"""The share of the plainest arm's evidence at which another leaves it open whose card it is."""
+_MOVING, _COVERED = 1, 2
 
 
 class Arms:
     def __init__(self, motion: Motion) -> None:
-        self._motion, self._seen = motion, deque[tuple[float, Array]](maxlen=_REMEMBERED)
+        self._motion, self._seen = motion, deque[tuple[float, Array]]()
 
     def see(self) -> None:
-        self._seen.append((self._motion.t, self._motion.foreground))
+        motion = self._motion
+        self._seen.append((motion.t, _MOVING * motion.moving[::2, ::2] | _COVERED * motion.foreground[::2, ::2]))
+        while self._seen[0][0] < motion.t - _REMEMBERED:
+            self._seen.popleft()
 
-    def way_to(self, quad: Quad, at_rest: float) -> Point | None:
-        """A step of length 1 from the card along the arm, if one was seen."""
-        spots = (centre(quad) + _WAYS[:, None] * _ALONG[:, None] * length(quad)) / self._motion.shrink
-        x, y = np.clip(spots, 0, np.array(self._motion.foreground.shape[::-1]) - 1).astype(int).transpose(2, 0, 1)
-        rays = [mask[y, x].mean(axis=1) for t, mask in self._seen if at_rest - _BEFORE <= t <= at_rest + _AFTER]
-        # A hand that lay there already did not bring it.
-        before = [mask[y, x].mean(axis=1) for t, mask in self._seen if t < at_rest - 2 * _BEFORE][-1:]
-        rays = [ray * (1 - _LINGERING * before[0]) for ray in rays] if before else rays
-        if not rays or np.max(rays) < _AN_ARM:
+    def way_to(self, quad: Quad, landed_between: tuple[float | None, float], others: Sequence[float]) -> Point | None:
+        """A step of length 1 from the card along its arm, if one was seen. `others` are when cards landed there."""
+        hidden_since, at_rest = landed_between
+        if hidden_since is not None and at_rest - hidden_since > _STAYED:
+            explained = any(hidden_since - _REACHES < t < at_rest for t in others)
+            at_rest = at_rest if explained else hidden_since + _REACHES
+        spots = (centre(quad) + _WAYS[:, None] * _ALONG[:, None] * length(quad)) / (2 * self._motion.shrink)
+        x, y = np.clip(spots, 0, np.array(self._seen[0][1].shape[::-1]) - 1).astype(int).transpose(2, 0, 1)
+        times, rays = np.array([t for t, _ in self._seen]) - at_rest, np.array([mask[y, x] for _, mask in self._seen])
+        covered, moving = ((rays & bit > 0).mean(axis=2) for bit in (_COVERED, _MOVING))
+        if not (during := (times >= -_BEFORE) & (times <= _AFTER)).any():
             return None
-        filled = (np.array(rays) ** 3).sum(axis=0)
-        near_the_best = _WAYS[filled.argmax()] @ _WAYS.T > 0.8
-        if filled[_WAYS[filled.argmax()] @ _WAYS.T < 0.5].max() > _TWO_ARMS * filled.max():
+        earlier, then = (covered[np.abs(times - t).argmin()] for t in (-_EARLIER, 0))
+        evidence = (covered[during] ** 3).mean(axis=0) * (1 - (1 - _LINGERING) * earlier)
+        evidence *= (_UNMOVED + moving[during].max(axis=0)) * (_WITHDRAWN + then)
+        cosines = _WAYS @ _WAYS[evidence.argmax()]
+        if evidence.max() < _AN_ARM or evidence[cosines < 0.5].max() > _TWO_ARMS * evidence.max():
             return None
-        way = (filled * near_the_best) @ _WAYS
+        way = (evidence * (cosines > 0.8)) @ _WAYS
         across, down = (way / np.linalg.norm(way)).round(2).tolist()
         return across, down

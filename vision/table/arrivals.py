@@ -7,6 +7,7 @@ from vision.cards.deck import BACK
 from vision.cards.naming import NAMED, Namer
 from vision.geometry import Picture, apart, centre, length, overlap
 from vision.table import redaction
+from vision.table.arms import Arms
 from vision.table.candidates import Candidate
 from vision.table.close_ups import BLEMISH, CloseUp, share
 from vision.table.identity import NEAR, Identity
@@ -27,7 +28,10 @@ _TELLING, _INTACT = 0.25, 0.04
 
 
 class Arrivals:
-    def __init__(self, namer: Namer, plane: Plane, motion: Motion, tracks: Tracks, identity: Identity) -> None:
+    def __init__(
+        self, namer: Namer, plane: Plane, motion: Motion, tracks: Tracks, identity: Identity, arms: Arms
+    ) -> None:
+        self._arms = arms
         self._namer, self._plane, self._motion, self._tracks, self._identity = namer, plane, motion, tracks, identity
 
     def admit(self, frame: Picture, laid: Candidate, beneath: list[Candidate], soft: bool) -> list[Track]:
@@ -49,6 +53,9 @@ class Arrivals:
         known, glimpsed = tracks.quads, [track for one in beneath if (track := self._glimpsed(frame, one, laid))]
         top = Track(seen, laid.landed_between, redaction.photo(frame, seen.quad, laid.latest.cover))
         top.rough, top.seen_at = rough, motion.t
+        for track in (*glimpsed, top):
+            others = [one.landed_between[1] for one in (*tracks.faces, *glimpsed) if lies_across(track.quad, one.quad)]
+            track.arm = self._arms.way_to(track.quad, track.landed_between, others)
         origin, top.p_new = self._identity.origin(frame, seen, quads([top, *glimpsed]))
         top.same_as = origin.number if origin else None
         # One that seems to come from far off may be another card, so its like is not yet given up.

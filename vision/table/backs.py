@@ -29,10 +29,7 @@ class Backs:
     def offer(self, seen: Sighting, hidden_since: float | None) -> None:
         """With no picture of the deck's back, any card that is not a face may be one."""
         known = any(back.seen.card and apart(back.quad, seen.quad) < 0.02 for back in self._tracks.backs)
-        # A round emblem also fits at a wrong angle, only less well.
-        rivals = [back for back in self.waiting if back.landed_between[1] == self._motion.t]
-        outdone = any(back.seen.likeness > seen.likeness and overlap(back.quad, seen.quad) >= 0.5 for back in rivals)
-        if (seen.card or BACK not in self._namer.cards) and not known and not outdone:
+        if (seen.card or BACK not in self._namer.cards) and not known:
             self.waiting = [back for back in self.waiting if overlap(back.quad, seen.quad) < 0.5]
             self.waiting.append(Track(seen, (hidden_since, self._motion.t)))
 

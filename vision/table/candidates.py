@@ -49,6 +49,8 @@ _SHIFTED = 0.03
 """The share of a face by which what covers it must have shifted. No grip does that while its card lies dead still."""
 _IN_THE_PICTURE, _MOST_OF_IT, _LEAST_CLEAR = 0.75, 0.75, 0.3
 """Shares of a card."""
+_PLAINLY_BETTER = 0.05
+"""Likeness."""
 _HIDDEN = 0.25
 """The loss of likeness at which a candidate no longer shows."""
 
@@ -117,7 +119,14 @@ class Candidates:
         return False
 
     def _is_at(self, one: Candidate, seen: Sighting) -> bool:
-        return one.seen_at == self._motion.t and one.seen.card == seen.card and apart(one.seen.quad, seen.quad) < 0.08
+        # A fit that fingers pulled aside gives way to a clear one.
+        outdone = one.gripped and seen.likeness > one.seen.likeness + _PLAINLY_BETTER
+        return (
+            not outdone
+            and one.seen_at == self._motion.t
+            and one.seen.card == seen.card
+            and apart(one.seen.quad, seen.quad) < 0.08
+        )
 
     def move(self, frame: Picture, matrix: Array) -> None:
         """Follow a bump of the camera."""
@@ -147,8 +156,9 @@ class Candidates:
             return
         close = close if seen.quad is close.quad else CloseUp.of(frame, seen, self._namer)
         same = [one for one in self.waiting if one.seen.card == seen.card and overlap(one.seen.quad, seen.quad) > 0.6]
-        # A round emblem also fits at a wrong angle, only less well.
-        if any(one.since == t and one.seen.likeness > seen.likeness + SPOILED for one in same):
+        # Fingers excuse much of a wrong fit, so two poses of one card are compared without them.
+        bare = self._namer.likeness(frame, seen).likeness if same else 0
+        if any(self._namer.likeness(frame, one.seen).likeness > bare + _PLAINLY_BETTER for one in same):
             return
         for one in same:
             self._set_aside(one)
@@ -249,7 +259,8 @@ class Candidates:
         # A hand that was there from the first frame cannot be told from the table.
         largest = BLEMISH if one.landed_between[0] is None else 3 * BLEMISH
         patience = _DEAD_STILL if one.hovered else _ALONE if size < largest / 3 else _PART_HIDDEN
-        if size > largest or still_for < patience:
+        misfit = self._plane.misfit(one.seen)
+        if size > largest or still_for < patience or (size > BLEMISH and misfit.error > _CLOSE + misfit.doubt):
             return False
         hulls = one.latest.hulls(one.never_clear)
         around = [grown(hull, 1 + 0.5 * length(quad) / np.ptp(hull, axis=0).max()) for hull in hulls]

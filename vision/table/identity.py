@@ -10,7 +10,7 @@ from vision.geometry import Picture, Quad, apart, centre, length, mapping, overl
 from vision.table.motion import Motion
 from vision.table.rim_motion import UNCLEAR, chance_of_a_twin
 from vision.table.tracks import Track, Tracks, quads
-from vision.table.view import CARRIED
+from vision.table.view import CARRIED, MOVED
 
 NEAR = 1.6
 """Card lengths that a hand moves a card without lifting it."""
@@ -20,8 +20,12 @@ _TWIN, _CAME_TO_LIGHT = 0.995, 0.3
 """Chances of being new: while its like is hidden somewhere else, and on showing from under a card that was moved."""
 _PUSHED, _SAME_STRIP = 0.2, 0.2
 """Card lengths by which laying a card may push the one below; and the chance that this is its twin instead."""
+_STRAIGHTENED, _CROSSWISE = 0.7, 0.8
+"""Radians by which tidying turns a card at most; and the least chance that one at a greater angle is its twin."""
 _FANNED_OUT = 1.5
 """Seconds after a pile is moved in which a card that was out of sight in it may turn up beside it."""
+_ON_TOP = 0.4
+"""The overlap from which a whole card lies on another, and not beside it."""
 _BREATHING = 0.06
 """Card lengths by which a card seems to move while the focus hunts."""
 _BETTER_FIT, _BETTER_NAME = 0.008, 0.04
@@ -30,6 +34,10 @@ _BETTER_FIT, _BETTER_NAME = 0.008, 0.04
 
 def _distance(a: Quad, b: Quad) -> float:
     return float(np.linalg.norm(centre(a) - centre(b))) / length(a)
+
+
+def _turn(a: Quad, b: Quad) -> float:
+    return abs(float(np.angle(complex(*(a[0] - a[3])) / complex(*(b[0] - b[3])))))
 
 
 class Identity:
@@ -77,12 +85,20 @@ class Identity:
             if lost.seen.card == seen.card and (near or self._motion.t - lost.seen_at < _IN_THE_HAND):
                 # It may only have seemed to go, as the next card landed on it.
                 played_on = any(
-                    one.number > lost.number and shared_area(one.quad, lost.quad) > 0 and not one.same_as
+                    one.number > lost.number and shared_area(one.quad, lost.quad) > 0 and one.p_new >= MOVED
                     for one in tracks.faces
                 )
                 found.append((lost, _TWIN if played_on else 0 if near else CARRIED))
         found += [(one, self._p_new(frame, seen, one, new)) for one in tracks.faces if one.seen.card == seen.card]
         return min([(None, 1.0), *found[::-1]], key=lambda one: one[1])
+
+    def clear_up(self) -> None:
+        """A card that may have been a hidden one, moved, is another once that shows where it always lay."""
+        faces = {track.number: track for track in self._tracks.faces}
+        for track in faces.values():
+            like = faces.get(track.same_as or -1)
+            if like and like.state == "visible" and not like.disturbed and not shared_area(like.quad, track.quad):
+                track.p_new, track.same_as = 1, None
 
     def origin_of_strip(self, frame: Picture, seen: Sighting, spread: list[Track]) -> tuple[Track | None, float]:
         """The same for a card that shows from under others. It may have been in their pile all along."""
@@ -114,7 +130,8 @@ class Identity:
     def _p_new(self, frame: Picture, seen: Sighting, track: Track, new: list[Quad]) -> float:
         tracks, near = self._tracks, _distance(track.quad, seen.quad) < NEAR
         above = tracks.above(track)
-        if self._motion.t < track.loose_until and near:
+        # A card can slip out from its pile, but not on top of it.
+        if self._motion.t < track.loose_until and near and all(overlap(seen.quad, one.quad) < _ON_TOP for one in above):
             return 0
         if track.state == "buried" and above and above[-1].state == "visible":
             return 1
@@ -124,7 +141,8 @@ class Identity:
                 return 1 if tracks.is_there(frame, track.seen, covers) is not False or not seen.whole else _TWIN
             pile = quads(other for other in tracks.pile(track) if other in tracks.faces)
             slide = mapping(track.quad, seen.quad)
-            return chance_of_a_twin(self._motion.picture, frame, [*pile, track.quad], slide, new)
+            chance = chance_of_a_twin(self._motion.picture, frame, [*pile, track.quad], slide, new)
+            return max(chance, _CROSSWISE) if chance and _turn(track.quad, seen.quad) > _STRAIGHTENED else chance
         if track.state == "visible" and tracks.is_there(frame, track.seen, covers) is not False:
             return 1
         if track.empty_since is not None or self._motion.bare_share(track.quad, covers) > 0.6:

@@ -98,7 +98,7 @@ class Motion:
         calm = (self.outline(unsure, 1.6) == 0) & (still_for > 0.3)
         free = calm & (self.outline(cards, 1.12) == 0)
         bare = cv2.dilate(self.foreground, _THREE) == 0
-        np.putmask(self._dwelt, bare, np.minimum(self._dwelt + min(passed, 1), _FURNITURE))
+        np.putmask(self._dwelt, bare, np.minimum(self._dwelt + passed, _FURNITURE))
         cv2.copyTo(cv2.addWeighted(self.rest, 0.7, self.flat, 0.3, 0), (bare & calm).view(np.uint8), self.rest)
         # A hand in the first frame has little claim to its place, and one that rested gives it straight back.
         back = cv2.dilate(self.differs(self.flat, self._older), _THREE) == 0

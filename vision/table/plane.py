@@ -14,6 +14,8 @@ from vision.geometry import Array, Quad, centre, length, placed, project
 
 FLAT = 3.6
 """Standard deviations from the plane within which a card is flat."""
+USUAL_CARD = 0.15
+"""A card's length as a share of the picture's shorter side, until one has been seen."""
 FIT_ERROR, _ROUGH_ERROR = 0.012, 0.08
 """How far the look of a flat card is measured off, as a share of its size: by a fit, and by its outline alone."""
 _CUT_ERROR, _ASPECT_ERROR = 0.02, 0.02

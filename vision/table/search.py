@@ -13,7 +13,7 @@ from vision.cards.naming import Sighting
 from vision.cards.reader import Reader
 from vision.geometry import Array, Picture, Quad, area, bounds, centre, enclosing, overlap, rectangle
 from vision.table.motion import Motion
-from vision.table.plane import Plane
+from vision.table.plane import USUAL_CARD, Plane
 
 _CHANGED, _MOVING, _FILLED = 0.15, 0.15, 0.3
 """Shares of a card-sized place. It is searched when so much is new, no more moves, and so much is not the table."""
@@ -22,6 +22,8 @@ _SPECK = 0.03
 _WEARY, _WEARIEST, _FORGIVEN = 0.12, 0.4, 3.0
 """A hand that fidgets would be searched for ever. Each search adds the first to the share that must be new there, up to
 the second, and the third is the seconds in which that fades."""
+_LAST_CALL = 0.8
+"""Seconds."""
 _PROMISING, _SCREENED, PARTLY_COVERED = 0.5, 0.6, 0.42
 """Likenesses that a pose must reach to be screened, and then to be fitted: as it is, or around what covers it."""
 _TRIES, _PLAIN = 3, 0.8
@@ -34,10 +36,13 @@ _UNCHARTED = 0.09
 """The doubt about a card's size at which the deck's pictures may well miss it."""
 _FINDER_RATE = 120_000
 """Pixels of the frame a second, at 100 to a card, that the finder may look at. This keeps it to a tenth of a core."""
-_USUAL_CARD = 0.15
-"""A card's length as a share of the picture's shorter side, until one has been seen."""
 
 Wanted = Callable[[Sighting], bool]
+
+
+def _outdoes(one: Sighting, other: Sighting) -> bool:
+    """A round emblem also fits at a wrong angle, only less well."""
+    return one.card == other.card and one.likeness > other.likeness and overlap(one.quad, other.quad) > 0.5
 
 
 class Search:
@@ -53,11 +58,11 @@ class Search:
 
     def changes(self, frame: Picture, wanted: Wanted, held: list[Quad]) -> Iterator[Sighting]:
         """Faces and backs, except where `held` ones are. Only those `wanted` on a rough fit get a close one."""
-        motion, size = self._motion, self._plane.card_length or _USUAL_CARD * min(frame.shape[:2])
+        motion, size = self._motion, self._plane.card_length or USUAL_CARD * min(frame.shape[:2])
         self._unexplained &= motion.foreground
         self._weariness *= np.exp((self._t - motion.t) / _FORGIVEN)
         self._t = motion.t
-        middles = self._middles(int(0.6 * size / motion.shrink) | 1, held)
+        middles = self._middles(self._inside_a_card(size), held)
         if middles is not None and self._plane.card_length:
             count, labels, boxes, _ = cv2.connectedComponentsWithStats(middles)
             for label, (x, y, width, height, pixels) in enumerate(boxes[1:count], 1):
@@ -71,22 +76,32 @@ class Search:
 
     def around(self, frame: Picture, quad: Quad, wanted: Wanted) -> Iterator[Sighting]:
         """The cards that lie about where this one does."""
+        if not self._plane.card_length:
+            return iter(())
         steps = np.mgrid[-3:4, -3:4].reshape(2, -1).T * 0.055 @ self._plane.scale_at(centre(quad)).T
         return islice(self._by_their_pictures(frame, centre(quad) + steps, wanted), 1)
 
-    def _middles(self, side: int, held: list[Quad]) -> Array | None:
+    def _inside_a_card(self, size: float) -> Array:
+        """A patch of the small frame that fits on a card at any angle. A low camera squashes it."""
+        middle = np.array(self._motion.picture.shape[1::-1]) / 2
+        across, down = np.diag(self._plane.scale_at(middle)) if self._plane.card_length else (size, size)
+        return np.ones([int(0.6 * side / self._motion.shrink) | 1 for side in (down, across)], np.uint8)
+
+    def _middles(self, place: Array, held: list[Quad]) -> Array | None:
         """Where the middle of a card that has not been looked for could be."""
-        motion, place = self._motion, np.ones((side, side), np.uint8)
+        motion = self._motion
 
         def shares(mask: Array) -> Array:
-            return cv2.boxFilter(mask, cv2.CV_32F, (side, side))
+            return cv2.boxFilter(mask, cv2.CV_32F, place.shape[::-1])
 
         still: Array = 1 - (motion.moving | motion.outline(held, 1.25))
         self._unexplained &= still
         new = motion.unsearched() & motion.foreground & still
-        if cv2.countNonZero(new) < _CHANGED * side**2:
+        if cv2.countNonZero(new) < _CHANGED * place.size:
             return None
-        middles: Array = cv2.dilate(np.asarray(shares(new) > self._weariness + _CHANGED).view(np.uint8), place)
+        # What has lain still for a while is no fidget, and will soon be taken for the table.
+        due = (shares(new) > self._weariness + _CHANGED) | (shares(new & motion.still(_LAST_CALL)) > 2 * _CHANGED)
+        middles: Array = cv2.dilate(due.view(np.uint8), place)
         if not cv2.countNonZero(middles):
             return None
         middles &= (shares(motion.moving) < _MOVING) & (shares(motion.foreground) > _FILLED)
@@ -106,8 +121,9 @@ class Search:
             if any(overlap(pose.quad, other.quad) > 0.7 for other in tried):
                 continue
             if (seen := namer.screen(frame, pose)).likeness >= PARTLY_COVERED:
+                outdone = any(_outdoes(other, seen) for other in tried)
                 tried.append(seen)
-                if wanted(seen):
+                if not outdone and wanted(seen):
                     yield namer.fit(frame, seen, blurs=(3,)) if seen.likeness >= _SCREENED else seen
 
     def explained(self, seen: Sighting) -> None:

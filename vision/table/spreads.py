@@ -8,7 +8,7 @@ from vision.cards.occlusion import close_up
 from vision.cards.reader import Reader
 from vision.geometry import Picture, apart, shared_area
 from vision.table import read_region, redaction
-from vision.table.close_ups import TREMBLE, CloseUp, drift, share
+from vision.table.close_ups import FINGERTIP, TREMBLE, CloseUp, drift, share
 from vision.table.identity import Identity
 from vision.table.motion import Motion
 from vision.table.plane import FLAT, Plane
@@ -27,6 +27,8 @@ _CHANGED = 0.2
 """The share by which a region must have grown or shrunk to be read again."""
 _MOSTLY = 0.4
 """The share of their overlap in which the upper card must be hidden for the other to be on top of it."""
+_MOST_OF_IT = 0.8
+"""The share of a card that shows if it only touches another, as a held one may. It must then be clear of fingers."""
 _NEARLY = 0.06
 """Likeness by which a strip that resembles several cards may fall short of the usual."""
 _SWEEP, _SLOW_SWEEP = 0.6, 3.0
@@ -114,11 +116,13 @@ class Spreads:
                 CloseUp.of(frame, seen, self._reader.namer),
                 showing(seen.quad, quads(above), frame.shape) > 0,
             )
-            if not self._lies_under(frame, seen, above) or drift(before, close.picture, shows) > TREMBLE:
+            held = seen.showing > _MOST_OF_IT and share(close.grip & shows) > FINGERTIP
+            if held or not self._lies_under(frame, seen, above) or drift(before, close.picture, shows) > TREMBLE:
                 return False
             track = Track(
                 seen, spread.tracks[0].landed_between, redaction.photo(frame, seen.quad, close.cover | ~shows)
             )
+            track.arm = spread.tracks[0].arm
             origin, track.p_new = self._identity.origin_of_strip(frame, seen, spread.tracks)
             track.same_as, faces = origin.number if origin else None, self._tracks.faces
             spread.tracks = [one for one in spread.tracks if one is not origin] + [track]

@@ -8,22 +8,25 @@ import numpy as np
 
 from vision.cards.deck import BACK
 from vision.cards.finder import CARD_SIZE, CONFIDENT
-from vision.cards.naming import HEIGHT, WIDTH, tones_of
+from vision.cards.naming import HEIGHT, WIDTH, Sighting, tones_of
 from vision.cards.reader import Reader
 from vision.geometry import Picture, Quad, straighten, turned
+from vision.table.plane import USUAL_CARD
 
 _EVERY = 1.0
 """Seconds."""
 _CHANGED = 0.002
 """The share of the picture that must be new for another look: a third of a small card."""
-_USUAL_CARD = 0.15
-"""A card's length as a share of the picture's shorter side."""
 _PLAIN, _BETTER = 0.72, 0.05
-"""The likeness that a face must reach in another way of looking, and by how much it must beat the present one."""
+"""The likeness that a face must reach with another deck, and by how much it must beat the present one."""
 _MISFIT_LEFT = 0.55
-"""The share of its misfit that it may keep. A simple picture fits its own mirror image fairly well."""
-_PROVED, _UNTAUGHT = 2, 3
-"""Different faces that must be named plainly; and different cards that must go unnamed, one of which is the back."""
+"""The share of its misfit that it may keep."""
+_IN_A_MIRROR, _LEAST_MISFIT = 0.35, 0.006
+"""A simple picture fits its own mirror image well, so each face votes, with the logarithm of how many times worse it
+fits one way than the other. These are the sum of votes that decides, and the misfit that noise alone makes."""
+_PROVED, _SYMMETRIC, _UNTAUGHT = 2, 5, 3
+"""Different faces that must be named plainly, and the same if they look alike in a mirror; and different cards that
+must go unnamed, one of which is the back."""
 _MOST_CARDS = 4
 _SAME_CARD = 0.8
 """The correlation of two looks at one card."""
@@ -38,35 +41,41 @@ class Outlook:
 class Strangers:
     def __init__(self, other_decks: Callable[[], Sequence[Reader]]) -> None:
         self._other_decks, self._named = other_decks, set[str]()
+        self._votes: dict[str, float] = {}
         self._looked_at = -np.inf
         self._looked: Picture = np.zeros(0)
         self._unnamed: list[Picture] = []
 
     @property
     def is_settled(self) -> bool:
-        return len(self._named) >= _PROVED
+        return len(self._named) >= (_PROVED if sum(self._votes.values()) < -2 * _IN_A_MIRROR else _SYMMETRIC)
 
     @property
     def untaught(self) -> bool:
         return len(self._unnamed) >= _UNTAUGHT and not self._named
 
-    def look(self, frame: Picture, t: float, outlook: Outlook) -> Outlook:
-        """The best way of looking at this table. `frame` is as `outlook` has it."""
-        if self.is_settled or 0 <= t - self._looked_at < _EVERY:
+    def look(self, frame: Picture, t: float, outlook: Outlook, laid: Sequence[Sighting]) -> Outlook:
+        """The best way of looking at this table. `frame` is as `outlook` has it, and `laid` have just been read."""
+        for seen in () if self.is_settled else laid:
+            if seen.whole and (better := self._mirror(frame, seen, outlook)):
+                return better
+            self._named |= {seen.card} if seen.card and seen.likeness >= _PLAIN else set()
+        # The finder is slow, and only needed while the tracker can read nothing.
+        if self._named or 0 <= t - self._looked_at < _EVERY:
             return outlook
         small = cv2.blur(frame[::8, ::8, 1], (3, 3))
         if small.shape == self._looked.shape and np.mean(cv2.absdiff(small, self._looked) > 25) < _CHANGED:
             return outlook
         self._looked_at, self._looked = t, small
         finds = outlook.reader.finder.find(
-            frame, CARD_SIZE / (_USUAL_CARD * min(frame.shape[:2])) * 0.8, least=CONFIDENT
+            frame, CARD_SIZE / (USUAL_CARD * min(frame.shape[:2])) * 0.8, least=CONFIDENT
         )
         for quad in [find.quad for find in finds if not find.covered][:_MOST_CARDS]:
             face = tones_of(straighten(frame, quad, WIDTH // 4, HEIGHT // 4))
             seen = outlook.reader.namer.name(frame, quad, persist=False)
             if seen.card == BACK:
                 continue
-            if (better := self._better(frame, quad, outlook, seen.likeness)) is not None:
+            if (better := self._mirror(frame, seen, outlook) or self._other_deck(frame, seen, outlook)) is not None:
                 self._unnamed = []
                 return better
             if seen.card and seen.likeness >= _PLAIN:
@@ -75,19 +84,33 @@ class Strangers:
                 self._unnamed = [*self._unnamed[-_UNTAUGHT:], face]
         return outlook
 
-    def _better(self, frame: Picture, quad: Quad, outlook: Outlook, likeness: float) -> Outlook | None:
-        if _enough(likeness) >= 1:
+    def _mirror(self, frame: Picture, seen: Sighting, outlook: Outlook) -> Outlook | None:
+        namer = outlook.reader.namer
+        flipped = namer.name(cv2.flip(frame, 1), _mirrored(seen.quad, frame), persist=False)
+        if flipped.card == BACK or max(seen.likeness, flipped.likeness) < _PLAIN:
             return None
-        flipped, own = cv2.flip(frame, 1), outlook.reader.namer
-        for reader in (outlook.reader, *(() if self._named else self._other_decks())):
-            for flip in (True,) if reader is outlook.reader else (False, True):
-                picture, box = (flipped, _mirrored(quad, frame)) if flip else (frame, quad)
+        # The present way may only have had a poorer outline.
+        if flipped.likeness > seen.likeness:
+            again = namer.name(frame, _mirrored(flipped.quad, frame), persist=False)
+            seen = max(seen, again, key=lambda one: one.likeness)
+        vote = float(np.log((1 - seen.likeness + _LEAST_MISFIT) / (1 - flipped.likeness + _LEAST_MISFIT)))
+        card = max(seen, flipped, key=lambda one: one.likeness).card or ""
+        self._votes[card] = max(vote, self._votes.get(card, 0), key=abs)
+        if sum(self._votes.values()) < _IN_A_MIRROR:
+            return None
+        self._votes = {card: -vote for card, vote in self._votes.items()}
+        return Outlook(outlook.reader, not outlook.mirrored)
+
+    def _other_deck(self, frame: Picture, own: Sighting, outlook: Outlook) -> Outlook | None:
+        for reader in () if self._named or _enough(own.likeness) >= 1 else self._other_decks():
+            for flip in (False, True):
+                picture, box = (cv2.flip(frame, 1), _mirrored(own.quad, frame)) if flip else (frame, own.quad)
                 seen = reader.namer.name(picture, box, persist=False)
-                if seen.card == BACK or seen.likeness < _enough(likeness):
+                if seen.card == BACK or seen.likeness < _enough(own.likeness):
                     continue
-                # The present way may only have had a poorer outline.
-                again = own.name(frame, _mirrored(seen.quad, frame) if flip else seen.quad, persist=False)
-                if seen.likeness >= _enough(again.likeness):
+                box = _mirrored(seen.quad, frame) if flip else seen.quad
+                if seen.likeness >= _enough(outlook.reader.namer.name(frame, box, persist=False).likeness):
+                    self._votes = {}
                     return Outlook(reader, outlook.mirrored != flip)
         return None
 

@@ -51,7 +51,7 @@ class Tracker:
         self.frame: Picture | None = None
         """The last that was looked at, as the views have it."""
         self.strangers, self._outlook = Strangers(other_decks), Outlook(reader)
-        self._bands, self._upright = (Bands(0), Bands(1)), Upright()
+        self._bands, self._upright = Bands(), Upright()
         self._table: _Table | None = None
         self._lately: deque[Frame] = deque(maxlen=_LOOKS_BACK)
 
@@ -63,30 +63,39 @@ class Tracker:
         """The table as it is known after this frame."""
         if self.is_still and 0 <= t - self.view.t < DOZE:
             return self.view
-        frame = self._upright.of(self._bands[1].removed(self._bands[0].removed(frame)))
+        frame = self._upright.of(self._bands.removed(frame))
         frame = cv2.flip(frame, 1) if self._outlook.mirrored else frame
         table = self._table
         if table is None or frame.shape != table.motion.picture.shape or t < self.view.t or table.is_another:
             self._lately.clear()
             self._outlook = replace(self._outlook, reader=self.reader.suited_to(frame))
             table = self._table = _Table(self.reader, frame, t)
-        elif (outlook := self.strangers.look(frame, t, self._outlook)) != self._outlook:
-            # It starts again from a little earlier, so that the card which gave this away is seen to arrive.
-            then, began = self._lately[0]
-            if outlook.mirrored != self._outlook.mirrored:
-                then, frame = cv2.flip(then, 1), cv2.flip(frame, 1)
-            self._outlook = replace(outlook, reader=outlook.reader.suited_to(frame))
-            table = self._table = _Table(self.reader, then, began)
-            self._lately.clear()
-            table.see(frame, t)
-            table.look_everywhere(frame, began)
         else:
             table.see(frame, t)
+            shown = {card.track for card in self.view.cards}
+            fresh = [track.seen for track in table.tracks.faces if track.number not in shown]
+            if (outlook := self.strangers.look(frame, t, self._outlook, fresh)) != self._outlook:
+                table, frame = self._start_over(frame, t, outlook)
+            elif fresh:
+                self._lately.clear()  # A card that has been shown must not arrive a second time.
         if not self._lately or (t - self._lately[-1][1] > _LOOK_BACK_EVERY and not self.strangers.is_settled):
             self._lately.append((frame, t))
         self.frame, self.view = frame, replace(table.view(t), mirrored=self._outlook.mirrored)
         self.blocked, self.is_still = table.blocked_since is not None, table.is_still
         return self.view
+
+    def _start_over(self, frame: Picture, t: float, outlook: Outlook) -> tuple["_Table", Picture]:
+        """From a little earlier, so that the card which gave the new outlook away is seen to arrive."""
+        then, began = self._lately[0]
+        if outlook.mirrored != self._outlook.mirrored:
+            then, frame = cv2.flip(then, 1), cv2.flip(frame, 1)
+        self._outlook = replace(outlook, reader=outlook.reader.suited_to(frame))
+        self._table = table = _Table(self.reader, then, began - _LOOKS_BACK * _LOOK_BACK_EVERY)
+        self._lately.clear()
+        table.see(then, began)  # So that what has come since is not soon taken for the table.
+        table.see(frame, t)
+        table.look_everywhere(frame, began)
+        return table, frame
 
     def picture(self, tracks: tuple[int, ...] = ()) -> Picture | None:
         """The laid cards and nothing else: all of them, or those around these tracks."""
@@ -118,11 +127,11 @@ class _Table:
         self.tracks = tracks = Tracks(namer, motion)
         identity = Identity(namer, tracks, motion)
         self._search, self._candidates = Search(reader, plane, motion), Candidates(namer, plane, motion, identity)
-        self._arrivals = Arrivals(namer, plane, motion, tracks, identity)
+        self._arms, self._identity = Arms(motion), identity
+        self._arrivals = Arrivals(namer, plane, motion, tracks, identity, self._arms)
         self._spreads = Spreads(reader, plane, motion, tracks, identity)
         self._backs = Backs(namer, plane, motion, tracks, self._candidates)
         self._draws, self._camera, self._focus = DrawWatch(motion), CameraMotion(motion), Focus()
-        self._arms = Arms(motion)
         self.ground = np.median(motion.small[::8, ::8], axis=(0, 1))
         self._epoch = secrets.randbits(31)
         self.blocked_since: float | None = None
@@ -172,10 +181,9 @@ class _Table:
         for laid in candidates.laid(frame, t, quads(track for track in tracks.faces if track.state == "visible")):
             rim = StackRim(motion.picture, laid.seen.quad)
             if came := self._arrivals.admit(frame, laid, candidates.beneath(laid), soft):
-                for track in came:
-                    track.arm = self._arms.way_to(track.quad, track.landed_between[1])
                 self._spreads.watch(came, rim, None if soft else frame)
         if not soft:
+            self._identity.clear_up()
             self._backs.follow(frame, t)
             for track in self._spreads.read_on(frame, t):
                 candidates.drop(track.seen)

@@ -27,6 +27,8 @@ _TAKEN_UP = 0.5
 """It has left the table again."""
 _GATHERED = 0.3
 """It came while the piles were beginning to be gathered."""
+_SWEPT_IN = 0.1
+"""It was first seen where the set-aside card lay."""
 _BY_A_STRIP = 0.97
 """It was named by a strip, which is too little to accuse anybody."""
 _ASTRAY = 0.4
@@ -100,6 +102,8 @@ class Evidence:
     def _by_its_place(self, sight: Sight) -> float:
         if sight.at > self._phases.gathering_at:
             return 0
+        if sight.origin and self._piles.owners.get(sight.first) is None and self._piles.is_turned_up(sight.first):
+            return _SWEPT_IN
         landed = sight.seen.landed_between[1]
         if (landed if sight.at - landed < _SETTLED else sight.at) > self._phases.disturbed_at:
             return _GATHERED

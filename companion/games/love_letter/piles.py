@@ -69,14 +69,16 @@ class Piles:
             one_of_three = len(seated) == 2 and owner is None and inwards > _ASIDE and early and room
             if one_of_three or sight.origin in self.asides:
                 self.asides.add(sight)
-            elif owner is None and inwards <= IN_THE_MIDDLE and not self._is_turned_up(sight):
+            elif owner is None and inwards <= IN_THE_MIDDLE and not self.is_turned_up(sight):
                 owner = player
             self.owners[sight] = None if sight in self.asides else owner
-        played = [sight for sight in sights if sight not in self.asides and not self._is_turned_up(sight.first)]
+        # A shared pile may be pushed to where the draw pile lay.
+        apart = self.asides | {s for s in sights if s not in self.shared.cards and self.is_turned_up(s.first)}
+        played = [sight for sight in sights if sight not in apart]
         for sight in self.shared.follow(played, seated):
             self.owners[sight] = next(iter(self.shared.costs(sight.first, seated)))
 
-    def _is_turned_up(self, sight: Sight) -> bool:
+    def is_turned_up(self, sight: Sight) -> bool:
         middles = [centre(np.array(back)) for back, in_the_middle in self._backs.items() if in_the_middle]
         return any(np.linalg.norm(centre(sight.quad) - middle) < _TURNED_UP * length(sight.quad) for middle in middles)
 

@@ -31,7 +31,7 @@ class SharedPile:
         """Of each player's having laid this card, going by its arm. The likeliest is first, and costs nothing."""
         if sight.seen.arm is None:
             return dict.fromkeys(seated, 0)
-        ways: Array = np.array([self._places[player] for player in seated]) * self._seats.size - centre(sight.quad)
+        ways: Array = np.array([self._places[player] for player in seated]) * self._seats.size - sight.home
         angles = np.arccos(np.clip(ways @ sight.seen.arm / np.linalg.norm(ways, axis=1), -1, 1))
         costs = (angles / _SPREAD) ** 2 / 2
         return {seated[seat]: min(_WRONG_ARM, float(costs[seat] - costs.min())) for seat in np.argsort(costs)}
@@ -54,8 +54,8 @@ class SharedPile:
         seats.size = self._seats.size
         if not laid or seats.nearest(laid[0].quad, seated)[1] < _INWARDS or not all(_is_on(s, laid[0]) for s in laid):
             return False
-        arms = {next(iter(self.costs(sight, seated))) for sight in laid if sight.seen.arm}
-        # With no arm to go by, no player lays three cards in a row.
+        arms = {next(iter(self.costs(sight, seated))) if sight.seen.arm else None for sight in laid}
+        # A player who lays two cards in a row is seen to bring both, and none lays three.
         return self._usual or len(arms) > 1 or len(laid) > 2
 
 
