@@ -52,7 +52,9 @@ COLUMNS = ["rounds", "cards", "card errors", "out of order", "wrong hearts", "fa
 
 
 def face_up(events):
-    return [(getattr(e, "player", None), e.card) for e in events if isinstance(e, Card | Aside)]
+    """The cards set aside have no order."""
+    asides = sorted(e.card for e in events if isinstance(e, Aside))
+    return [(None, card) for card in asides] + [(e.player, e.card) for e in events if isinstance(e, Card)]
 
 
 def differences(truth, read):

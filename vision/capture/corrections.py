@@ -7,8 +7,9 @@ import numpy as np
 
 from vision.geometry import Array, Picture
 
-_TURNS = cv2.ROTATE_90_CLOCKWISE, cv2.ROTATE_180, cv2.ROTATE_90_COUNTERCLOCKWISE
-_ANOTHER_PICTURE, _THE_SAME = 0.5, 0.8
+_QUARTERS = cv2.ROTATE_90_CLOCKWISE, cv2.ROTATE_90_COUNTERCLOCKWISE
+_TURNS = None, cv2.ROTATE_180, *_QUARTERS
+_LIKELIER, _ANOTHER_PICTURE, _THE_SAME = 0.25, 0.5, 0.8
 """Correlations of two frames' thumbnails."""
 _BANDS = 0.015
 """The share by which whole lines grow lighter or darker within a few frames, again and again. Noise stays below."""
@@ -86,9 +87,13 @@ class Upright:
     def of(self, frame: Picture) -> Picture:
         now, given = _thumbnail(frame), (frame.shape[1], frame.shape[0])
         if self._last is not None:
-            alike = {turn: float((self._last * _turned(now, turn)).sum()) for turn in (None, *_TURNS)}
-            best = max(alike, key=alike.__getitem__)
-            if (alike[self._turn] < _ANOTHER_PICTURE or given != self._given) and alike[best] > _THE_SAME:
+            # A picture that has swapped its sides was turned by a quarter, and the only question is which way.
+            swapped = given == self._given[::-1] != self._given
+            quarters = [turn for turn in _TURNS if (turn in _QUARTERS) != (self._turn in _QUARTERS)]
+            turns = quarters if swapped else _TURNS
+            alike = {turn: float((self._last * _turned(now, turn)).sum()) for turn in _TURNS}
+            best, another = max(turns, key=alike.__getitem__), alike[self._turn] < _ANOTHER_PICTURE
+            if alike[best] > (_LIKELIER if swapped else _THE_SAME) and (another or given != self._given):
                 self._turn = best
             elif given != self._given:
                 self._turn, self._size = None, given

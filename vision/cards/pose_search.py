@@ -14,20 +14,22 @@ _SIDE, _ANGLES = 20, 24
 _RANK = 112
 """The turned pictures have so much in common that this many patterns describe them."""
 _BLUR = 0.6
+_SHADING, _GREY_SHADING = 0.85, 0.5
+"""The share of broad light and shade that is ignored, as any knuckle has some card's. Grey has little else."""
 _MANY_PLACES, _MOST_PLACES = 250, 5000
 _MOST_POSES = 14
 
 
-def _features(picture: Picture) -> Array:
-    """Without most of the broad light and shade, which any knuckle shares with some card."""
+def _features(picture: Picture, shading: float) -> Array:
     tones = tones_of(picture, _BLUR)
-    tones[0] -= 0.85 * cv2.GaussianBlur(tones[0], (0, 0), 1.8)
+    tones[0] -= shading * cv2.GaussianBlur(tones[0], (0, 0), 1.8)
     tones[1:] *= 0.7
     return tones
 
 
 class PoseSearch:
-    def __init__(self, namer: Namer) -> None:
+    def __init__(self, namer: Namer, grey: bool = False) -> None:
+        self._shading = _GREY_SHADING if grey else _SHADING
         self._namer, self._count = namer, 0
         y, x = np.mgrid[:_SIDE, :_SIDE] + 0.5 - _SIDE / 2
         self._disc = np.flatnonzero(np.hypot(x, y) < 0.56 * _LENGTH)
@@ -52,7 +54,7 @@ class PoseSearch:
 
             inner = np.pad(np.ones((size[1] - 4, size[0] - 4), np.float32), 2)
             mask = turned(inner, cv2.BORDER_CONSTANT).ravel()[self._disc] ** 2
-            tones = np.array([_features(turned(face, cv2.BORDER_REPLICATE)) for face in faces])
+            tones = np.array([_features(turned(face, cv2.BORDER_REPLICATE), self._shading) for face in faces])
             tones = tones.reshape(len(faces), 3, -1)[..., self._disc]
             tones -= (tones @ mask)[..., None] / mask.sum()
             norms = np.sqrt((tones**2 @ mask).sum(axis=1)) + 1e-6
@@ -75,7 +77,7 @@ class PoseSearch:
         to_picture = np.eye(3)
         to_picture[:2, :2], to_picture[:2, 2] = scale / _LENGTH, scale @ origin / _LENGTH
         fine = straighten(picture, project(to_picture, rectangle(across, down)), 3 * across, 3 * down, most=1)
-        tones = _features(cv2.resize(fine, (across, down), interpolation=cv2.INTER_AREA))
+        tones = _features(cv2.resize(fine, (across, down), interpolation=cv2.INTER_AREA), self._shading)
         wanted = np.zeros((down - _SIDE + 1, across - _SIDE + 1), np.uint8)
         wanted[tuple(np.round(spots - origin - _SIDE / 2).astype(int).T[::-1])] = 1
         corners = np.argwhere(cv2.morphologyEx(wanted, cv2.MORPH_CLOSE, np.ones((2, 2))) | wanted)

@@ -53,7 +53,7 @@ class Reader:
             grey = np.full((3, 3), (0.114, 0.587, 0.299))
             pictures = {card: [cv2.transform(one, grey) for one in some] for card, some in self.deck.pictures.items()}
             self._twin = Reader(self.finder, replace(self.deck, pictures=pictures))
-            self._twin._grey, self._twin._twin = True, self
+            self._twin._grey, self._twin._twin, self._twin.poses = True, self, PoseSearch(self._twin.namer, grey=True)
         return self._twin
 
     def read_photo(self, photo: Picture) -> list[Sighting]:

@@ -18,11 +18,11 @@ _REMEMBERED, _STAYED, _REACHES = 15.0, 1.2, 0.35
 and from hiding a place to laying a card there."""
 _EARLIER, _BEFORE, _AFTER = 0.8, 0.5, 0.1
 """Seconds around a card's coming to rest: when its arm had yet to come, and between which that is the one in view."""
-_LINGERING, _UNMOVED, _WITHDRAWN = 0.3, 0.15, 0.2
+_LINGERING, _UNMOVED, _WITHDRAWN = 0.1, 0.15, 0.3
 """How little an arm counts that lay there already, that does not move, and that has gone as the card comes to rest."""
 _AN_ARM = 0.0005
 """The least evidence: that of a glimpse of fingers."""
-_TWO_ARMS = 0.6
+_TWO_ARMS = 0.85
 """The share of the plainest arm's evidence at which another leaves it open whose card it is."""
 _MOVING, _COVERED = 1, 2
 
@@ -46,12 +46,12 @@ class Arms:
         spots = (centre(quad) + _WAYS[:, None] * _ALONG[:, None] * length(quad)) / (2 * self._motion.shrink)
         x, y = np.clip(spots, 0, np.array(self._seen[0][1].shape[::-1]) - 1).astype(int).transpose(2, 0, 1)
         times, rays = np.array([t for t, _ in self._seen]) - at_rest, np.array([mask[y, x] for _, mask in self._seen])
-        covered, moving = ((rays & bit > 0).mean(axis=2) for bit in (_COVERED, _MOVING))
         if not (during := (times >= -_BEFORE) & (times <= _AFTER)).any():
             return None
+        covered, moving = rays & _COVERED > 0, rays[during] & _MOVING > 0
         earlier, then = (covered[np.abs(times - t).argmin()] for t in (-_EARLIER, 0))
-        evidence = (covered[during] ** 3).mean(axis=0) * (1 - (1 - _LINGERING) * earlier)
-        evidence *= (_UNMOVED + moving[during].max(axis=0)) * (_WITHDRAWN + then)
+        evidence = ((covered[during] * np.where(earlier, _LINGERING, 1)).mean(axis=2) ** 2).mean(axis=0)
+        evidence *= (_UNMOVED + moving.mean(axis=2).max(axis=0)) * (_WITHDRAWN + then.mean(axis=1))
         cosines = _WAYS @ _WAYS[evidence.argmax()]
         if evidence.max() < _AN_ARM or evidence[cosines < 0.5].max() > _TWO_ARMS * evidence.max():
             return None

@@ -21,6 +21,8 @@ _GLIMPSED = 0.5
 if the other is its twin, which may be the card itself, pushed straight."""
 _ADJUSTED = 0.012
 """Card lengths by which two fits of one card can differ."""
+_ON_IT = 0.3
+"""The overlap from which a card cannot land while the one below is in view."""
 _SQUARED = 0.7
 """The overlap from which a card may pass for the look-alike that it hides."""
 _TELLING, _INTACT = 0.25, 0.04
@@ -51,7 +53,7 @@ class Arrivals:
         if seen.likeness >= EXACT and not rough:
             self._plane.learn(seen)
         known, glimpsed = tracks.quads, [track for one in beneath if (track := self._glimpsed(frame, one, laid))]
-        top = Track(seen, laid.landed_between, redaction.photo(frame, seen.quad, laid.latest.cover))
+        top = Track(seen, self._landed_between(laid), redaction.photo(frame, seen.quad, laid.latest.cover))
         top.rough, top.seen_at = rough, motion.t
         for track in (*glimpsed, top):
             others = [one.landed_between[1] for one in (*tracks.faces, *glimpsed) if lies_across(track.quad, one.quad)]
@@ -71,11 +73,21 @@ class Arrivals:
         motion.clear(known, tracks.quads)
         return came[::-1]
 
+    def _landed_between(self, laid: Candidate) -> tuple[float | None, float]:
+        """A hand can pass for the table, but not for the card that it hides."""
+        earliest, latest = laid.landed_between
+        below = [old for old in self._tracks.faces if overlap(old.quad, laid.seen.quad) > _ON_IT][-1:]
+        if earliest is not None and below and below[0].state == "covered":
+            earliest = min(earliest, round(below[0].seen_at, 2))
+        return earliest, latest
+
     def _over(self, frame: Picture, laid: Candidate) -> list[Track]:
         """The known cards that lie on this one: they still show in full where it would hide them."""
         tracks, quad, over = self._tracks, laid.seen.quad, list[Track]()
-        for old in tracks.faces:
-            if not lies_across(quad, old.quad) or overlap(quad, old.quad) > _SQUARED:
+        across = [old for old in tracks.faces if lies_across(quad, old.quad)]
+        for old in across[::-1]:
+            under_one_below = any(upper in across and upper not in over for upper in tracks.above(old))
+            if under_one_below or overlap(quad, old.quad) > _SQUARED:
                 continue
             covers = quads(tracks.above(old))
             now, beside = (self._namer.likeness(frame, old.seen, [*covers, *more]) for more in ((), [quad]))

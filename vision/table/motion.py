@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
+from vision.capture.corrections import is_grey
 from vision.geometry import Array, Picture, Quad, bounds, grown
 from vision.table.view import Point
 
@@ -12,8 +13,9 @@ _LONGEST = 320
 _THREE = np.ones((3, 3), np.uint8)
 _LEAST_STEP, _MOST_STEP = 7, 16
 """Levels of a shading-free picture, whose mean is about 100, by which a pixel must differ. Noise raises it."""
-_DEEPEST_SHADOW = 34
-"""Levels of log brightness, at 40 to a factor of e. What is darker or lighter than this is a thing."""
+_DEEPEST_SHADOW, _GREY_SHADOW = 34, 18
+"""Levels of log brightness, at 40 to a factor of e. What is darker or lighter than this is a thing. Without colour,
+nothing else tells the back of a hand from a plain table."""
 _FURNITURE = 12.0
 """Seconds after which what lies still counts as part of the table."""
 _DIM = 130
@@ -28,6 +30,7 @@ class Motion:
 
     def __init__(self, frame: Picture, t: float) -> None:
         self.shrink = max(1, round(max(frame.shape[:2]) / _LONGEST))
+        self._shadow = _GREY_SHADOW if is_grey(frame) else _DEEPEST_SHADOW
         self.small = self.previous = self._shrunk(frame)
         self._usual = self.small[::6, ::6].astype(np.float32) + 2
         self.gain = np.full(3, 110 / max(12, float(self.small.mean())))
@@ -68,7 +71,7 @@ class Motion:
 
     def differs(self, a: Picture, b: Picture, leeway: float = 1) -> Array:
         step = leeway * self._step
-        same = cv2.inRange(cv2.absdiff(a, b), np.zeros(4), np.array([step, step, step, _DEEPEST_SHADOW], float))
+        same = cv2.inRange(cv2.absdiff(a, b), np.zeros(4), np.array([step, step, step, self._shadow], float))
         return cv2.threshold(same, 0, 1, cv2.THRESH_BINARY_INV)[1]
 
     def see(self, frame: Picture, t: float) -> None:

@@ -85,10 +85,13 @@ class _Node:
             self._next[key] = None if readings is None else _Node(readings)
         return self._next[key]
 
-    def gives_up(self, event: Event) -> bool:
-        """Whether this can only be the Princess, played by choice."""
+    def gives_up(self, event: Event, before: Sequence[tuple[Item, Event]]) -> bool:
+        """Whether this can only be the Princess, played by choice or discarded for her holder's own Prince."""
         if not isinstance(event, Card) or event.card != "princess":
             return False
+        last = next((one for _, one in reversed(before) if isinstance(one, Card | Gap)), None)
+        if isinstance(last, Card) and (last.player, last.card) == (event.player, "prince"):
+            return not self.after(event.model_copy(update={"role": "show"}))
         return not any(self.after(event.model_copy(update={"role": role})) for role in ("discard", "show"))
 
     @property
@@ -192,7 +195,7 @@ class Accounts:
                 cost += start.own_cost + 0.05 * (most - count)
                 taken = replace(start, own_cost=cost, steps=(*start.steps, (item, event)))
                 if node := start.node.after(event):
-                    if start.node.gives_up(event):
+                    if start.node.gives_up(event, start.steps):
                         taken = replace(taken, own_cost=cost + _THROWN_AWAY, thrown_in=True)
                     yield replace(taken, node=node), None
                 elif count < most or event is not item.options[0][0] or isinstance(event, Gap):

@@ -114,7 +114,8 @@ class LetterFilm:
             event, hurried = events.pop(0), stage.chance(habits.hurry)
             if isinstance(event, Card):
                 cards, twin = [event], events[0] if events else None
-                if isinstance(twin, Card) and twin.player == event.player and stage.chance(habits.two_at_once):
+                own = event.card != "king"  # The card after a King has yet to be handed over.
+                if own and isinstance(twin, Card) and twin.player == event.player and stage.chance(habits.two_at_once):
                     cards.append(twin)
                     events.pop(0)
                 yield from self._lay(cards, hurried)

@@ -52,11 +52,12 @@ class SharedPile:
     def _begins(self, laid: Sequence[Sight], seated: Sequence[int]) -> bool:
         seats = Seats(self._places)
         seats.size = self._seats.size
-        if not laid or seats.nearest(laid[0].quad, seated)[1] < _INWARDS or not all(_is_on(s, laid[0]) for s in laid):
+        if not laid or not all(_is_on(sight, laid[0]) for sight in laid):
             return False
+        nearest, inwards = seats.nearest(laid[0].quad, seated)
         arms = {next(iter(self.costs(sight, seated))) if sight.seen.arm else None for sight in laid}
-        # A player who lays two cards in a row is seen to bring both, and none lays three.
-        return self._usual or len(arms) > 1 or len(laid) > 2
+        # A player who lays two cards in a row at their own seat is seen to bring both, and none lays three.
+        return inwards >= _INWARDS and (self._usual or (len(laid) == 2 and arms != {nearest}) or len(laid) > 2)
 
 
 def _is_on(sight: Sight, other: Sight) -> bool:
