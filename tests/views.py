@@ -6,6 +6,7 @@ from itertools import count
 import numpy as np
 
 from companion.core.events import EVENT
+from companion.live import entering
 from vision.geometry import placed
 from vision.table.tracks import corners
 from vision.table.view import SeenCard, SeenDraw, TableView
@@ -70,7 +71,7 @@ class Described:
         )
 
     def tap(self, event):
-        self.session.tell(EVENT.validate_python(event))
+        entering.tell(self.session, EVENT.validate_python(event))
 
     @property
     def cards(self):

@@ -10,7 +10,7 @@ from itertools import takewhile
 
 from companion.core import limits
 from companion.core.errors import RefusalError, StaleError
-from companion.core.events import Answer, Deal, Draw, Event, Hand, Header, Reference
+from companion.core.events import Answer, Deal, Draw, Event, Header, Reference
 from companion.core.referee import Referee
 from companion.core.verdict import Rules
 
@@ -183,7 +183,7 @@ class Match:
     def _seal(self) -> None:
         """A hand that got its player called stays for the rest of the round, so that they cannot show another."""
         last = self.referee.rounds[-1] if self.referee.rounds else None
-        hands = {self.at_line(at).id: (at, e) for at, e in (last.played if last else ()) if isinstance(e, Hand)}
+        hands = {self.at_line(at).id: (at, e) for at, e in (last.hands.items() if last else ())}
         self._sealed = {
             key
             for key, (at, hand) in hands.items()

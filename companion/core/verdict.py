@@ -88,6 +88,11 @@ class Round(ABC):
         """How many of the game's own events it has taken, draws apart."""
 
     @property
+    def hands(self) -> dict[int, Hand]:
+        """Those that were shown, by their lines."""
+        return {line: event for line, event in self.played if isinstance(event, Hand)}
+
+    @property
     def public_lines(self) -> list[int]:
         return [line for line, event in self.played if not isinstance(event, Draw | Hand)]
 

@@ -7,7 +7,7 @@ from companion.core.corrections import said
 from companion.core.events import Hand
 from companion.core.language import Speaker
 from companion.core.match import FIRST_LINE, Entry
-from companion.core.phases import finished_round, match_phase_of, moves
+from companion.core.phases import finished_round, moves
 from companion.core.referee import Referee
 from companion.core.report import call_report
 from companion.core.verdict import Call, Round
@@ -121,11 +121,9 @@ def board(session: Session, language: str) -> Json:
             "policeman": session.claims.policeman([match.header.players[p] for p in match.referee.seated]),
             "looks": [session.regulars.look(name) for name in match.header.players],
             "can_reveal": finished_round(match.referee) is not None,
-            "revealed": len(session.secrecy.revealed),
             "id": session.match_id,
             "version": match.version,
             "phase": session.phase,
-            "match_phase": match_phase_of(match.referee),
             "moves": sorted(moves(match.referee)),
             "can_undo": session.can_undo,
             "notes": [said(note, speaker) for note in session.notes],

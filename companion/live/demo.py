@@ -5,6 +5,7 @@ import time
 
 from companion.core.events import Confirm, Ruling
 from companion.games.catalog import Game
+from companion.live import entering
 from companion.live.session import Session
 from companion.live.setup import Setup
 from vision.capture.frames import Recording
@@ -39,7 +40,7 @@ def run_show(session: Session, game: Game, speed: float, stop: threading.Event) 
                 for tap in _taps(session):
                     asked = asked_at.setdefault((session.match_id, tap), time.monotonic())
                     if time.monotonic() - asked > _THINKING / speed:
-                        session.tell(tap)
+                        entering.tell(session, tap)
                         session.changed()
             if session.camera.status == "ended" and not stop.wait(_INTERVAL):
                 begin()

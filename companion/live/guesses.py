@@ -1,6 +1,6 @@
 """The referee answers a guess once. Otherwise anybody could probe a hand by guessing, undoing and guessing again."""
 
-from companion.core.events import Card, Challenge, Event, Hand
+from companion.core.events import Card, Challenge, Event
 from companion.core.match import FIRST_LINE, Match
 from companion.core.store import Store
 from companion.core.verdict import Round
@@ -10,7 +10,7 @@ _REMEMBERED = 300
 
 
 def _hands(match: Match, one: Round) -> set[str]:
-    return {match.at_line(line).id for line, event in one.played if isinstance(event, Hand)}
+    return {match.at_line(line).id for line in one.hands}
 
 
 class Guesses:

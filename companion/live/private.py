@@ -1,6 +1,5 @@
 """What one phone is shown and no other. All of it comes from the hands that this same phone gave the referee."""
 
-from companion.core.events import Hand
 from companion.core.language import Speaker
 from companion.core.match import Match
 from companion.core.phases import Phase, phase_of
@@ -12,7 +11,7 @@ from companion.live.session import Session
 
 
 def lines_of(match: Match, one: Round, phone: str) -> list[int]:
-    return [line for line, event in one.played if isinstance(event, Hand) and match.at_line(line).phone == phone]
+    return [line for line in one.hands if match.at_line(line).phone == phone]
 
 
 def round_in_hand(match: Match) -> Round:
@@ -48,8 +47,8 @@ def private(session: Session, phone: str, language: str) -> Json:
     match, speaker = session.match, Speaker(language, session.match.header.players)
     if running := match.referee.running:
         lines = lines_of(match, running, phone)
-        for line, event in running.played:
-            if line in lines and isinstance(event, Hand) and role in (POLICEMAN, str(event.player)):
+        for line, event in running.hands.items():
+            if line in lines and role in (POLICEMAN, str(event.player)):
                 hands[event.player] = {"cards": event.cards, "line": line}
         for player, hand in hands.items():
             warning = running.warning(player, [at for at in lines if at <= hand["line"]])

@@ -6,19 +6,17 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from companion.core import corrections
 from companion.core.errors import RefusalError, StaleError, StoreError
-from companion.core.events import Adjust, Answer, Challenge, Deal, Draw, End, Event, Hand, Header, is_a_play, renumbered
-from companion.core.match import FIRST_LINE, Entries, Entry, Match, spliced
-from companion.core.phases import MatchPhase, Move, Phase, match_phase_of, moves, new_deal, phase_of
+from companion.core.events import Adjust, Deal, Draw, Header, renumbered
+from companion.core.match import Entries, Entry, Match
+from companion.core.phases import Move, Phase, moves, phase_of
 from companion.core.store import Store
 from companion.core.verdict import Phrase
-from companion.decks.shelf import learn
 from companion.games.catalog import game_named
 from companion.games.estimator import Estimator, Tracks
 from companion.games.seats import Seats
@@ -30,7 +28,7 @@ from companion.live.people import POLICEMAN, Claims, likely_renamed, reseated
 from companion.live.secrecy import Secrecy
 from companion.live.setup import Setup, remembered
 from companion.live.standings import Regulars
-from vision.capture.photos import jpeg, read_photo
+from vision.capture.photos import jpeg
 from vision.cards.deck import Deck
 from vision.cards.finder import Finder
 from vision.table.view import TableView
@@ -66,7 +64,7 @@ class Session:
         self.trial: int | None = None
         """During set-up, whose trial card the camera waits for."""
         self.claims, self.secrecy = Claims(store), Secrecy(store)
-        self.regulars, self._guesses = Regulars(store), Guesses(store)
+        self.regulars, self.guesses = Regulars(store), Guesses(store)
         self.problem: RefusalError | None = None
         self.notes: list[corrections.Note] = []
         """What the last correction did besides."""
@@ -201,7 +199,7 @@ class Session:
         """Hands that were already shown for the new deal come along."""
         match, referee = self.match, self.match.referee
         if referee.running and phase_of(referee) is Phase.DEALING:
-            opening = [*(match.at_line(at) for at, e in referee.running.played if isinstance(e, Hand)), *opening]
+            opening = [*map(match.at_line, referee.running.hands), *opening]
         opening = [Entry(renumbered(one.event, referee.seated), one.picture, one.phone) for one in opening]
         before = self.match_id or 0, match, self.setup
         self.start(self._as_seated(), dealt, opening)
@@ -252,65 +250,11 @@ class Session:
         recorded = self.camera.source is not None and not self.camera.source.live
         return round(self.estimator.t if recorded and self.estimator else time.monotonic() - self._began, 2)
 
-    def _admitted(self, event: Event, phone: str | None, index: int, replaces: bool = False) -> Event:
-        """The policeman has seen the hands anyway, and so may guess as often as they like."""
-        if phone and self.claims.role_of(phone) == POLICEMAN:
-            return event
-        if (admitted := self._guesses.admitted(self.match, event, index, replaces)) is not event:
-            self.notes = [(Phrase("note.guess"), None)]
-        return admitted
-
-    def tell(self, event: Event, phone: str | None = None, insisted: bool = False, source: str = "phone") -> None:
-        """Add an event that somebody entered. It starts the next round, or a rematch, if it can only belong there."""
-        match, referee, estimator = self.match, self.match.referee, self.estimator
-        event = referee.checked(event).model_copy(update={"t": self.now(), "source": source})
-        if isinstance(event, End) and phase_of(referee) is Phase.DECIDED:
-            event = event.model_copy(update={"abandoned": None})  # A round that was won is no misdeal.
-        if isinstance(event, Challenge) and referee.running:
-            event = referee.running.completed(event)
-        assert estimator
-        entry = Entry(event, phone=phone if isinstance(event, Hand) else None)
-        if new_deal(referee, event) is None:
-            entry = replace(entry, event=self._admitted(event, phone, len(match.entries)))
-        proposal = estimator.told(match, entry)
-        carried = new_deal(referee, event) if proposal.start == len(match.entries) else None
-        if isinstance(event, Hand) and source == "phone" and not event.drawn:
-            fresh = referee.rules.deal(match.header, referee.seated, ())
-            (referee.running if carried is None and referee.running else fresh).check_slip(event, insisted)
-        dealing = carried is not None or phase_of(referee) is Phase.DEALING
-        if dealing and is_a_play(event) and match_phase_of(referee) is MatchPhase.WON:
-            self.rematch(opening=[*map(match.at_line, carried or ()), entry])
-        elif carried is not None and referee.running and not isinstance(event, Deal):
-            start = carried[0] - FIRST_LINE if carried else len(match.entries)
-            match.rewrite((*spliced(match.entries, start, start, [Entry(Deal(t=event.t))]), entry))
-        else:
-            proposal.make(match)
-        self._guesses.note(self.match, len(self.match.entries) - 1)
-
-    def award(self, winners: tuple[int, ...]) -> None:
-        """A whole round in one tap, for a table that only wants its score kept."""
-        events: list[Event] = [*([] if self.match.referee.running else [Deal()]), Answer(winners=winners), End()]
-        self.match.add(*(Entry(event.model_copy(update={"t": self.now(), "source": "phone"})) for event in events))
-
-    def correct(self, start: int, stop: int, *new: Entry, phone: str | None = None) -> None:
-        checked = [replace(one, event=self.match.referee.rules.checked(self.match.header, one.event)) for one in new]
-        admitted = [replace(one, event=self._admitted(one.event, phone, start, stop > start)) for one in checked]
-        self.notes = self.notes + corrections.correct(self.match, start, stop, *admitted)
-        self._guesses.note(self.match, start)
-
     def answer(self, repair_id: str, yes: bool) -> None:
         repair = next((one for one in self.estimator.repairs if one.id == repair_id), None) if self.estimator else None
         if repair is None or self.estimator is None:
             raise StaleError
         self.estimator.answer(self.match, repair, yes, self._photograph)
-
-    def learn_from(self, entry: Entry, card: str) -> None:
-        """Add the camera's picture of a corrected play to the deck."""
-        packed = self.store.picture(f"{entry.picture}.card")
-        if packed and card in self.cards and self.camera.reader:
-            picture = read_photo(packed)[0]
-            learn(self.setup.folder, card, picture)
-            self.camera.learn(card, picture)
 
     def _photograph(self, tracks: Tracks) -> str | None:
         name, (around, face) = secrets.token_hex(8), self.camera.photograph(tracks)

@@ -30,6 +30,17 @@ from companion.web import (
 from companion.web.auth import Auth, Guard
 from companion.web.dependencies import Language, admitted
 
+_PARTS = (
+    state_routes,
+    match_routes,
+    hand_routes,
+    camera_routes,
+    deck_routes,
+    history_routes,
+    card_routes,
+    reveal_routes,
+    standings_routes,
+)
 _STATIC = Path(__file__).parent / "static"
 _A_YEAR = 365 * 24 * 3600
 # Windows takes this from its registry, where it is sometimes wrong, and browsers then refuse the modules.
@@ -94,9 +105,7 @@ def create_app(session: Session, address: str, secure_address: Callable[[], str]
     app.state.photographed, app.state.teaching, app.state.camera_phone = {}, {}, ("", -1e9)
     app.state.passes = {}
     app.include_router(outside)
-    parts = state_routes, match_routes, hand_routes, camera_routes, deck_routes, history_routes
-    more = card_routes, reveal_routes, standings_routes
-    for router in (inside, *(part.router for part in (*parts, *more))):
+    for router in (inside, *(part.router for part in _PARTS)):
         app.include_router(router, prefix="/api", dependencies=[Depends(admitted)])
     app.mount("/static", StaticFiles(directory=_STATIC))
     for kind in refusals.KINDS:

@@ -9,6 +9,7 @@ from companion.core.events import CardId, Confirm, Hand, Player
 from companion.core.match import FIRST_LINE, Entry
 from companion.core.phases import Phase
 from companion.core.verdict import Phrase
+from companion.live import entering
 from companion.live.passes import Pass
 from companion.live.people import POLICEMAN
 from companion.live.private import lines_of, round_in_hand
@@ -43,7 +44,7 @@ def tell_the_desk(
         step = one.desk(lines_of(session.match, one, phone)).get("step", {})
         if step.get("kind") != kind or player not in (step["player"], *step.get("others", ())):
             raise StaleError
-        session.tell(Hand(player=player, cards=(card,), drawn=kind == "drew" or None), phone, source="desk")
+        entering.tell(session, Hand(player=player, cards=(card,), drawn=kind == "drew" or None), phone, source="desk")
         session.changed()
 
 
@@ -75,7 +76,7 @@ def _passed(session: Session, phone: str, player: int, card: str, source: str) -
         if not (lingering and session.camera.status == "watching") and (
             hand := round_in_hand(session.match).passed(player, card)
         ):
-            session.tell(hand.model_copy(update={"tapped": source == "phone" or None}), phone, True, source)
+            entering.tell(session, hand.model_copy(update={"tapped": source == "phone" or None}), phone, True, source)
             session.changed()
 
 
@@ -102,7 +103,8 @@ def fix_a_card(
         cards = [card if place == hand.cards.index(was) else held for place, held in enumerate(hand.cards)]
         word = {} if role == POLICEMAN else {"tapped": True, "source": "phone"}
         session.notes = [(Phrase("note.fixed", {"player": player}), None)] if word else []
-        session.correct(
+        entering.correct(
+            session,
             line - FIRST_LINE,
             line - FIRST_LINE + 1,
             Entry(hand.model_copy(update={"cards": tuple(cards), **word}), phone=phone),
@@ -113,4 +115,4 @@ def fix_a_card(
 def agree(session: Table, phone: Phone, about: Annotated[str, Body(embed=True)]) -> None:
     """The player's cards were read right, so the call that rests on them can be made."""
     with session.changing():
-        session.tell(Confirm(line=session.match.index(about) + FIRST_LINE, player=_seat(session, phone)))
+        entering.tell(session, Confirm(line=session.match.index(about) + FIRST_LINE, player=_seat(session, phone)))

@@ -8,6 +8,7 @@ from fastapi import APIRouter, Body, Request
 from companion.core import typed
 from companion.core.errors import RefusalError
 from companion.core.events import LONGEST_NAME, Cards, Hand, Player
+from companion.live import entering
 from companion.live.people import POLICEMAN
 from companion.live.session import Session
 from companion.web.dependencies import Phone, Table, Upload
@@ -73,6 +74,6 @@ def show_hand(
     with session.lock:
         role = role_for(session, phone, player, *cards)
         witnessed = role == POLICEMAN or Counter(request.app.state.photographed.get(phone)) == Counter(cards)
-        session.tell(Hand(player=player, cards=cards, tapped=None if witnessed else True), phone, sure)
+        entering.tell(session, Hand(player=player, cards=cards, tapped=None if witnessed else True), phone, sure)
         request.app.state.photographed.pop(phone, None)
         session.changed()

@@ -7,10 +7,10 @@ from pydantic import BaseModel
 
 from companion.core import typed
 from companion.core.errors import RefusalError, StaleError
-from companion.core.events import Confirm, Draw, Event, Hand, Players, Ruling
+from companion.core.events import Confirm, Draw, Event, Hand, Players
 from companion.core.match import FIRST_LINE, Entry
 from companion.decks.shelf import shelf
-from companion.live.people import POLICEMAN
+from companion.live import entering
 from companion.live.session import Session
 from companion.live.setup import Setup
 from companion.web.dependencies import Phone, Table
@@ -30,17 +30,12 @@ class Told(BaseModel):
     learn: bool = False
 
 
-def _leave_to_the_policeman(session: Session, phone: str, *events: Event) -> None:
-    if session.claims.phones.get(POLICEMAN, phone) != phone and any(isinstance(e, Confirm | Ruling) for e in events):
-        raise RefusalError("policeman", 403)
-
-
 def _event(session: Session, phone: str, told: Told) -> Event:
     about = {} if told.about is None else {"line": session.match.index(told.about) + FIRST_LINE}
     event = typed.event(told.event | about | {"source": "phone"} | ({"unsure": None} if "unsure" in told.event else {}))
     if isinstance(event, Hand) or (isinstance(event, Confirm) and event.player is not None):
         raise RefusalError("private")
-    _leave_to_the_policeman(session, phone, event)
+    entering.leave_to_the_policeman(session, phone, event)
     return event
 
 
@@ -90,7 +85,7 @@ def rematch(session: Table, match: Annotated[int, Embedded]) -> None:
 @router.post("/award")
 def award(session: Table, winners: Annotated[Players, Body()], edits: Annotated[str, Body()]) -> None:
     with session.changing(edits):
-        session.award(winners)
+        entering.award(session, winners)
 
 
 @router.put("/paused")
@@ -112,7 +107,9 @@ def undo(session: Table, phone: Phone, version: Annotated[str, Embedded]) -> Non
     with session.changing():
         if version != session.match.version:
             raise StaleError
-        _leave_to_the_policeman(session, phone, *[e for e in session.match.events if not isinstance(e, Draw)][-1:])
+        entering.leave_to_the_policeman(
+            session, phone, *[e for e in session.match.events if not isinstance(e, Draw)][-1:]
+        )
         session.undo()
 
 
@@ -120,36 +117,36 @@ def undo(session: Table, phone: Phone, version: Annotated[str, Embedded]) -> Non
 def add_event(session: Table, phone: Phone, told: Told) -> None:
     with session.changing(told.edits):
         if told.after is None:
-            session.tell(_event(session, phone, told), phone)
+            entering.tell(session, _event(session, phone, told), phone)
         else:
             index = session.match.index(told.after) + 1
-            session.correct(index, index, Entry(_event(session, phone, told)), phone=phone)
+            entering.correct(session, index, index, Entry(_event(session, phone, told)), phone=phone)
 
 
 @router.put("/events/{entry_id}")
 def change_event(session: Table, phone: Phone, entry_id: str, told: Told) -> None:
     with session.changing():
         index = session.match.index(entry_id)
-        old, event = (
-            session.match.entries[index],
-            session.match.referee.rules.checked(session.match.header, _event(session, phone, told)),
-        )
-        _leave_to_the_policeman(session, phone, old.event)
+        old = session.match.entries[index]
+        event = session.match.referee.rules.checked(session.match.header, _event(session, phone, told))
+        entering.leave_to_the_policeman(session, phone, old.event)
         # Pages are not sent other programs' fields, so they cannot send them back.
         extra = (old.event.model_extra or {}) if old.event.event == event.event else {}
         kept = {name: value for name, value in extra.items() if name not in event.written()} | {"t": old.event.t}
-        session.correct(index, index + 1, Entry(typed.event(event.written() | kept), old.picture), phone=phone)
+        entering.correct(
+            session, index, index + 1, Entry(typed.event(event.written() | kept), old.picture), phone=phone
+        )
         card = getattr(event, "card", None)
         if told.learn and card and card != getattr(old.event, "card", card):
-            session.learn_from(old, card)
+            entering.learn_from(session, old, card)
 
 
 @router.delete("/events/{entry_id}")
 def remove_event(session: Table, phone: Phone, entry_id: str) -> None:
     with session.changing():
         index = session.match.index(entry_id)
-        _leave_to_the_policeman(session, phone, session.match.entries[index].event)
-        session.correct(index, index + 1)
+        entering.leave_to_the_policeman(session, phone, session.match.entries[index].event)
+        entering.correct(session, index, index + 1)
 
 
 @router.post("/repairs/{repair_id}")

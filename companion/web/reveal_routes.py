@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Body
 
 from companion.core.errors import RefusalError
-from companion.core.events import Hand, is_a_play
+from companion.core.events import is_a_play
 from companion.core.match import Match
 from companion.core.phases import finished_round
 from companion.core.verdict import Round
@@ -20,7 +20,7 @@ def _hands(match: Match) -> tuple[Round, list[tuple[int, int]]]:
     if (index := finished_round(match.referee)) is None:
         raise RefusalError("no_reveal", 409)
     one = match.referee.rounds[index]
-    return one, [(line, event.player) for line, event in one.played if isinstance(event, Hand)]
+    return one, [(line, event.player) for line, event in one.hands.items()]
 
 
 @router.get("/reveal")

@@ -31,9 +31,6 @@ class LetterRound(Round):
     def _dealt(self) -> Readings:
         return Readings(self.edition, len(self.header.players), self.seated)
 
-    def _hands(self) -> dict[int, Hand]:
-        return {line: event for line, event in self.played if isinstance(event, Hand)}
-
     def _readings(self, seeing: Collection[int], before: float = math.inf) -> tuple[Readings, set[Breach]]:
         """The round followed from its start with the hands at those lines, and every breach that it proved."""
         readings, breaches = self._dealt(), set[Breach]()
@@ -43,7 +40,7 @@ class LetterRound(Round):
         return readings, breaches
 
     def _knowing(self, lines: Collection[int], before: float = math.inf) -> list[Reading]:
-        everything = before == math.inf and self._hands().keys() <= set(lines)
+        everything = before == math.inf and self.hands.keys() <= set(lines)
         return (self._all if everything else self._readings(lines, before)[0]).believable()
 
     def as_told(self) -> list[tuple[int, Event]]:
@@ -71,7 +68,7 @@ class LetterRound(Round):
         return [(at, card) for at, card in self.cards if line < at < before][:1]
 
     def follow_again(self) -> None:
-        self._all, self._breaches = self._readings(self._hands())
+        self._all, self._breaches = self._readings(self.hands)
         self._public: Readings | None = None
         self._told = self._cards_as_told()
 
@@ -81,7 +78,7 @@ class LetterRound(Round):
     @property
     def public(self) -> Readings:
         """The readings of somebody who has seen no private check."""
-        if not any(isinstance(event, Hand) for _, event in self.played):
+        if not self.hands:
             return self._all
         self._public = self._public or self._readings(())[0]
         return self._public
@@ -149,7 +146,7 @@ class LetterRound(Round):
 
     def _owners(self, breaches: set[Breach]) -> list[int]:
         """The players without whose camera's readings these breaches would not be proved."""
-        shown, owners = self._hands(), []
+        shown, owners = self.hands, []
         for player in sorted({hand.player for hand in shown.values() if hand.source == "camera"}):
             others = [line for line, hand in shown.items() if (hand.player, hand.source) != (player, "camera")]
             owners += [] if breaches & self._readings(others)[1] else [player]
@@ -209,7 +206,7 @@ class LetterRound(Round):
             raise RefusalError({0: "hand.none", 1: "hand.one"}.get(max(sizes), "hand.size"), count=max(sizes))
         if any(count > self.unseen[card] for card, count in Counter(hand.cards).items()):
             raise RefusalError("hand.copies")
-        own = [line for line, earlier in self._hands().items() if earlier.player == hand.player]
+        own = [line for line, earlier in self.hands.items() if earlier.player == hand.player]
         breaches = self._readings(own)[0].follow(self.last_line + 1, hand.model_copy(update={"tapped": None}))
         if not insisted and breaches and all(b.rule == "hand" and b.player == hand.player for b in breaches):
             raise RefusalError("hand.unlike")
@@ -318,14 +315,14 @@ class LetterRound(Round):
         before = self.public_before(last[0])
         if not before.then(last[1].model_copy(update={"role": "play"})):
             return None
-        asked = desk.aim(last[1], before.believable(), bool(self._hands()))
+        asked = desk.aim(last[1], before.believable(), bool(self.hands))
         return asked and asked | {"line": last[0]}
 
     def _verdict(self) -> dict[str, Any] | None:
         """Whether the Guard that has just been played hit, where the referee had seen the card."""
         if not (last := self._last_play()) or last[0] not in self.guesses() or (target := last[1].target) is None:
             return None
-        held = self.known_hands(self._hands(), before=last[0]).get(target, ())[:1]
+        held = self.known_hands(self.hands, before=last[0]).get(target, ())[:1]
         if not held or held[0] is None or target not in desk.open_to(self._knowing((), last[0]), last[1].player):
             return None
         return {"line": last[0], "target": target, "guess": last[1].guess, "hit": held[0] == last[1].guess}
@@ -373,14 +370,14 @@ class LetterRound(Round):
 
     def owes_a_card(self, player: int) -> bool:
         readings = self._all.believable()
-        held, turn = self.known_hands(self._hands()).get(player, []), self._turn(readings)
+        held, turn = self.known_hands(self.hands).get(player, []), self._turn(readings)
         if any(player in reading.out for reading in readings) or all(reading.play_is_over for reading in readings):
             return False
         to_draw = turn[:1] == [player] and (len(turn) == 1 or player in self.last_winners) and len(held) < 2
         return None in held or (to_draw and all(reading.phase < Phase.PRINCE for reading in readings))
 
     def passed(self, player: int, card: str) -> Hand | None:
-        readings, held = self._all.believable(), self.known_hands(self._hands()).get(player, [])
+        readings, held = self._all.believable(), self.known_hands(self.hands).get(player, [])
         if not held or all(player in reading.out or reading.play_is_over for reading in readings):
             return None
         turn, seen = self._turn(readings), all(reading.hands[player] & WITNESSED for reading in readings)

@@ -18,7 +18,7 @@
  * @typedef {{ id: number, game: string, rules: string, players: string[], seated: number[], scores: number[],
  *   winners: number[], goal: number | null, at_goal: number[], options?: Record<string, any>, members?: number,
  *   round: Round, questions: Question[], version: string, phase: string, moves: string[], can_undo: boolean,
- *   can_reveal: boolean, revealed: number, paused: boolean, events: number, recent: Entry[], notes: string[],
+ *   can_reveal: boolean, paused: boolean, events: number, recent: Entry[], notes: string[],
  *   repairs: { id: string, text: string }[], hint: string | null, looks: (Look | null)[],
  *   policeman: { name: string, playing: boolean } | null }} Match
  * @typedef {Record<string, (string | null)[]>} Hands
