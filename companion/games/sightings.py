@@ -86,8 +86,10 @@ class Sightings:
             if seen.track in self.sights:
                 sight = self.sights[seen.track]
                 sight.has_moved |= seen.corners != sight.seen.corners
-                if seen.p_new > sight.seen.p_new and not sight.origin:
-                    sight.p_new, self.changed_at = seen.p_new, view.t
+                if seen.p_new > sight.seen.p_new:  # The card that it might have been has turned up.
+                    if sight.origin:
+                        sight.origin.successor = None
+                    sight.origin, sight.p_new, self.changed_at = None, seen.p_new, view.t
                 sight.seen, sight.gone_at = seen, None
                 continue
             origin = self.sights.get(seen.same_as or -1) if seen.p_new < MOVED else None

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from vision.cards.deck import BACK
 from vision.cards.naming import NAMED, Namer
-from vision.geometry import Picture, apart, centre, length, overlap
+from vision.geometry import Picture, Quad, apart, centre, length, overlap
 from vision.table import redaction
 from vision.table.arms import Arms
 from vision.table.candidates import Candidate
@@ -53,33 +53,36 @@ class Arrivals:
         if seen.likeness >= EXACT and not rough:
             self._plane.learn(seen)
         known, glimpsed = tracks.quads, [track for one in beneath if (track := self._glimpsed(frame, one, laid))]
-        top = Track(seen, self._landed_between(laid), redaction.photo(frame, seen.quad, laid.latest.cover))
+        top = Track(seen, self._landed_between(laid, beneath), redaction.photo(frame, seen.quad, laid.latest.cover))
         top.rough, top.seen_at = rough, motion.t
         for track in (*glimpsed, top):
             others = [one.landed_between[1] for one in (*tracks.faces, *glimpsed) if lies_across(track.quad, one.quad)]
             track.arm = self._arms.way_to(track.quad, track.landed_between, others)
-        origin, top.p_new = self._identity.origin(frame, seen, quads([top, *glimpsed]))
-        top.same_as = origin.number if origin else None
-        # One that seems to come from far off may be another card, so its like is not yet given up.
-        near = (
-            origin
-            and top.p_new < MOVED
-            and math.dist(centre(origin.quad), centre(seen.quad)) < NEAR * length(seen.quad)
-        )
-        carried = self._identity.carry(frame, origin, seen) if origin and near else []
+        # A glimpsed twin of the top card is in doubt already, for being that card itself.
+        own = [*(track for track in glimpsed if track.seen.card != seen.card), top]
+        carried = [mate for track in own for mate in self._trace(frame, track, quads([top, *glimpsed]))]
         place = min((place for place, old in enumerate(tracks.faces) if old in over), default=len(tracks.faces))
         tracks.faces[place:place] = came = [*carried, *glimpsed, top]
         motion.settle(frame, quads(came))
         motion.clear(known, tracks.quads)
         return came[::-1]
 
-    def _landed_between(self, laid: Candidate) -> tuple[float | None, float]:
-        """A hand can pass for the table, but not for the card that it hides."""
+    def _trace(self, frame: Picture, track: Track, came: list[Quad]) -> list[Track]:
+        """Find out whether a card is a known one, moved. Returns those that moved with it."""
+        origin, p_new = self._identity.origin(frame, track.seen, came)
+        track.p_new, track.same_as = min(track.p_new, p_new), origin.number if origin else None
+        # One that seems to come from far off may be another card, so its like is not yet given up.
+        near = origin and math.dist(centre(origin.quad), centre(track.quad)) < NEAR * length(track.quad)
+        return self._identity.carry(frame, origin, track.seen) if origin and near and p_new < MOVED else []
+
+    def _landed_between(self, laid: Candidate, beneath: list[Candidate]) -> tuple[float | None, float]:
         earliest, latest = laid.landed_between
+        # A hand can pass for the table, but not for the card that it hides.
         below = [old for old in self._tracks.faces if overlap(old.quad, laid.seen.quad) > _ON_IT][-1:]
-        if earliest is not None and below and below[0].state == "covered":
-            earliest = min(earliest, round(below[0].seen_at, 2))
-        return earliest, latest
+        times = [round(old.seen_at, 2) for old in below if old.state == "covered"]
+        # It may have lain under fingers for a while, and then been pushed straight.
+        times += [one.landed_between[0] or latest for one in beneath if one.seen.card == laid.seen.card]
+        return None if earliest is None else min([earliest, *times]), latest
 
     def _over(self, frame: Picture, laid: Candidate) -> list[Track]:
         """The known cards that lie on this one: they still show in full where it would hide them."""

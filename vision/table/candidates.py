@@ -36,7 +36,7 @@ _GLIMPSE, _RECHECK, _IN_A_HAND = 2.5, 0.5, 0.5
 """Seconds for which a hidden candidate is kept, in case a card has been laid on it; between checks while nothing
 moves; and for which a card that is plainly held is not looked at again."""
 _LONG_HIDDEN = 20.0
-"""The same as the first, for one that lay still for long and whose place has not been seen since."""
+"""The same as the first, for one that lay still for long, or exactly flat, and has been covered since."""
 _FETCHED = 0.12
 """Seconds."""
 _STRIKES = 3
@@ -49,6 +49,10 @@ _SHIFTED = 0.03
 """The share of a face by which what covers it must have shifted. No grip does that while its card lies dead still."""
 _IN_THE_PICTURE, _MOST_OF_IT, _LEAST_CLEAR = 0.75, 0.75, 0.3
 """Shares of a card."""
+_SMALLEST = 44
+"""Pixels. A smaller face is a token, or a flower on the cloth."""
+_SWEPT_OVER = 0.1
+"""The share of a face that has been newly covered."""
 _PLAINLY_BETTER = 0.05
 """Likeness."""
 _HIDDEN = 0.25
@@ -139,7 +143,7 @@ class Candidates:
 
     def offer(self, frame: Picture, seen: Sighting, hidden_since: float | None, soft: bool) -> None:
         t = self._motion.t
-        if any(self._is_at(one, seen) for one in self.waiting):
+        if length(seen.quad) < _SMALLEST or any(self._is_at(one, seen) for one in self.waiting):
             return
         close = CloseUp.of(frame, seen, self._namer)
         if seen.likeness < THERE and not FINGERTIP < share(close.cover) < 0.5:
@@ -187,11 +191,17 @@ class Candidates:
         close, one.checked_at = CloseUp.of(frame, one.seen, self._namer), t
         shows = close.clear_with(one.clearest)
         likeness = self._namer.likeness(frame, one.seen, close.hulls()).likeness if share(shows) > _LEAST_CLEAR else 0
-        if likeness < one.seen.likeness - _HIDDEN:
+        hidden = likeness < one.seen.likeness - _HIDDEN
+        moved = not hidden and drift(one.clearest.picture, close.picture, shows) > TREMBLE
+        # The blurred edge of what sweeps over a card looks like a move.
+        if hidden or (moved and share(close.cover) > share(one.clearest.cover) + _SWEPT_OVER):
             covered = self._motion.share(self._motion.foreground, one.seen.quad) > 0.5
-            if t - one.seen_at > (_LONG_HIDDEN if covered and one.seen_at - one.since > _LONG_GRIP else _GLIMPSE):
+            exact = one.seen_at > one.since and self._plane.misfit(one.seen).error <= _CLOSE / 2
+            if t - one.seen_at > (
+                _LONG_HIDDEN if covered and (exact or one.seen_at - one.since > _LONG_GRIP) else _GLIMPSE
+            ):
                 self.waiting.remove(one)
-        elif drift(one.clearest.picture, close.picture, shows) > TREMBLE:
+        elif moved:
             self._set_aside(one)
             self._motion.mark_unsearched([one.seen.quad])
             self._strike(one.seen)

@@ -12,6 +12,7 @@ from vision.cards.finder import Find
 from vision.cards.naming import Sighting
 from vision.cards.reader import Reader
 from vision.geometry import Array, Picture, Quad, area, bounds, centre, enclosing, overlap, rectangle
+from vision.table.audit import Audit
 from vision.table.motion import Motion
 from vision.table.plane import USUAL_CARD, Plane
 
@@ -22,8 +23,6 @@ _SPECK = 0.03
 _WEARY, _WEARIEST, _FORGIVEN = 0.12, 0.4, 3.0
 """A hand that fidgets would be searched for ever. Each search adds the first to the share that must be new there, up to
 the second, and the third is the seconds in which that fades."""
-_LAST_CALL = 0.8
-"""Seconds."""
 _PROMISING, _SCREENED, PARTLY_COVERED = 0.5, 0.6, 0.42
 """Likenesses that a pose must reach to be screened, and then to be fitted: as it is, or around what covers it."""
 _TRIES, _PLAIN = 3, 0.8
@@ -45,12 +44,16 @@ def _outdoes(one: Sighting, other: Sighting) -> bool:
     return one.card == other.card and one.likeness > other.likeness and overlap(one.quad, other.quad) > 0.5
 
 
+def _is_plain(seen: Sighting) -> bool:
+    return seen.card != BACK and seen.likeness > _PLAIN
+
+
 class Search:
     def __init__(self, reader: Reader, plane: Plane, motion: Motion) -> None:
         self._reader, self._plane, self._motion = reader, plane, motion
         self._unexplained: Array = np.zeros_like(motion.moving)
         self._weariness: Array = np.zeros(motion.moving.shape, np.float32)
-        self._finder_at, self._t = -np.inf, motion.t
+        self._finder_at, self._t, self._audit = -np.inf, motion.t, Audit(motion)
 
     def everywhere(self, frame: Picture) -> list[Sighting]:
         self._motion.mark_searched(np.ones_like(self._unexplained))
@@ -73,6 +76,12 @@ class Search:
         if motion.t >= self._finder_at and cv2.countNonZero(self._unexplained):
             self._finder_at = motion.t + _AT_REST
             yield from self._by_the_finder(frame, size)
+
+    def overlooked(self, frame: Picture, wanted: Wanted, held: list[Quad]) -> Iterator[tuple[Sighting, float]]:
+        """Plain faces where something has moved, each with the time since which it could have lain there."""
+        if (size := self._plane.card_length) and (due := self._audit.due(self._inside_a_card(size), held)):
+            for seen in self._by_their_pictures(frame, due[0], lambda one: _is_plain(one) and wanted(one), _SCREENED):
+                yield seen, due[1]
 
     def around(self, frame: Picture, quad: Quad, wanted: Wanted) -> Iterator[Sighting]:
         """The cards that lie about where this one does."""
@@ -99,9 +108,7 @@ class Search:
         new = motion.unsearched() & motion.foreground & still
         if cv2.countNonZero(new) < _CHANGED * place.size:
             return None
-        # What has lain still for a while is no fidget, and will soon be taken for the table.
-        due = (shares(new) > self._weariness + _CHANGED) | (shares(new & motion.still(_LAST_CALL)) > 2 * _CHANGED)
-        middles: Array = cv2.dilate(due.view(np.uint8), place)
+        middles: Array = cv2.dilate(np.asarray(shares(new) > self._weariness + _CHANGED).view(np.uint8), place)
         if not cv2.countNonZero(middles):
             return None
         middles &= (shares(motion.moving) < _MOVING) & (shares(motion.foreground) > _FILLED)
@@ -111,12 +118,14 @@ class Search:
         np.minimum(self._weariness + np.float32(_WEARY) * searched, _WEARIEST, out=self._weariness)
         return middles
 
-    def _by_their_pictures(self, frame: Picture, points: Array, wanted: Wanted) -> Iterator[Sighting]:
+    def _by_their_pictures(
+        self, frame: Picture, points: Array, wanted: Wanted, least: float = _PROMISING
+    ) -> Iterator[Sighting]:
         namer, tried = self._reader.namer, list[Sighting]()
         poses = self._reader.poses.propose(frame, points, self._plane.scale_at(points.mean(axis=0)))
         for count, pose in enumerate(poses):
             # Where plain cards keep turning up, as in a grid, there may be more.
-            if pose.likeness < _PROMISING or count >= max(_TRIES, 1 + 2 * sum(one.likeness > _PLAIN for one in tried)):
+            if pose.likeness < least or count >= max(_TRIES, 1 + 2 * sum(one.likeness > _PLAIN for one in tried)):
                 return
             if any(overlap(pose.quad, other.quad) > 0.7 for other in tried):
                 continue
@@ -150,6 +159,8 @@ class Search:
             self._finder_at += (box[2] - box[0]) * (box[3] - box[1]) * (100 / size) ** 2 / _FINDER_RATE
             # A card in the colours of the cloth can escape the finder, but not what changed when it landed.
             seen = self._reader.read(frame, box, self._plane.card_length, self._likeliest, persist=not charted)
+            if not seen and self._plane.card_length and self._plane.is_tentative:  # A token may have passed for a card.
+                seen = self._reader.read(frame, box, None, self._likeliest, persist=False)
             for one in seen or ([] if outline is None else [self._reader.namer.name(frame, outline, persist=False)]):
                 faint = not one.card and self._reader.namer.cards[one.template] == BACK and one.likeness > _FAINT_BACK
                 yield replace(one, card=BACK) if faint else one

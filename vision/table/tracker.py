@@ -178,6 +178,8 @@ class _Table:
             self._look_again(frame, track, stirred)
         for seen in self._search.changes(frame, self._is_wanted, candidates.held):
             self._consider(frame, seen, motion.covered_since(seen.quad))
+        for seen, since in () if soft else self._search.overlooked(frame, self._is_wanted, candidates.held):
+            self._consider(frame, seen, min(since, motion.covered_since(seen.quad) or since))
         for laid in candidates.laid(frame, t, quads(track for track in tracks.faces if track.state == "visible")):
             rim = StackRim(motion.picture, laid.seen.quad)
             if came := self._arrivals.admit(frame, laid, candidates.beneath(laid), soft):

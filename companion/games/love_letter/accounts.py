@@ -23,6 +23,8 @@ _TUCKED_UNDER = 5.4
 """A card that went down with the next, and lies squarely under it or on its own twin."""
 _THROWN_AWAY = 2.6
 """Playing the Princess by choice. It is more often the showdown, after a card that went unseen."""
+_OWN_PRINCE = 1.5
+"""Losing her to one's own Prince, which only a Handmaid on the other side forces."""
 _AFTERWARDS = 2.0
 """A card at a seat after the round is decided."""
 _ODD_DRAW, _ODD_GUESS = 1.2, 3.0
@@ -85,14 +87,14 @@ class _Node:
             self._next[key] = None if readings is None else _Node(readings)
         return self._next[key]
 
-    def gives_up(self, event: Event, before: Sequence[tuple[Item, Event]]) -> bool:
-        """Whether this can only be the Princess, played by choice or discarded for her holder's own Prince."""
+    def cost_of_giving_up(self, event: Event, before: Sequence[tuple[Item, Event]]) -> float:
+        """If this can only be the Princess, played by choice or discarded for her holder's own Prince."""
         if not isinstance(event, Card) or event.card != "princess":
-            return False
+            return 0
+        shown, forced = (self.after(event.model_copy(update={"role": role})) for role in ("show", "discard"))
         last = next((one for _, one in reversed(before) if isinstance(one, Card | Gap)), None)
-        if isinstance(last, Card) and (last.player, last.card) == (event.player, "prince"):
-            return not self.after(event.model_copy(update={"role": "show"}))
-        return not any(self.after(event.model_copy(update={"role": role})) for role in ("discard", "show"))
+        own_prince = isinstance(last, Card) and (last.player, last.card) == (event.player, "prince")
+        return 0 if shown else _THROWN_AWAY if not forced else _OWN_PRINCE * own_prince
 
     @property
     def is_decided(self) -> bool:
@@ -195,8 +197,8 @@ class Accounts:
                 cost += start.own_cost + 0.05 * (most - count)
                 taken = replace(start, own_cost=cost, steps=(*start.steps, (item, event)))
                 if node := start.node.after(event):
-                    if start.node.gives_up(event, start.steps):
-                        taken = replace(taken, own_cost=cost + _THROWN_AWAY, thrown_in=True)
+                    if odd := start.node.cost_of_giving_up(event, start.steps):
+                        taken = replace(taken, own_cost=cost + odd, thrown_in=True)
                     yield replace(taken, node=node), None
                 elif count < most or event is not item.options[0][0] or isinstance(event, Gap):
                     continue

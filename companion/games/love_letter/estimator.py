@@ -22,6 +22,8 @@ from companion.games.sightings import Sight, Sightings
 _GRACE, _WHILE_HIDDEN = 1.0, 8.0
 """Seconds for which a card that breaks the rules is held back: in any case, and while a hand is where a missing card
 would be."""
+_STRIPS_READ = 2.2
+"""Seconds: after which a hand that hides a pile may have brought two cards, and in which the lower one is read."""
 _ASK_AFTER = 2.0
 """Seconds after which a card that was left out, or has gone, is asked about."""
 _LIKELY = 0.9
@@ -170,13 +172,16 @@ class LetterEstimator(Estimator):
             before for item, before in account.breaches if not item.entry or item.entry.id not in running.called
         ]
         unseen = sum(item.entry is None and item.track is None for item, _ in account.steps)
-        # A heart waits a moment if it rests on an unseen card, or on a Princess that may have another under her.
-        doubtful = unseen > len(self._ledger.gaps) or account.thrown_in
+        # A heart waits a moment if it rests on an unseen card, or on one that may have another under it.
+        stayed = any(sight.at - (sight.seen.landed_between[0] or sight.at) > _STRIPS_READ for sight in new)
+        doubtful = unseen > len(self._ledger.gaps) or account.thrown_in or stayed
         if not new or not (breaches or (doubtful and account.node.is_decided)):
             return False
         waited, expected = view.t - min(sight.at for sight in new), breaches[0].expected() if breaches else ()
         hidden = any(view.t - self._hidden_at.get(player, -math.inf) < _GRACE for player in expected)
-        return waited < (_WHILE_HIDDEN if hidden or any(map(self.table.may_have_moved, new)) else _GRACE)
+        if hidden or any(map(self.table.may_have_moved, new)):
+            return waited < _WHILE_HIDDEN
+        return waited < (_STRIPS_READ if stayed else _GRACE)
 
     def _difference(self, match: Match, running: Running, account: Account) -> Proposal | None:
         entries, bindings = list[Entry](), dict[str, tuple[int, ...]]()
