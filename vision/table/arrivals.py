@@ -9,7 +9,7 @@ from vision.geometry import Picture, Quad, apart, centre, length, overlap
 from vision.table import redaction
 from vision.table.arms import Arms
 from vision.table.candidates import Candidate
-from vision.table.close_ups import BLEMISH, CloseUp, share
+from vision.table.close_ups import BLEMISH, FINGERTIP, CloseUp, share
 from vision.table.identity import NEAR, Identity
 from vision.table.motion import Motion
 from vision.table.plane import FLAT, Plane
@@ -19,6 +19,8 @@ from vision.table.view import MOVED
 _GLIMPSED = 0.5
 """The chance that a card was laid, if it was last seen under fingers and another now hides all of it. It is half this
 if the other is its twin, which may be the card itself, pushed straight."""
+_SEEN_CLEAR, _POORLY_SEEN = 0.97, 0.6
+"""The same if no finger was on it; and the chance that what fits its picture poorly is a card."""
 _ADJUSTED = 0.012
 """Card lengths by which two fits of one card can differ."""
 _ON_IT = 0.3
@@ -50,11 +52,14 @@ class Arrivals:
             rough = True
         if self._plane.misfit(seen).sigmas > FLAT:
             self._plane.forget()  # It has lain alone for too long to be held, so the plane is what is wrong.
-        if seen.likeness >= EXACT and not rough:
+        doubtful = not rough and self._plane.is_doubtful_fit(seen)
+        if seen.likeness >= EXACT and not rough and not doubtful:
             self._plane.learn(seen)
+        self._identity.recall(frame, seen)
         known, glimpsed = tracks.quads, [track for one in beneath if (track := self._glimpsed(frame, one, laid))]
         top = Track(seen, self._landed_between(laid, beneath), redaction.photo(frame, seen.quad, laid.latest.cover))
         top.rough, top.seen_at = rough, motion.t
+        top.p_new = _POORLY_SEEN if doubtful else 1
         for track in (*glimpsed, top):
             others = [one.landed_between[1] for one in (*tracks.faces, *glimpsed) if lies_across(track.quad, one.quad)]
             track.arm = self._arms.way_to(track.quad, track.landed_between, others)
@@ -108,11 +113,9 @@ class Arrivals:
         known = any(old.seen.card == seen.card and apart(old.quad, seen.quad) < 0.1 for old in self._tracks.faces)
         if known or not (there or hidden) or not self._plane.is_good_fit(seen):
             return None
-        return Track(
-            replace(seen, showing=1),
-            one.landed_between,
-            p_new=1 if there and (not twin or apart(seen.quad, top.seen.quad) > 0.15) else _GLIMPSED / (1 + twin),
-        )
+        chance = _GLIMPSED / 2 if twin else _GLIMPSED if share(one.never_clear) > FINGERTIP else _SEEN_CLEAR
+        plain = there and (not twin or apart(seen.quad, top.seen.quad) > 0.15)
+        return Track(replace(seen, showing=1), one.landed_between, p_new=1 if plain else chance)
 
     def refit(self, frame: Picture, track: Track) -> None:
         """A card that was first read in a blur, or under something, may now show its exact corners."""

@@ -13,33 +13,35 @@ _EVERY, _CALM = 0.25, 0.6
 """Seconds: between two places, which bounds the cost; and for which a place must have been still."""
 _SIDE = 2.4
 """Card lengths: the square that one look takes in."""
-_STIRRED, _STILL = 0.35, 0.9
-"""Shares of a card's place: that have moved since it was last looked at, and that are calm now."""
+_STIRRED, _STILL = 0.2, 0.9
+"""Shares of a card's place: that move between two looks if a card comes, and that are calm once it has."""
+_CHANGED = 4
+"""How many times more a place counts if it is not the table."""
 
 
 class Audit:
     def __init__(self, motion: Motion) -> None:
         self._motion, self._at = motion, motion.t
-        self._stirred_at: Array = np.full(motion.moving.shape, np.inf)
-        """When each pixel first moved after the last look at it."""
+        self._since: Array = np.full(motion.moving.shape, np.inf)
+        """For each middle, from when a card could have come there without being looked for."""
 
-    def due(self, place: Array, held: list[Quad]) -> tuple[Array, float] | None:
-        """The middles to try next, and since when a card could lie there. `place` is a patch that fits on a card."""
+    def due(self, place: Array, held: list[Quad]) -> tuple[Array, Array] | None:
+        """The middles to try next, and since when a card could lie at each. `place` is a patch that fits on a card."""
         motion = self._motion
-        np.minimum(self._stirred_at, motion.t, out=self._stirred_at, where=motion.moving.view(bool))
         if motion.t - self._at < _EVERY:
             return None
-        self._at, stirred = motion.t, np.isfinite(self._stirred_at).view(np.uint8)
-        calm: Array = motion.still(_CALM) & ~motion.outline(held, 1.25)
-        moved, still = (cv2.boxFilter(mask, cv2.CV_32F, place.shape[::-1]) for mask in (stirred, calm))
-        if not (middles := (moved > _STIRRED) & (still > _STILL)).any():
+        masks: list[Array] = [1 - motion.still(motion.t - self._at), motion.still(_CALM) & ~motion.outline(held, 1.25)]
+        moved, calm = (cv2.boxFilter(mask, cv2.CV_32F, place.shape[::-1]) for mask in masks)
+        np.minimum(self._since, self._at, out=self._since, where=moved > _STIRRED)
+        self._at, middles = motion.t, np.isfinite(self._since) & (calm > _STILL)
+        if not middles.any():
             return None
-        # What has moved all over goes first, as a card's place has.
-        y, x = np.unravel_index((moved * middles).argmax(), moved.shape)
         down, across = (round(_SIDE / 0.6 * side / 2) for side in place.shape)
-        window = np.s_[max(0, y - down) : y + down, max(0, x - across) : x + across]
-        chosen = np.zeros_like(stirred)
+        # As many at once as will fit, and sooner where anything looks changed.
+        worth = middles * (1 + _CHANGED * cv2.boxFilter(motion.foreground, cv2.CV_32F, place.shape[::-1]))
+        sums = cv2.boxFilter(worth, -1, (2 * across, 2 * down), borderType=cv2.BORDER_CONSTANT)
+        y, x = np.unravel_index(sums.argmax(), sums.shape)
+        window, chosen = np.s_[max(0, y - down) : y + down, max(0, x - across) : x + across], np.zeros_like(middles)
         chosen[window] = middles[window]
-        times = self._stirred_at[cv2.bitwise_and(cv2.dilate(chosen, place), stirred) > 0]
-        self._stirred_at[cv2.dilate(chosen, place[::2, ::2]) > 0] = np.inf
-        return (np.argwhere(chosen)[:, ::-1] + 0.5) * motion.shrink, round(float(np.median(times)), 2)
+        times, self._since[chosen] = self._since[chosen], np.inf
+        return ((np.argwhere(chosen)[:, ::-1] + 0.5) * motion.shrink, times) if len(times) else None

@@ -28,7 +28,7 @@ _PART_HIDDEN = 1.5
 _DEAD_STILL = 3.0
 """If what covers that part never moves either, and it fits the plane exactly."""
 _OFF_THE_PLANE = 3.0
-"""With nothing beside it, where the plane says that it cannot be flat."""
+"""With nothing beside it, where the plane says that it cannot be flat; and for a poor fit, in hope of a better."""
 
 _LONG_GRIP = 0.8
 """Seconds. After a longer grip, one frame that shows no finger is not believed."""
@@ -113,6 +113,7 @@ class Candidates:
         self._strikes = [*((other, at) for other, at in self._strikes if t - at < _STRIKES * _IN_A_HAND + 1), (seen, t)]
 
     def wants(self, rough: Sighting) -> bool:
+        self._drop_wrong_fits(rough)
         if any(self._is_at(one, rough) for one in self.waiting):
             return False
         misfit = self._plane.misfit(rough)
@@ -122,15 +123,19 @@ class Candidates:
             self._strike(rough)
         return False
 
+    def _drop_wrong_fits(self, seen: Sighting) -> None:
+        """A round emblem also fits at another angle, and may then seem flat though it is held."""
+        for one in [one for one in self.waiting if one.seen_at == self._motion.t and one.seen.card == seen.card]:
+            turned = overlap(one.seen.quad, seen.quad) > 0.4 and apart(one.seen.quad, seen.quad) > 0.2
+            if turned and seen.likeness > one.seen.likeness + _PLAINLY_BETTER:
+                self.waiting.remove(one)
+
     def _is_at(self, one: Candidate, seen: Sighting) -> bool:
+        if one.seen_at != self._motion.t or one.seen.card != seen.card or apart(one.seen.quad, seen.quad) >= 0.08:
+            return False
         # A fit that fingers pulled aside gives way to a clear one.
-        outdone = one.gripped and seen.likeness > one.seen.likeness + _PLAINLY_BETTER
-        return (
-            not outdone
-            and one.seen_at == self._motion.t
-            and one.seen.card == seen.card
-            and apart(one.seen.quad, seen.quad) < 0.08
-        )
+        flatter = self._plane.misfit(one.seen).error > 2 * max(_CLOSE, self._plane.misfit(seen).error)
+        return not (one.gripped and (flatter or seen.likeness > one.seen.likeness + _PLAINLY_BETTER))
 
     def move(self, frame: Picture, matrix: Array) -> None:
         """Follow a bump of the camera."""
@@ -154,6 +159,7 @@ class Candidates:
             seen = self._namer.fit(frame, self._namer.align(frame, seen, close.hulls()), close.hulls())
         if seen.likeness < NAMED or self._identity.is_known(frame, seen, close.hulls(), soft):
             return
+        self._drop_wrong_fits(seen)
         flat = self._plane.misfit(seen).sigmas <= FLAT
         if close.gripped and not flat:
             self._strike(seen)
@@ -238,6 +244,8 @@ class Candidates:
             one.clearest = one.latest = CloseUp.of(frame, one.seen, self._namer)
             one.exact = True
         if one.seen.likeness < NAMED or showing(one.seen.quad, (), frame.shape).mean() < _IN_THE_PICTURE:
+            return False
+        if still_for < _OFF_THE_PLANE and self._plane.is_doubtful_fit(one.seen):
             return False
         misfit, motion = self._plane.misfit(one.seen), self._motion
         alone = motion.share(motion.foreground, one.seen.quad, [one.seen.quad], 1.6) < _BESIDE

@@ -9,7 +9,7 @@ from vision.cards.naming import Namer, Sighting
 from vision.geometry import Picture, Quad, apart, centre, length, mapping, overlap, project, shared_area
 from vision.table.motion import Motion
 from vision.table.rim_motion import UNCLEAR, chance_of_a_twin
-from vision.table.tracks import Track, Tracks, quads
+from vision.table.tracks import Track, Tracks, lies_across, quads
 from vision.table.view import CARRIED, MOVED
 
 NEAR = 1.6
@@ -76,6 +76,15 @@ class Identity:
 
     def _is_intact(self, frame: Picture, track: Track) -> bool:
         return self._namer.likeness(frame, track.seen).likeness > track.seen.likeness - 2 * _BETTER_NAME
+
+    def recall(self, frame: Picture, seen: Sighting) -> None:
+        """A pale card on a pale table seems to go when another covers its picture, but its edge still shows."""
+        tracks = self._tracks
+        for lost in [one for one in tracks.lost if lies_across(one.quad, seen.quad)]:
+            if apart(lost.quad, seen.quad) > _PUSHED and tracks.is_there(frame, lost.seen, [seen.quad]):
+                tracks.remove(lost)
+                tracks.faces.append(lost)
+                lost.state, lost.empty_since = "visible", None
 
     def origin(self, frame: Picture, seen: Sighting, new: list[Quad]) -> tuple[Track | None, float]:
         """The card that `seen` may be, and the chance that it is another. `new` are the cards that came with it."""

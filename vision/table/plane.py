@@ -20,7 +20,7 @@ FIT_ERROR, _ROUGH_ERROR = 0.012, 0.08
 """How far the look of a flat card is measured off, as a share of its size: by a fit, and by its outline alone."""
 _CUT_ERROR, _ASPECT_ERROR = 0.02, 0.02
 """Each of a deck's pictures is cut a little too wide or too tight, and all of them may be out of shape."""
-_POORER, _BETTER = 0.14, 0.05
+_POORER, _BETTER, _DOUBTFUL = 0.14, 0.05, 0.72
 """Likeness."""
 _MOST_CARDS = 48
 _NEIGHBOURHOOD = 0.5
@@ -52,13 +52,21 @@ class Plane:
         return self._rough or len(self._cards) < 3
 
     def is_good_fit(self, seen: Sighting, leeway: float = _POORER) -> bool:
-        """Whether a card matches its picture about as well as this deck's do. A poor match may be a few pixels off."""
-        return self._rough or not self._cards or bool(seen.likeness > self._usual_likeness - leeway)
+        """Whether a card matches its picture about as well as usual. A poor match may be a few pixels off."""
+        usual = min([self._usual_likeness, *self._best_likeness(seen)])
+        return self._rough or not self._cards or bool(seen.likeness > usual - leeway)
+
+    def is_doubtful_fit(self, seen: Sighting) -> bool:
+        """Whether it is more likely at the wrong angle, or a pattern of the cloth. Some pictures never match well."""
+        return not self.is_good_fit(seen) and (bool(self._best_likeness(seen)) or seen.likeness < _DOUBTFUL)
+
+    def _best_likeness(self, seen: Sighting) -> list[float]:
+        """That which this picture has reached on the table, if any."""
+        return sorted(old.likeness for old in self._cards if old.template == seen.template)[-1:]
 
     def is_outdone_by(self, seen: Sighting) -> bool:
         """Whether this fits its picture so much better than any that the plane has of it that those were misfits."""
-        alike = [old.likeness for old in self._cards if old.template == seen.template]
-        return bool(alike) and seen.likeness > max(alike) + _BETTER
+        return any(seen.likeness > best + _BETTER for best in self._best_likeness(seen))
 
     def learn(self, seen: Sighting, rough: bool = False) -> None:
         """A `rough` outline is better than none, until an exact one is known."""

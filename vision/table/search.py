@@ -81,7 +81,7 @@ class Search:
         """Plain faces where something has moved, each with the time since which it could have lain there."""
         if (size := self._plane.card_length) and (due := self._audit.due(self._inside_a_card(size), held)):
             for seen in self._by_their_pictures(frame, due[0], lambda one: _is_plain(one) and wanted(one), _SCREENED):
-                yield seen, due[1]
+                yield seen, round(float(due[1][np.linalg.norm(due[0] - centre(seen.quad), axis=1).argmin()]), 2)
 
     def around(self, frame: Picture, quad: Quad, wanted: Wanted) -> Iterator[Sighting]:
         """The cards that lie about where this one does."""

@@ -1,7 +1,7 @@
 """Until the deck has proved itself, asks why cards go unnamed: a mirrored camera, another deck, or one never taught."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -11,6 +11,7 @@ from vision.cards.finder import CARD_SIZE, CONFIDENT
 from vision.cards.naming import HEIGHT, WIDTH, Sighting, tones_of
 from vision.cards.reader import Reader
 from vision.geometry import Picture, Quad, straighten, turned
+from vision.table.close_ups import CloseUp, share
 from vision.table.plane import USUAL_CARD
 
 _EVERY = 1.0
@@ -27,6 +28,8 @@ fits one way than the other. These are the sum of votes that decides, and the mi
 _PROVED, _SYMMETRIC, _UNTAUGHT = 2, 5, 3
 """Different faces that must be named plainly, and the same if they look alike in a mirror; and different cards that
 must go unnamed, one of which is the back."""
+_FINGERS = 0.25
+"""The share of a face that a grip covers at most. More than this is a wrong fit."""
 _MOST_CARDS = 4
 _SAME_CARD = 0.8
 """The correlation of two looks at one card."""
@@ -85,14 +88,20 @@ class Strangers:
         return outlook
 
     def _mirror(self, frame: Picture, seen: Sighting, outlook: Outlook) -> Outlook | None:
-        namer = outlook.reader.namer
-        flipped = namer.name(cv2.flip(frame, 1), _mirrored(seen.quad, frame), persist=False)
-        if flipped.card == BACK or max(seen.likeness, flipped.likeness) < _PLAIN:
+        namer, mirror = outlook.reader.namer, cv2.flip(frame, 1)
+        flipped = namer.name(mirror, _mirrored(seen.quad, frame), persist=False)
+        if flipped.card == BACK or not (seen.card or flipped.card):
             return None
-        # The present way may only have had a poorer outline.
-        if flipped.likeness > seen.likeness:
-            again = namer.name(frame, _mirrored(flipped.quad, frame), persist=False)
-            seen = max(seen, again, key=lambda one: one.likeness)
+        # Both ways start from the better outline, and leave out the same fingers.
+        picture, best = (mirror, flipped) if flipped.likeness > seen.likeness else (frame, seen)
+        other, close = frame if picture is mirror else mirror, CloseUp.of(picture, best, namer)
+        fingers = close.hulls(close.grip) if share(close.grip) < _FINGERS else []
+        here = namer.choose(picture, best, fingers)
+        there = replace(best, quad=_mirrored(best.quad, frame))
+        there = namer.choose(other, there, [_mirrored(hull, frame) for hull in fingers])
+        seen, flipped = (there, here) if picture is mirror else (here, there)
+        if max(seen.likeness, flipped.likeness) < _PLAIN:
+            return None
         vote = float(np.log((1 - seen.likeness + _LEAST_MISFIT) / (1 - flipped.likeness + _LEAST_MISFIT)))
         card = max(seen, flipped, key=lambda one: one.likeness).card or ""
         self._votes[card] = max(vote, self._votes.get(card, 0), key=abs)
