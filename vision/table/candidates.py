@@ -212,6 +212,10 @@ class Candidates:
             self._motion.mark_unsearched([one.seen.quad])
             self._strike(one.seen)
         else:
+            if share(one.clearest.grip) > BLEMISH > share(close.grip) and not soft:  # Fingers pull a fit aside.
+                one.seen = replace(one.seen, quad=self._namer.fit(frame, one.seen, close.hulls(), blurs=(3,)).quad)
+                close = CloseUp.of(frame, one.seen, self._namer)
+                one.clearest = close
             # Fingers cannot leave without moving, and a look-alike that lies on it passes for its own face.
             if t - one.moved_at < _RECHECK and (soft or likeness > one.seen.likeness - SPOILED):
                 long_grip = one.hovered or t - one.since > _LONG_GRIP
