@@ -60,6 +60,9 @@ class Described:
         self.take(card, wait=0.5)
         return self.lay(None, card.card, to, **{"p_new": 0, "same_as": card.track, **more})
 
+    def push(self, by):
+        self.wait(3, cards=tuple(replace(c, corners=corners(np.array(c.corners) + by)) for c in self.view.cards))
+
     def sweep(self):
         self.take(*self.view.cards, wait=3)
 

@@ -183,3 +183,26 @@ def test_a_card_far_from_its_players_pile_waits_until_the_rules_need_it(table):
     assert table.cards == UNDECIDED[:3]
     table.lay(1, "king")
     assert (table.cards, table.calls) == ([*UNDECIDED[:3], (0, "guard"), (1, "king")], set())
+
+
+def test_a_camera_that_misses_most_draws_takes_no_play_for_going_out(table):
+    table.play((0, "priest"))
+    table.draw()
+    table.play((1, "handmaid"), (2, "countess"), (0, "handmaid"), (1, "priest"), (2, "guard"), (0, "guard"))
+    table.play((1, "baron"), (2, "guard"), (0, "guard"))
+    assert ("draw" in table.kinds, table.scores, table.calls) == (False, [0, 0, 0], set())
+
+
+def test_a_card_that_seemed_to_be_one_moved_counts_once_that_shows_again(table):
+    first = table.lay(0, "priest")
+    second = table.lay(1, "priest", p_new=0.1, same_as=first.track)
+    assert table.cards == [(0, "priest")]
+    table.wait(cards=(first, replace(second, p_new=1, same_as=None)))
+    assert table.cards == [(0, "priest"), (1, "priest")]
+
+
+def test_a_stack_that_looks_like_one_card_asks_to_be_spread(session, phone):
+    session.start(Setup(game="happy-families", players=["Ada", "Bo", "Cy"]))
+    table = Described(session)
+    table.lay(1, "owl/son", wait=5)
+    assert (phone.match()["hint"].startswith("Bo, if that is a family, spread it"), table.scores) == (True, [0, 0, 0])

@@ -6,6 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from companion.core.language import words
+from companion.decks.shelf import save_deck
+from companion.games.catalog import GAMES
 from tests.helpers import END, adjust, card, family, play, serving, won_by_ada
 from tests.pages.taps import choose, menu, seat, settled, tap, tell
 
@@ -194,3 +196,29 @@ def test_a_handler_goes_with_its_view_and_a_sleeping_phone_saves_up_no_whistles(
         tell(page, play(0, "handmaid"), play(1, "baron", 0))
         expect(page.locator(".call")).to_be_visible()
         assert (page.evaluate("tones"), page.evaluate(stale)) == (0, 0)
+
+
+def test_an_iphone_is_kept_awake_and_its_whistle_is_not_muted(open_phone):
+    """A mock of Safari as documented: a wake lock only during the tap, and an audio session that starts ambient."""
+    safari = """localStorage.whistle = "on"; navigator.audioSession = { type: "auto" };
+      navigator.wakeLock.request = async () => (window.awake = window.event?.type === "click");
+      import("/static/lens.js").then(({ openLens }) => {
+        document.querySelector("h1").addEventListener("click", () => openLens("environment", 320, 240));
+      })"""
+    with serving(*NO_CAMERA, "--players", "Ada,Bo") as table:
+        page = open_phone(table.link)
+        page.locator("h1").wait_for()
+        page.evaluate(safari)
+        page.locator("h1").click()
+        assert page.evaluate("[window.awake, navigator.audioSession.type]") == [True, "playback"]
+
+
+@pytest.mark.parametrize(
+    ("rules", "king"), [("standard", "King, 7 (it counts 6 in these rules)."), ("2019", "King, 7.")]
+)
+def test_the_rules_show_the_value_that_the_tables_own_deck_prints(open_phone, court, home, rules, king):
+    save_deck(home / "decks" / "Ours", GAMES["love-letter"], [(name, some[0]) for name, some in court.pictures.items()])
+    with serving(*NO_CAMERA, "--players", "Ada,Bo", "--deck", "Ours", "--rules", rules) as table:
+        page = open_phone(table.link)
+        menu(page, EN["rules"])
+        expect(page.get_by_text(king, exact=True)).to_be_visible()

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import chain, islice
 from types import SimpleNamespace
@@ -13,31 +14,51 @@ import pytest
 from companion.core.events import Header
 from companion.games.seats import Seats, evenly_spaced
 from companion.live.watching import views_of, watch
+from tests.benchmarks.tables import letter_decks, marble, slate
 from tests.cameras import CAMERAS
 from vision.capture import cameras, frames, webcams
+from vision.capture.corrections import Bands, Upright
 from vision.capture.photos import jpeg
-from vision.synthetic.stage import Setting, Stage
+from vision.cards.reader import Reader
+from vision.synthetic.stage import WEBCAM, Setting, Stage
 
 
 def noise(seed):
     return np.random.default_rng(seed).integers(100, 112, (120, 160, 3), np.uint8)
 
 
-@pytest.mark.parametrize("fault", CAMERAS)
-def test_a_spoilt_picture_costs_no_card(court, court_reader, fault):
+@pytest.mark.parametrize(("fault", "deck"), [*((fault, 0) for fault in CAMERAS), ("mirrored", 1)])
+def test_a_spoilt_picture_costs_no_card(finder, fault, deck):
+    """The second deck's animals look almost the same in a mirror."""
+    cards = letter_decks()[deck]
     stage, places = Stage(Setting(), np.random.default_rng(0)), evenly_spaced(3)
     stage.clutter()
-    stage.things.append(stage.card(court.pictures["back"][0], stage.middle, 0))
+    stage.things.append(stage.card(cards.pictures["back"][0], stage.middle, 0))
     plays = [(0, "priest"), (1, "countess"), (2, "handmaid")]
 
     def lay(player, name):
         seat = stage.on_table(places[player])
-        yield from stage.visit(seat, seat, [stage.card(court.pictures[name][0], seat, stage.facing(seat))])
+        yield from stage.visit(seat, seat, [stage.card(cards.pictures[name][0], seat, stage.facing(seat))])
         yield from stage.wait(2)
 
     film = ((CAMERAS[fault](frame, t + 8), t) for frame, t in chain(stage.wait(2), *(lay(*play) for play in plays)))
-    match = watch(views_of(film, court_reader), Header(game="love-letter", players=tuple("ABC")), Seats(places))
+    match = watch(
+        views_of(film, Reader(finder, cards)), Header(game="love-letter", players=tuple("ABC")), Seats(places)
+    )
     assert [(event.player, event.card) for event in match.events if event.event == "card"] == plays
+
+
+def test_a_noisy_picture_under_a_steady_lamp_is_left_as_it_is():
+    stage, bands = Stage(replace(WEBCAM, surface=slate), np.random.default_rng(0)), Bands()
+    assert all(bands.removed(frame) is frame for frame, _ in stage.wait(2))
+
+
+@pytest.mark.parametrize("turn", [cv2.ROTATE_90_CLOCKWISE, cv2.ROTATE_90_COUNTERCLOCKWISE])
+def test_a_quarter_turn_is_undone_even_if_an_arm_comes_in_with_it(turn):
+    before, upright = marble(np.random.default_rng(0), 1280, 720), Upright()
+    after = cv2.line(before.copy(), (0, 700), (500, 400), (170, 180, 210), 90)
+    upright.of(before)
+    assert np.array_equal(upright.of(cv2.rotate(after, turn)), after)
 
 
 def test_a_snapshot_address_is_a_camera():

@@ -11,6 +11,8 @@ from vision.cards.reader import Reader
 from vision.geometry import grown
 from vision.synthetic.hand import pause
 from vision.synthetic.people import Manners
+from vision.table.search import Search
+from vision.table.tracker import Tracker
 from vision.table.view import read_log, write_views
 
 
@@ -137,3 +139,43 @@ def test_a_learned_picture_reaches_the_strip_search(finder, court, animals):
     frame, box = table.stage.shoot()[0], (560, 500, 660, 680)
     proposals = reader.strips.propose(frame, box, np.ones((180, 100), np.uint8), top.outline())
     assert "priest" in [one.card for one in proposals]
+
+
+def test_what_the_quick_search_misses_is_found_once_the_place_is_calm(table, monkeypatch):
+    monkeypatch.setattr(Search, "changes", lambda *arguments: ())
+    began = table.stage.t
+    assert table.lay(table.card("king")) + table.news(table.stage.wait(2)) == ["king"]
+    assert began <= table.tracker.view.cards[0].landed_between[0] < began + 1
+
+
+def test_a_low_camera_reads_a_first_card_that_looks_wider_than_long(finder):
+    deck = letter_decks()[4]
+    table = Watched(Reader(finder, deck), deck, tilt=60, surface=baize)
+    assert table.lay(table.card("baron", (150, -200))) == ["baron"]
+
+
+def test_a_token_with_a_cards_picture_is_no_card_and_hides_none(court_reader, court):
+    table = Watched(court_reader, court)
+    table.stage.remove([table.pile])
+    table.stage.things.append(replace(table.card("princess", (400, -450)), length=38))
+    table.tracker = Tracker(court_reader)
+    assert table.news(table.stage.wait(1)) == []
+    assert table.lay(table.card("guard")) + table.news(table.stage.wait(1)) == ["guard"]
+
+
+def test_a_twin_of_a_buried_card_counts_just_after_a_nudge_and_each_keeps_its_arm(table):
+    pile = [table.card("guard", (0, -100)), table.card("king", (4, -100), 0.05)]
+    assert [table.lay(thing) for thing in pile] == [["guard"], ["king"]]
+    left, arm = SEAT - (450, 100), table.tracker.view.cards[0].arm
+    assert table.news(table.stage.slide(left, pile, [(thing.at + (8, 3), thing.angle) for thing in pile]), 0.2) == []
+    twin = table.card("guard", (14, -96), 0.1)
+    assert table.news(table.stage.visit(left, twin.at, [twin])) == ["guard"]
+    lowest, *_, top = table.tracker.view.cards
+    assert (lowest.arm, arm[1] > 0.8, top.arm[0] < -0.8) == (arm, True, True)
+
+
+def test_two_twins_side_by_side_are_still_two_when_pushed_along(table):
+    pile = [table.card("prince", (x, 0)) for x in (0, 100)]
+    assert [table.lay(thing) for thing in pile] == [["prince"], ["prince"]]
+    assert table.news(table.stage.slide(SEAT, pile, [(thing.at + (20, -4), 0) for thing in pile])) == []
+    assert table.lying == ["prince", "prince"]

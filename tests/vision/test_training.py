@@ -5,6 +5,7 @@ import sys
 import numpy as np
 import pytest
 
+from tests import helpers
 from tests.helpers import photo_of, run
 from vision.assets import CHECKPOINT
 from vision.cards.finder import Finder
@@ -38,7 +39,12 @@ def test_scenes_are_seeded_and_labelled():
 
 @pytest.mark.skipif(not importlib.util.find_spec("ultralytics"), reason="needs the train extra")
 @pytest.mark.parametrize("deck", [None, "court"])
-def test_a_tiny_real_training_exports_a_model_that_plays(tmp_path, court, deck):
+def test_a_tiny_real_training_exports_a_model_that_plays(tmp_path, court, deck, monkeypatch):
+    # As from Python 3.14 on, processes are not forked unless that is asked for. Nor could any be started otherwise.
+    newer = "import multiprocessing as m; m.set_start_method('spawn'); m.set_executable('missing'); import runpy; "
+    monkeypatch.setattr(
+        helpers, "COMMAND", [sys.executable, "-c", newer + "runpy.run_module('companion', run_name='__main__')"]
+    )
     (tmp_path / "tiny.toml").write_text(TINY)
     done = run(
         "train",

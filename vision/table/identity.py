@@ -18,6 +18,8 @@ _IN_THE_HAND = 8.0
 """Seconds for which a card that has gone may turn up anywhere, and not only near its old place."""
 _TWIN, _CAME_TO_LIGHT = 0.995, 0.3
 """Chances of being new: while its like is hidden somewhere else, and on showing from under a card that was moved."""
+_UNBURIED = 0.8
+"""The same, on top of a pile in which its like was buried."""
 _PUSHED, _SAME_STRIP = 0.2, 0.2
 """Card lengths by which laying a card may push the one below; and the chance that this is its twin instead."""
 _STRAIGHTENED, _CROSSWISE = 0.7, 0.8
@@ -43,6 +45,8 @@ def _turn(a: Quad, b: Quad) -> float:
 class Identity:
     def __init__(self, namer: Namer, tracks: Tracks, motion: Motion) -> None:
         self._namer, self._tracks, self._motion = namer, tracks, motion
+        self._push: tuple[float, Quad, Quad] | None = None
+        """When a card was last moved, from where and to where."""
 
     def is_known(self, frame: Picture, seen: Sighting, covers: Sequence[Quad], rough: bool) -> bool:
         """Whether a known card explains what `covers` leave of this place as well as `seen` does."""
@@ -97,7 +101,12 @@ class Identity:
                     one.number > lost.number and shared_area(one.quad, lost.quad) > 0 and one.p_new >= MOVED
                     for one in tracks.faces
                 )
-                found.append((lost, _TWIN if played_on else 0 if near else CARRIED))
+                # A pile that comes back does so with the same card on top.
+                later = list(tracks.lost)[list(tracks.lost).index(lost) + 1 :]
+                buried = near and any(
+                    overlap(one.quad, lost.quad) > _ON_TOP and one.seen.card != seen.card for one in later
+                )
+                found.append((lost, _TWIN if played_on else _UNBURIED if buried else 0 if near else CARRIED))
         found += [(one, self._p_new(frame, seen, one, new)) for one in tracks.faces if one.seen.card == seen.card]
         return min([(None, 1.0), *found[::-1]], key=lambda one: one[1])
 
@@ -139,6 +148,8 @@ class Identity:
     def _p_new(self, frame: Picture, seen: Sighting, track: Track, new: list[Quad]) -> float:
         tracks, near = self._tracks, _distance(track.quad, seen.quad) < NEAR
         above = tracks.above(track)
+        if self._went_along(track, seen):
+            return 0
         # A card can slip out from its pile, but not on top of it.
         if self._motion.t < track.loose_until and near and all(overlap(seen.quad, one.quad) < _ON_TOP for one in above):
             return 0
@@ -158,11 +169,20 @@ class Identity:
             return 0 if near else CARRIED
         return 1 if above else UNCLEAR if near else _TWIN
 
+    def _went_along(self, track: Track, seen: Sighting) -> bool:
+        """Whether a card beside this one has just been pushed the same way."""
+        if self._push is None or self._motion.t - self._push[0] > _FANNED_OUT:
+            return False
+        _, before, after = self._push
+        beside = _distance(before, track.quad) < NEAR and overlap(after, seen.quad) < _ON_TOP / 2
+        return beside and _distance(track.quad + centre(after) - centre(before), seen.quad) < _BREATHING
+
     def carry(self, frame: Picture, moved: Track, to: Sighting) -> list[Track]:
         """Take along the cards that lay under one that has moved, unless they stayed. From the bottom up."""
         tracks, shift = self._tracks, mapping(moved.quad, to.quad)
         pile, carried = tracks.pile(moved), list[Track]()
         tracks.remove(moved)
+        self._push = self._motion.t, moved.quad, to.quad
         for mate in pile[::-1]:
             if mate is moved:
                 continue

@@ -1,5 +1,6 @@
 """Finds the cards that came to the table with another and lie under it. What lies under a laid card is laid."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from vision.cards.deck import BACK
@@ -8,6 +9,7 @@ from vision.cards.occlusion import close_up
 from vision.cards.reader import Reader
 from vision.geometry import Picture, apart, shared_area
 from vision.table import read_region, redaction
+from vision.table.candidates import Candidate
 from vision.table.close_ups import FINGERTIP, TREMBLE, CloseUp, drift, share
 from vision.table.identity import Identity
 from vision.table.motion import Motion
@@ -70,12 +72,17 @@ class Spreads:
             top.rim = rim.size(frame, top.quad)
         self._spreads.append(_Spread(came, [t + delay for delay in _READ_AFTER], t + _GIVE_UP, rim))
 
-    def read_on(self, frame: Picture, t: float) -> list[Track]:
+    def read_on(self, frame: Picture, t: float, waiting: Sequence[Candidate]) -> list[Track]:
         """Returns the cards that were added."""
         found: list[Track] = []
         for spread in [spread for spread in self._spreads if t >= spread.looks[0]]:
             spread.looks, top = [at for at in spread.looks if at > t], spread.tracks[0]
             spread.tracks = [track for track in spread.tracks if track in self._tracks.faces]
+            # A card that was seen to come later lies on top, however much of it fingers hide.
+            later = [
+                one.seen.quad for one in waiting if (one.landed_between[0] or 0) > top.landed_between[1] + _SLOW_SWEEP
+            ]
+            spread.strips = [strip for strip in spread.strips if all(apart(strip[0].quad, one) > 0.1 for one in later)]
             if top not in spread.tracks:
                 spread.looks = []
             elif top.state == "visible" and self._confirm(frame, spread, found):

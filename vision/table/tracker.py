@@ -187,7 +187,7 @@ class _Table:
         if not soft:
             self._identity.clear_up()
             self._backs.follow(frame, t)
-            for track in self._spreads.read_on(frame, t):
+            for track in self._spreads.read_on(frame, t, candidates.waiting):
                 candidates.drop(track.seen)
             unsure = [one.seen.quad for one in candidates.waiting] + quads(one for one in tracks.faces if one.disturbed)
             motion.absorb(frame, tracks.quads, unsure)

@@ -18,7 +18,7 @@ _UNFINISHED = 3.5
 _UNSEEN, _UNSEEN_FOR_LONG, _LONG = 3.6, 2.2, 3.0
 """A card that came while a hand hid its place; and the same where that lasted so many seconds or more."""
 _UNNOTICED = 5.8
-"""The same with no hand in the way, where a draw too many speaks for it."""
+"""The same with no hand in the way, where a draw too many speaks for it or the pile is shared."""
 _TUCKED_UNDER = 5.4
 """A card that went down with the next, and lies squarely under it or on its own twin."""
 _THROWN_AWAY = 2.6
@@ -182,7 +182,9 @@ class Accounts:
         if isinstance(event := item.options[0][0], Card):
             yield Item([(Gap(player=event.player), _TUCKED_UNDER)], (since, item.between[1]))
         # A card squared on its twin changes nothing on the pile, but its player's draw is seen.
-        if sum(draw.between[0] < item.between[1] for draw in account.draws) > 1:
+        # On a shared pile, the next player's card can hide it before it has lain still.
+        drawn = sum(draw.between[0] < item.between[1] for draw in account.draws) > 1
+        if drawn or any(isinstance(one, Card) and one.unsure for one, _ in item.options):
             for player in sorted(account.node.readings.expected() - {one.player for one in blind if one.under in left}):
                 yield Item([(Gap(player=player), _UNNOTICED)], (since, item.between[1]))
 

@@ -26,6 +26,8 @@ _STRIPS_READ = 2.2
 """Seconds: after which a hand that hides a pile may have brought two cards, and in which the lower one is read."""
 _ASK_AFTER = 2.0
 """Seconds after which a card that was left out, or has gone, is asked about."""
+_DRAWS_SEEN = 0.3
+"""Draws to a card. With fewer the camera is missing most, and a play with no draw would pass for going out."""
 _LIKELY = 0.9
 """The chance of being new from which a card is never left out without asking."""
 
@@ -156,6 +158,8 @@ class LetterEstimator(Estimator):
         if self.phase is Phase.PLAYING and running.round and running.round.cards:
             first = min(self._piles.played_at, default=(running.round.cards[0][1].t or 0) - self._offset)
             self._draws = {t: self.seen(Draw(), t) for t in self._piles.draws if t > first} | self._draws
+        if len(self._draws) < _DRAWS_SEEN * (len(set(self._piles.cards) - self._piles.asides) - 1):
+            return
         tail = {entry.id for entry in match.entries[running.start :]}
         for t, entry in sorted(self._draws.items()):
             if entry.id in tail or entry.id not in self._drawn:

@@ -13,7 +13,7 @@ _INWARDS = 0.4
 """How far towards the middle such a pile lies at least."""
 _ON_IT = 1.0
 """Card lengths from another of its cards."""
-_SPREAD, _WRONG_ARM = 0.55, 2.4
+_SPREAD, _WRONG_ARM = 0.55, 3.5
 """Radians by which an arm is usually off the line to its seat; and the most that another arm's word can cost."""
 
 
