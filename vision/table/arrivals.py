@@ -25,6 +25,8 @@ _ADJUSTED = 0.012
 """Card lengths by which two fits of one card can differ."""
 _ON_IT = 0.3
 """The overlap from which a card cannot land while the one below is in view."""
+_RESTING = 7.0
+"""Seconds for which a hand commonly stays on a pile."""
 _SQUARED = 0.7
 """The overlap from which a card may pass for the look-alike that it hides."""
 _TELLING, _INTACT = 0.25, 0.04
@@ -82,8 +84,10 @@ class Arrivals:
 
     def _landed_between(self, laid: Candidate, beneath: list[Candidate]) -> tuple[float | None, float]:
         earliest, latest = laid.landed_between
-        # A hand can pass for the table, but not for the card that it hides.
-        below = [old for old in self._tracks.faces if overlap(old.quad, laid.seen.quad) > _ON_IT][-1:]
+        # A hand can pass for the table, so that the card under it seems to have gone, but never for that card.
+        tracks = self._tracks
+        known = [*(old for old, since in tracks.lost.items() if latest - since < _RESTING), *tracks.faces]
+        below = [old for old in known if overlap(old.quad, laid.seen.quad) > _ON_IT][-1:]
         times = [round(old.seen_at, 2) for old in below if old.state == "covered"]
         # It may have lain under fingers for a while, and then been pushed straight.
         times += [one.landed_between[0] or latest for one in beneath if one.seen.card == laid.seen.card]

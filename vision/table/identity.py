@@ -28,6 +28,8 @@ _FANNED_OUT = 1.5
 """Seconds after a pile is moved in which a card that was out of sight in it may turn up beside it."""
 _ON_TOP = 0.4
 """The overlap from which a whole card lies on another, and not beside it."""
+_SLIVER = 0.2
+"""The share of a card that may be the corner of any in a heap."""
 _BREATHING = 0.06
 """Card lengths by which a card seems to move while the focus hunts."""
 _BETTER_FIT, _BETTER_NAME = 0.008, 0.04
@@ -142,6 +144,12 @@ class Identity:
             if near and not tracks.is_there(frame, track.seen, [seen.quad, *quads(tracks.above(track))]):
                 tracks.remove(track)
                 return track, _SAME_STRIP
+        for track in tracks.faces:  # A card that was pushed about out of sight is not quite where it is thought to be.
+            buried = (
+                track.state == "buried" and track.seen.card == seen.card and overlap(track.quad, seen.quad) > _ON_TOP
+            )
+            if buried and track not in spread and seen.showing < _SLIVER:
+                return None, _CAME_TO_LIGHT
         # Nobody slides a card under an old one: it has only come to light.
         return None, 1 if spread[0].p_new > UNCLEAR else _CAME_TO_LIGHT
 
