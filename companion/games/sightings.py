@@ -103,8 +103,8 @@ class Sightings:
             self.changed_at = view.t
         for seen in view.cards:
             # A pile that is pushed about out of sight can seem to change its order.
-            below = {track for track in seen.on_top_of if seen.track not in self.sights[track].laid_on}
-            self.sights[seen.track].laid_on |= below
+            above = {track for track, sight in self.sights.items() if seen.track in sight.laid_on}
+            self.sights[seen.track].laid_on |= set(seen.on_top_of) - above
         lying = {seen.track for seen in view.cards}
         for track, sight in self.sights.items():
             if track not in lying and sight.gone_at is None:

@@ -37,8 +37,8 @@ class Arrivals:
     def __init__(
         self, namer: Namer, plane: Plane, motion: Motion, tracks: Tracks, identity: Identity, arms: Arms
     ) -> None:
-        self._arms = arms
-        self._namer, self._plane, self._motion, self._tracks, self._identity = namer, plane, motion, tracks, identity
+        self._namer, self._plane, self._motion = namer, plane, motion
+        self._tracks, self._identity, self._arms = tracks, identity, arms
 
     def admit(self, frame: Picture, laid: Candidate, beneath: list[Candidate], soft: bool) -> list[Track]:
         """Returns the cards that came, from the top down. A `soft` frame is out of focus."""

@@ -11,8 +11,8 @@ from vision.table.motion import Motion
 
 _EVERY, _CALM = 0.25, 0.6
 """Seconds: between two places, which bounds the cost; and for which a place must have been still."""
-_SIDE = 2.4
-"""Card lengths: the square that one look takes in."""
+_REACH = 2
+"""Patches to each side of a look's middle: a little over a card's length."""
 _STIRRED, _STILL = 0.2, 0.9
 """Shares of a card's place: that move between two looks if a card comes, and that are calm once it has."""
 _CHANGED = 4
@@ -36,7 +36,7 @@ class Audit:
         self._at, middles = motion.t, np.isfinite(self._since) & (calm > _STILL)
         if not middles.any():
             return None
-        down, across = (round(_SIDE / 0.6 * side / 2) for side in place.shape)
+        down, across = (_REACH * side for side in place.shape)
         # As many at once as will fit, and sooner where anything looks changed.
         worth = middles * (1 + _CHANGED * cv2.boxFilter(motion.foreground, cv2.CV_32F, place.shape[::-1]))
         sums = cv2.boxFilter(worth, -1, (2 * across, 2 * down), borderType=cv2.BORDER_CONSTANT)

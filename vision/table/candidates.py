@@ -203,9 +203,8 @@ class Candidates:
         if hidden or (moved and share(close.cover) > share(one.clearest.cover) + _SWEPT_OVER):
             covered = self._motion.share(self._motion.foreground, one.seen.quad) > 0.5
             exact = one.seen_at > one.since and self._plane.misfit(one.seen).error <= _CLOSE / 2
-            if t - one.seen_at > (
-                _LONG_HIDDEN if covered and (exact or one.seen_at - one.since > _LONG_GRIP) else _GLIMPSE
-            ):
+            kept_for = _LONG_HIDDEN if covered and (exact or one.seen_at - one.since > _LONG_GRIP) else _GLIMPSE
+            if t - one.seen_at > kept_for:
                 self.waiting.remove(one)
         elif moved:
             self._set_aside(one)
