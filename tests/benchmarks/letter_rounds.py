@@ -107,7 +107,7 @@ def judged(views, game, film):
     wrong |= not asked and referee.standing()[0] != game.hearts
     held = 0
     for player, card, t in phone.cards.values():
-        laid = [one for one in film.laid if one.card == card and (one.t is None or one.t < t + 8)]
+        laid = [one for one in film.laid if one.card == card and one.released < t + 0.5]
         shown = {(p, c, at) for p, c, at in phone.cards.values() if (p, c) == (player, card) and at <= t}
         held += len(shown) > len(laid) and any(one.card == card and one.from_t <= t < one.to_t + 3 for one in film.held)
     delays, waiting = [], sorted(phone.cards.values(), key=lambda shown: shown[2])

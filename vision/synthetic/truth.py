@@ -20,6 +20,8 @@ class Laid:
     card: str
     t: float | None
     """When it first lay with no hand or held card over it. None if another card, or the sweep, came first."""
+    released: float = 0
+    """When its player let go of it, a moment after it came to rest."""
 
 
 class Held(NamedTuple):
@@ -33,7 +35,7 @@ class Truth:
     def __init__(self, painter: Painter) -> None:
         self.laid: list[Laid] = []
         self.held: list[Held] = []
-        self._painter = painter
+        self._painter, self._t = painter, 0.0
         self._waiting: dict[int, Thing] = {}
         self._showing: dict[tuple[int, str], int] = {}
 
@@ -45,7 +47,7 @@ class Truth:
             for index, earlier in self._waiting.items()
             if shared_area(earlier.outline(), quad) <= _TOUCHING * area(quad)
         } | {len(self.laid): thing}
-        self.laid.append(Laid(player, card, None))
+        self.laid.append(Laid(player, card, None, self._t))
 
     def close(self) -> None:
         """The cards are about to be swept up."""
@@ -53,6 +55,7 @@ class Truth:
 
     def note(self, t: float, people: Sequence[Person]) -> None:
         """Look at the frame just shot."""
+        self._t = t
         for index, thing in list(self._waiting.items()):
             if self._painter.hidden(thing) <= _TOUCHING:
                 self.laid[index] = replace(self.laid[index], t=t)

@@ -30,6 +30,8 @@ _ON_TOP = 0.4
 """The overlap from which a whole card lies on another, and not beside it."""
 _SLIVER = 0.2
 """The share of a card that may be the corner of any in a heap."""
+_TOUCHING = 0.08
+"""The overlap below which a card is beside another, and does not hold it down."""
 _BREATHING = 0.06
 """Card lengths by which a card seems to move while the focus hunts."""
 _BETTER_FIT, _BETTER_NAME = 0.008, 0.04
@@ -165,11 +167,11 @@ class Identity:
             return 1
         covers = [*quads(above), *new]
         if shared_area(track.quad, seen.quad) > 0:
-            if above:
+            if any(overlap(one.quad, track.quad) > _TOUCHING for one in above):
                 return 1 if tracks.is_there(frame, track.seen, covers) is not False or not seen.whole else _TWIN
-            pile = quads(other for other in tracks.pile(track) if other in tracks.faces)
+            pile = quads(other for other in tracks.pile(track) if other in tracks.faces and other not in above)
             slide = mapping(track.quad, seen.quad)
-            chance = chance_of_a_twin(self._motion.picture, frame, [*pile, track.quad], slide, new)
+            chance = chance_of_a_twin(self._motion.picture, frame, [*pile, track.quad], slide, covers)
             return max(chance, _CROSSWISE) if chance and _turn(track.quad, seen.quad) > _STRAIGHTENED else chance
         if track.state == "visible" and tracks.is_there(frame, track.seen, covers) is not False:
             return 1
