@@ -238,7 +238,7 @@ class Candidates:
         if not clear and not shifted and still_for >= _DEAD_STILL:
             misfit = self._plane.misfit(one.seen)
             shifted = misfit.error <= _CLOSE / 2 and misfit.doubt <= _CLOSE and share(one.never_clear) < _LEAST_CLEAR
-            shifted &= self._plane.is_good_fit(one.seen, _HIDDEN)
+            shifted &= self._plane.is_good_fit(one.seen, _PLAINLY_BETTER)  # A wrong fit can seem flat by chance.
         if still_for < _RELEASED or not (clear or shifted):
             return False
         if not one.exact:
@@ -281,7 +281,7 @@ class Candidates:
         largest = BLEMISH if one.landed_between[0] is None else 3 * BLEMISH
         patience = _DEAD_STILL if one.hovered else _ALONE if size < largest / 3 else _PART_HIDDEN
         misfit = self._plane.misfit(one.seen)
-        if size > largest or still_for < patience or (size > BLEMISH and misfit.error > _CLOSE + misfit.doubt):
+        if size > largest or still_for < patience or (size > BLEMISH and misfit.error > (_CLOSE + misfit.doubt) / 2):
             return False
         hulls = one.latest.hulls(one.never_clear)
         around = [grown(hull, 1 + 0.5 * length(quad) / np.ptp(hull, axis=0).max()) for hull in hulls]

@@ -87,6 +87,8 @@ class Evidence:
             chance = min(sight.first.p_new if sight in cards else sight.p_new, self._by_its_place(sight))
             if sight.origin in struck and sight.at - (sight.origin.gone_at or math.inf) > 0.5:
                 chance = _REPLAYED
+            if self._is_taken_up(sight):  # As it would be with an entry, or the two would take turns for ever.
+                chance = min(chance, _TAKEN_UP)
             if sight.present:
                 chance = min(chance, PRESENT) * (sight.now.gone_at is None)
             if (chance > 0.2 or sight.present) and (entry := self._tap_of(sight, free)):
@@ -129,7 +131,7 @@ class Evidence:
             if sight := bound.get(entry.id):
                 chance = _TAKEN_UP if sight.present else min(sight.first.p_new, self._by_its_place(sight))
                 chance = max(chance, _GATHERED) if sight.origin or sight.at > self._phases.disturbed_at else chance
-                taken_up = sight.now.gone_at is not None and self._alone_gone(sight) and entry.id not in called
+                taken_up = self._is_taken_up(sight) and entry.id not in called
                 items.append(self._item(sight, _TAKEN_UP if taken_up else chance, entry))
             else:
                 t = self.time_of(entry)
@@ -148,8 +150,9 @@ class Evidence:
             items.insert(max([next(later, len(items)), *under]), item)
         return items
 
-    def _alone_gone(self, sight: Sight) -> bool:
-        return all(other.now.gone_at is None for other in self._piles.cards if other.now is not sight.now)
+    def _is_taken_up(self, sight: Sight) -> bool:
+        others = (other for other in self._piles.cards if other.now is not sight.now)
+        return sight.now.gone_at is not None and all(other.now.gone_at is None for other in others)
 
     def _order(self, sight: Sight) -> tuple[int, float]:
         """Cards laid side by side in one movement go from the player's left."""
