@@ -206,3 +206,14 @@ def test_a_stack_that_looks_like_one_card_asks_to_be_spread(session, phone):
     table = Described(session)
     table.lay(1, "owl/son", wait=5)
     assert (phone.match()["hint"].startswith("Bo, if that is a family, spread it"), table.scores) == (True, [0, 0, 0])
+
+
+def test_a_card_that_is_taken_up_again_does_not_come_and_go_on_the_record(table, session):
+    plays = [(0, "priest"), (1, "handmaid"), (2, "countess"), (0, "priest")]
+    table.play(*plays[:2])
+    stray = table.lay(2, "king")
+    table.play(*plays[2:])
+    table.take(stray, wait=3)
+    version = session.match.version
+    table.wait(2)
+    assert (session.match.version, table.cards) == (version, plays)
