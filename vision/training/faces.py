@@ -1,7 +1,5 @@
 """Invented card faces and backs in many styles, so that the finder learns "a card" and no one deck."""
 
-from collections.abc import Callable
-
 import cv2
 import numpy as np
 from numpy.random import Generator
@@ -100,6 +98,37 @@ def _portrait(rng: Generator, material: Material, style: Generator) -> Picture:
     return _border(style, face)
 
 
+def _scenery(rng: Generator, material: Material, width: int, height: int) -> Picture:
+    picture = material.photo(rng, width, height)
+    for _ in range(rng.integers(0, 3)):
+        at, size = rng.uniform(0.3, 0.7, 2) * (width, height), rng.uniform(0.5, 1, 2) * (width, height)
+        lay(picture, material.figure(rng), placed(at, size[0], size[1], rng.normal(0, 0.2)))
+    return picture
+
+
+def _panelled(rng: Generator, material: Material, style: Generator) -> Picture:
+    """A window of art over a box of text. Each is a rectangle of its own, and brighter than the card's edge."""
+    ground = np.array(colour(rng, (20, 230), (50, 230)), np.float32)
+    face = to_bytes(ground * (1 + noise(rng, WIDTH, HEIGHT, 4, 4)[..., None] * style.uniform(0, 0.15)))
+    edge, top, split = int(style.integers(3, 9)), int(style.integers(15, 30)), int(style.integers(88, 118))
+    inset, bottom = edge + int(style.integers(2, 10)), HEIGHT - edge - int(style.integers(3, 14))
+    face[top:split, inset:-inset] = _scenery(rng, material, WIDTH - 2 * inset, split - top)
+    face[split + 8 : bottom, inset:-inset] = to_bytes(ground + (245 - ground) * style.uniform(0.15, 0.9))
+    write(rng, face, (inset + 3, split + 10, WIDTH - inset - 3, bottom - 1), int(rng.integers(5, 9)), (35, 35, 40))
+    write(rng, face, (inset, edge + 1, WIDTH - 25, top), 7, colour(style))
+    ink = colour(style, value=(5, 45)) if style.random() < 0.75 else colour(style)
+    return cv2.copyMakeBorder(face[edge:-edge, edge:-edge], edge, edge, edge, edge, cv2.BORDER_CONSTANT, value=ink)
+
+
+def _borderless(rng: Generator, material: Material, style: Generator) -> Picture:
+    """Art out to the very edge."""
+    face = _scenery(rng, material, WIDTH, HEIGHT)
+    if style.random() < 0.5:
+        top = int(style.choice([8, 140]))
+        write(rng, face, (12, top, 108, top + 20), 12, colour(style))
+    return face
+
+
 def _border(style: Generator, face: Picture) -> Picture:
     if style.random() < 0.2:
         return face
@@ -124,8 +153,8 @@ def _back(rng: Generator, material: Material) -> Picture:
 
 def invent_deck(rng: Generator, material: Material, size: int = 6) -> list[Picture]:
     """Cards of one style as BGRA sprites. The last is the back."""
-    styles: list[Callable[[Generator, Material, Generator], Picture]] = [_poker, _symbols, _portrait]
-    draw, seed = styles[rng.choice(3, p=[0.42, 0.12, 0.46])], int(rng.integers(2**32))
+    shares = {_poker: 0.36, _symbols: 0.11, _portrait: 0.3, _panelled: 0.16, _borderless: 0.07}
+    draw, seed = list(shares)[rng.choice(len(shares), p=list(shares.values()))], int(rng.integers(2**32))
     faces = [draw(rng, material, np.random.default_rng(seed)) for _ in range(size)] + [_back(rng, material)]
     if rng.random() < 0.08:
         sleeve = colour(rng)

@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from vision.geometry import Picture, resized
-from vision.synthetic.paint import colour
+from vision.geometry import Picture, placed, resized
+from vision.synthetic.paint import colour, lay, rounded, to_bytes
 from vision.synthetic.surfaces import printed
 
 _LARGEST_ART_FILE = 150_000
@@ -39,6 +39,31 @@ class Material:
         x, y = rng.integers(photo.shape[1] - across + 1), rng.integers(photo.shape[0] - down + 1)
         crop = cv2.resize(photo[y : y + down, x : x + across], (width, height), interpolation=cv2.INTER_AREA)
         return np.ascontiguousarray(crop[..., rng.permutation(3)]) if rng.random() < 0.5 else crop
+
+    def busy_cloth(self, rng: Generator, width: int, height: int) -> Picture:
+        """A print of large motifs, some as big as a card and with a pale outline like a card's border."""
+        cloth = np.full((height, width, 3), colour(rng), np.uint8)
+        pitch, outline = int(rng.integers(35, 130)), int(rng.choice([0, 0, 4, 8]))
+        motifs = [self._motif(rng, outline) for _ in range(rng.integers(2, 9))]
+        for spot in np.mgrid[: width + pitch : pitch, : height + pitch : pitch].reshape(2, -1).T:
+            size = pitch * rng.uniform(0.6, 1)
+            quad = placed(spot + rng.normal(0, 0.15 * pitch, 2), size, size, rng.uniform(0, 6.28))
+            lay(cloth, motifs[rng.integers(len(motifs))], quad)
+        return cloth
+
+    def _motif(self, rng: Generator, outline: int) -> Picture:
+        motif, whole = np.zeros((112, 112, 3), np.uint8), placed((56, 56), 92, 92, 0)
+        shape = np.zeros(motif.shape[:2], np.uint8)
+        if rng.random() < 0.35:  # A patch with a picture on it, which is never a card's shape.
+            patch = np.full((92, 92, 3), colour(rng, (0, 160), (120, 255)), np.uint8)
+            lay(patch, self.figure(rng), placed(rng.uniform(35, 57, 2), 45, 45, 0))
+            figure = rounded(patch, rng.uniform(0.08, 0.45))
+        else:
+            figure = self.figure(rng)
+        motif[:] = 240
+        window, cover = lay(motif, figure, whole)
+        shape[window] = to_bytes(255 * cover)
+        return np.dstack([motif, cv2.dilate(shape, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (outline + 1,) * 2))])
 
 
 def _files(folders: Iterable[str], suffix: str) -> list[Path]:

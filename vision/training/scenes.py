@@ -33,15 +33,18 @@ class SceneMaker:
         self._material, self._own_deck = material, own_deck
         self._decks = [invent_deck(rng, material) for _ in range(variety)]
         kinds = [*SURFACES.values(), SURFACES["wood"], SURFACES["carpet"], SURFACES["plain"], material.photo]
+        kinds += [material.busy_cloth] * 2
         self._surfaces = [kinds[i % len(kinds)](rng, 384, 384) for i in range(variety)]
         self._books = [book(rng, material) for _ in range(variety // 3 + 1)]
         self._arms = [props.arm(rng) for _ in range(variety // 20 + 1)]
 
     def scene(self, rng: Generator, size: int) -> Scene:
-        height = _CANVAS * float(np.exp(rng.triangular(np.log(0.15), np.log(0.36), np.log(0.95))))
+        height = _CANVAS * float(np.exp(rng.triangular(np.log(0.15), np.log(0.38), np.log(1.0))))
         width = height / rng.choice([1.4, 1.4, rng.uniform(1.3, 1.85)])
         view = _view(rng)
-        table = self._table(rng, view)
+        own = self._own_deck is not None and rng.random() < 0.7
+        deck = self._own_deck if self._own_deck and own else self._decks[rng.integers(len(self._decks))]
+        table = _like_the_border(rng, deck[0]) if rng.random() < 0.14 else self._table(rng, view)
         owner = np.full(table.shape[:2], -1, np.int16)
         shadow, lift = rng.uniform(0.1, 0.6), rng.uniform(-1.5, 1.5)
 
@@ -53,8 +56,6 @@ class SceneMaker:
 
         for _ in range(rng.choice([0, 0, 1, 2, 4, 6])):
             put(*self._clutter(rng, height))
-        own = self._own_deck is not None and rng.random() < 0.7
-        deck = self._own_deck if self._own_deck and own else self._decks[rng.integers(len(self._decks))]
         cards: list[Quad] = []
         for at, angle in _spots(rng, width, height):
             quad = placed(at, width, height, angle)
@@ -101,14 +102,21 @@ class SceneMaker:
         return sprite, placed(at, size * sprite.shape[1] / sprite.shape[0], size, angle)
 
 
+def _like_the_border(rng: Generator, face: Picture) -> Picture:
+    """Black on black, or white on white: little but its print shows where a card is."""
+    border = np.median(face[20:-20, :2, :3], axis=(0, 1)) * rng.uniform(0.85, 1.1) + rng.uniform(-6, 14)
+    weave = noise(rng, _CANVAS, _CANVAS, 1.5, 1.5) * rng.uniform(0, 4) + noise(rng, _CANVAS, _CANVAS, 120, 120) * 3
+    return to_bytes(border + weave[..., None])
+
+
 def _angle(rng: Generator) -> float:
     """Things lie square to the picture as often as not; if only clutter did, the finder would learn that."""
     return float(rng.integers(4) * np.pi / 2 + rng.normal(0, 0.05) if rng.random() < 0.45 else rng.uniform(0, 6.28))
 
 
 def _view(rng: Generator) -> Array:
-    """The table as a camera sees it from up to about 50 degrees off the vertical."""
-    tilt = rng.uniform(0, 0.87) * (rng.random() < 0.55)
+    """The table as a camera sees it from up to 60 degrees off the vertical."""
+    tilt = rng.uniform(0, 1.05) * (rng.random() < 0.55)
     middle = np.array([[1, 0, _CANVAS / 2], [0, 1, _CANVAS / 2], [0, 0, 1]])
     lean = np.array([[1, rng.normal(0, 0.2) * tilt, 0], [0, np.cos(tilt), 0], [0, -np.sin(tilt) / 750, 1]])
     spin = np.vstack([cv2.getRotationMatrix2D((0, 0), float(np.degrees(_angle(rng))), 1), [0, 0, 1]])
