@@ -10,6 +10,7 @@ import numpy as np
 
 from vision.cards.deck import Deck
 from vision.cards.edges import snap
+from vision.cards.glare import glare_on
 from vision.geometry import (
     Array,
     Picture,
@@ -30,6 +31,8 @@ NAMED = 0.62
 """The least likeness at which a card counts as the deck's."""
 _SURE, _FAIRLY_SURE = 0.9, 0.72
 LEAST_SHOWING = 0.12
+_LEAST_UNVEILED = 0.35
+"""The share of a face that glare must leave. Less would match some card by chance."""
 _FRAME = rectangle(WIDTH, HEIGHT)
 _SEARCH = 3
 # Brightness, then two colour contrasts, which count for more than their small values would.
@@ -97,6 +100,14 @@ def showing(quad: Quad, covers: Sequence[Quad], shape: tuple[int, ...]) -> Array
         if cv2.intersectConvexConvex(quad, cover)[0] > 0:
             cv2.fillConvexPoly(shows, np.round(project(to_card, cover) - 0.5).astype(np.int32), 0)
     return _WHOLE if shows.all() else cv2.erode(shows, np.ones((5, 5), np.uint8)) * _WHOLE
+
+
+def _in_view(picture: Picture, quad: Quad, shows: Array) -> tuple[Array, Array]:
+    """A card's tones, and which of the pixels that it `shows` glare has left."""
+    face = straighten(picture, quad, WIDTH, HEIGHT)
+    if (glare := glare_on(face)) and (left := shows * ~glare.lost).sum() > _LEAST_UNVEILED * shows.sum():
+        face, shows = glare.removed(face), left
+    return tones_of(face), shows
 
 
 class Namer:
@@ -201,8 +212,8 @@ class Namer:
         share = float(shows.sum() / _WHOLE.sum())
         if share < LEAST_SHOWING:
             return replace(sighting, likeness=0, showing=share)
-        pair = np.array([tones_of(straighten(picture, sighting.quad, WIDTH, HEIGHT)), self._tones[sighting.template]])
-        seen, known = _unit(_detail(pair, shows))
+        tones, shows = _in_view(picture, sighting.quad, shows)
+        seen, known = _unit(_detail(np.array([tones, self._tones[sighting.template]]), shows))
         return replace(sighting, likeness=float(seen @ known), showing=share)
 
     def fit(
@@ -220,11 +231,10 @@ class Namer:
         """
         best = self.likeness(picture, sighting, covers)
         for blur in (1,) if exact else blurs:
-            shows = showing(best.quad, covers, picture.shape)
             if best.showing < LEAST_SHOWING:
                 break
-            pair = np.array([tones_of(straighten(picture, best.quad, WIDTH, HEIGHT)), self._tones[best.template]])
-            seen, known = _detail(pair, shows)[:, 0]
+            tones, shows = _in_view(picture, best.quad, showing(best.quad, covers, picture.shape))
+            seen, known = _detail(np.array([tones, self._tones[best.template]]), shows)[:, 0]
             # A strip holds too little to fix a stretch, and only a whole card enough for perspective.
             motion = cv2.MOTION_EUCLIDEAN if best.showing < 0.6 else cv2.MOTION_AFFINE
             motion = cv2.MOTION_HOMOGRAPHY if tilted or (exact and best.whole) else motion
@@ -246,9 +256,9 @@ class Namer:
         if sighting.likeness < NAMED - 0.25:
             return sighting
         sighting = self.fit(picture, sighting, covers, exact=True)
-        shows = showing(sighting.quad, covers, picture.shape)
+        tones, shows = _in_view(picture, sighting.quad, showing(sighting.quad, covers, picture.shape))
         known = self._whole if shows is _WHOLE else _unit(_detail(self._tones, shows))
-        scores = known @ _unit(_detail(tones_of(straighten(picture, sighting.quad, WIDTH, HEIGHT)), shows))
+        scores = known @ _unit(_detail(tones, shows))
         found = [sighting]
         for template in np.argsort(-scores)[:4]:
             if template != sighting.template and scores[template] > sighting.likeness - 0.12:

@@ -1,6 +1,6 @@
 """Reads the cards in a picture: finds them, names them, and peels a spread from its top card down."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import cv2
@@ -8,7 +8,7 @@ import numpy as np
 
 from vision.capture.corrections import is_grey
 from vision.cards.deck import Deck
-from vision.cards.finder import CARD_SIZE, CONFIDENT, Find, Finder
+from vision.cards.finder import CONFIDENT, Find, Finder
 from vision.cards.hole_card import read_hole_card
 from vision.cards.naming import LEAST_SHOWING, NAMED, Namer, Sighting
 from vision.cards.pose_search import PoseSearch
@@ -59,7 +59,7 @@ class Reader:
     def read_photo(self, photo: Picture) -> list[Sighting]:
         """Every card in a photo, top cards first."""
         finds = self.finder.find_in_photo(photo, least=0.3)
-        seen = self._name_all(photo, finds)
+        seen = self.name_finds(photo, finds, _FAINT_FINDS)
         named = [one for one in seen if one.card]
         strips = [find for find in finds if find.covered and not _explained(find.quad, named)]
         if named and strips:
@@ -75,27 +75,13 @@ class Reader:
     def read_hole_card(self, photo: Picture, thorough: bool = True) -> Sighting:
         return read_hole_card(self.finder, self.namer, self.poses, photo, thorough)
 
-    def read(
-        self,
-        picture: Picture,
-        box: Box,
-        card_length: float | None,
-        choose: Callable[[list[Find]], list[Find]] = list,
-        persist: bool = True,
+    def name_finds(
+        self, picture: Picture, finds: list[Find], patience: int = 0, persist: bool = True
     ) -> list[Sighting]:
-        """The cards that the finder sees in one part of a frame, top cards first."""
-        shortest = min(picture.shape[:2])
-        for guess in [card_length] if card_length else [0.15 * shortest, 0.3 * shortest]:
-            finds = self.finder.find(picture, CARD_SIZE / guess, box, least=0.2)
-            if card_length:
-                finds = [find for find in finds if 0.3 < area(find.quad) * self.namer.aspect / guess**2 < 2.5]
-            if seen := self._name_all(picture, choose(finds), 0, persist):
-                return seen
-        return []
+        """The named cards among the finds, top cards first, and then those that are surely cards but have no name.
 
-    def _name_all(
-        self, picture: Picture, finds: list[Find], patience: int = _FAINT_FINDS, persist: bool = True
-    ) -> list[Sighting]:
+        Other sizes and angles are tried if it may `persist`: for each sure find, and for `patience` faint ones.
+        """
         tried: list[tuple[Find, Sighting]] = []
         faint = 0
         for find in sorted(finds, key=lambda find: find.covered):

@@ -12,7 +12,7 @@ from vision.table.candidates import Candidate
 from vision.table.close_ups import BLEMISH, FINGERTIP, CloseUp, share
 from vision.table.identity import NEAR, Identity
 from vision.table.motion import Motion
-from vision.table.plane import FLAT, Plane
+from vision.table.plane import Plane
 from vision.table.tracks import EXACT, Track, Tracks, lies_across, quads
 from vision.table.view import MOVED
 
@@ -52,8 +52,6 @@ class Arrivals:
             if seen.likeness < NAMED or not self._plane.is_good_fit(seen):
                 return []
             rough = True
-        if self._plane.misfit(seen).sigmas > FLAT:
-            self._plane.forget()  # It has lain alone for too long to be held, so the plane is what is wrong.
         doubtful = not rough and self._plane.is_doubtful_fit(seen)
         if seen.likeness >= EXACT and not rough and not doubtful:
             self._plane.learn(seen)

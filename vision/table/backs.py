@@ -48,10 +48,8 @@ class Backs:
         seen = self._fitted(frame, back.seen) if back.seen.card else back.seen
         if seen.card and seen.likeness >= EXACT:
             cover, flat = CloseUp.of(frame, seen, self._namer).cover, self._plane.misfit(seen).sigmas <= FLAT
-            if cover.mean() > _FINGERS or not (flat or (self._plane.is_outdone_by(seen) and self._is_alone(seen.quad))):
+            if cover.mean() > _FINGERS or not (flat or (self._plane.is_good_fit(seen) and self._is_alone(seen.quad))):
                 return
-            if not flat:
-                self._plane.forget()
             self._plane.learn(seen)
             back.seen, back.photo = seen, redaction.photo(frame, seen.quad, cover)
         elif not self._is_a_faint_back(back):

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from vision.cards.naming import NAMED, Namer, Sighting, showing
-from vision.geometry import Array, Picture, Quad, apart, grown, length, overlap, project
+from vision.geometry import Array, Picture, Quad, apart, area, grown, length, overlap, project
 from vision.table.close_ups import BLEMISH, FINGERTIP, TREMBLE, CloseUp, drift, share
 from vision.table.identity import Identity
 from vision.table.motion import Motion
@@ -27,8 +27,10 @@ _PART_HIDDEN = 1.5
 """If a part of it never shows."""
 _DEAD_STILL = 3.0
 """If what covers that part never moves either, and it fits the plane exactly."""
+_NO_GUIDE = 1.0
+"""With a hand beside it where the plane is little known; and with none, where the plane says that it cannot be flat."""
 _OFF_THE_PLANE = 3.0
-"""With nothing beside it, where the plane says that it cannot be flat; and for a poor fit, in hope of a better."""
+"""With a hand beside it, where a tentative plane says so; and for a poor fit, in hope of a better."""
 
 _LONG_GRIP = 0.8
 """Seconds. After a longer grip, one frame that shows no finger is not believed."""
@@ -108,6 +110,12 @@ class Candidates:
         alike = [[other for other, _ in self._strikes if other.card == seen.card] for seen in recent]
         return [seen.quad for seen, strikes in zip(recent, alike, strict=True) if len(strikes) >= _STRIKES]
 
+    @property
+    def watched(self) -> list[Quad]:
+        """The cards in view that need no second opinion, held or not."""
+        showing = [one.seen for one in self.waiting if one.seen_at == self._motion.t]
+        return self.held + [seen.quad for seen in showing if self._plane.is_good_fit(seen)]
+
     def _strike(self, seen: Sighting) -> None:
         t = self._motion.t
         self._strikes = [*((other, at) for other, at in self._strikes if t - at < _STRIKES * _IN_A_HAND + 1), (seen, t)]
@@ -161,7 +169,7 @@ class Candidates:
             return
         self._drop_wrong_fits(seen)
         flat = self._plane.misfit(seen).sigmas <= FLAT
-        if close.gripped and not flat:
+        if close.gripped and not flat and not self._plane.is_outdone_by(seen):
             self._strike(seen)
             return
         close = close if seen.quad is close.quad else CloseUp.of(frame, seen, self._namer)
@@ -253,9 +261,11 @@ class Candidates:
         misfit, motion = self._plane.misfit(one.seen), self._motion
         alone = motion.share(motion.foreground, one.seen.quad, [one.seen.quad], 1.6) < _BESIDE
         if misfit.sigmas > FLAT:
-            return clear and (alone or self._plane.is_tentative) and still_for >= _OFF_THE_PLANE
+            if alone or self._plane.is_outdone_by(one.seen):
+                return clear and still_for >= _NO_GUIDE
+            return clear and self._plane.is_tentative and still_for >= _OFF_THE_PLANE
         if not self._plane.card_length:
-            return clear and still_for >= (_UNSURE if one.gripped or alone else _PART_HIDDEN)
+            return clear and still_for >= (_UNSURE if one.gripped or alone else _NO_GUIDE)
         if one.gripped:
             return still_for >= (_RELEASED if misfit.error <= _CLOSE + misfit.doubt else _UNSURE) and (
                 clear or misfit.error <= _CLOSE
@@ -264,7 +274,7 @@ class Candidates:
         if misfit.error > _CLOSE and one.hovered:
             return still_for >= _PART_HIDDEN
         if misfit.doubt > 2 * _CLOSE:
-            return still_for >= (_UNSURE if alone else 2.5 * _UNSURE)
+            return still_for >= (_UNSURE if alone else _NO_GUIDE)
         if misfit.error <= _CLOSE / 2:
             return still_for >= _ALONE * (1 if alone else 1.5)
         return still_for >= _UNSURE * (1 if alone else 2)
@@ -300,4 +310,5 @@ class Candidates:
         twins, self._moved = [one for one in self._moved if one in under], [o for o in self._moved if o not in under]
         # Only the last pose of a twin counts, and only if a hand had the time to fetch another card.
         kept = [one for one in twins[-1:] if _FETCHED < top.since - one.seen_at < _GLIMPSE]
-        return sorted((one for one in under if one.flat and (one not in twins or one in kept)), key=lambda o: o.since)
+        flat = [one for one in under if one.flat or abs(area(one.seen.quad) / area(top.seen.quad) - 1) < _CLOSE]
+        return sorted((one for one in flat if one not in twins or one in kept), key=lambda one: one.since)

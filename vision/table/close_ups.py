@@ -6,6 +6,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
+from vision.cards.glare import glare_on
 from vision.cards.naming import HEIGHT, WIDTH, Namer, Sighting, inside
 from vision.cards.occlusion import FACE, close_up, occlusion
 from vision.geometry import Array, Picture, Quad, mapping, project, rectangle
@@ -35,7 +36,10 @@ class CloseUp:
     @staticmethod
     def of(frame: Picture, seen: Sighting, namer: Namer) -> "CloseUp":
         picture = close_up(frame, seen.quad)
-        return CloseUp(seen.quad, picture, (occlusion(picture, namer.faces[seen.template]) > 0.5) & _INNER)
+        cover = (occlusion(picture, namer.faces[seen.template]) > 0.5) & _INNER
+        if cover.any() and (glare := glare_on(picture[FACE])):
+            cover &= cv2.dilate(glare.veiled.view(np.uint8), np.ones((7, 7))) == 0
+        return CloseUp(seen.quad, picture, cover)
 
     @cached_property
     def grip(self) -> Array:

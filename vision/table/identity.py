@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from vision.cards.naming import Namer, Sighting
+from vision.cards.naming import LEAST_SHOWING, Namer, Sighting
 from vision.geometry import Picture, Quad, apart, centre, length, mapping, overlap, project, shared_area
 from vision.table.motion import Motion
 from vision.table.rim_motion import UNCLEAR, chance_of_a_twin
-from vision.table.tracks import Track, Tracks, lies_across, quads
+from vision.table.tracks import THERE, Track, Tracks, lies_across, quads
 from vision.table.view import CARRIED, MOVED
 
 NEAR = 1.6
@@ -32,6 +32,10 @@ _SLIVER = 0.2
 """The share of a card that may be the corner of any in a heap."""
 _TOUCHING = 0.08
 """The overlap below which a card is beside another, and does not hold it down."""
+_BARE = 0.6
+"""The share of a card's place that must be bare, or changed, for it to have left."""
+_NARROW = 0.35
+"""The share of a card that a hand could hide without touching the card on top of it."""
 _BREATHING = 0.06
 """Card lengths by which a card seems to move while the focus hunts."""
 _BETTER_FIT, _BETTER_NAME = 0.008, 0.04
@@ -60,7 +64,7 @@ class Identity:
 
         for track in self._tracks.faces[::-1]:
             alike, above = track.seen.card == seen.card, self._tracks.above(track)
-            if overlap(track.quad, seen.quad) < (0.6 if alike else 0.85):
+            if overlap(track.quad, seen.quad) < 0.6:
                 continue
             # Under other cards, a fit is only as exact as what they leave of it.
             if above and alike and apart(track.quad, seen.quad) < 0.1 and self._is_intact(frame, above[-1]):
@@ -169,15 +173,25 @@ class Identity:
         if shared_area(track.quad, seen.quad) > 0:
             if any(overlap(one.quad, track.quad) > _TOUCHING for one in above):
                 return 1 if tracks.is_there(frame, track.seen, covers) is not False or not seen.whole else _TWIN
+            if self._has_slid(frame, track, covers):
+                return 0
             pile = quads(other for other in tracks.pile(track) if other in tracks.faces and other not in above)
             slide = mapping(track.quad, seen.quad)
             chance = chance_of_a_twin(self._motion.picture, frame, [*pile, track.quad], slide, covers)
             return max(chance, _CROSSWISE) if chance and _turn(track.quad, seen.quad) > _STRAIGHTENED else chance
         if track.state == "visible" and tracks.is_there(frame, track.seen, covers) is not False:
             return 1
-        if track.empty_since is not None or self._motion.bare_share(track.quad, covers) > 0.6:
+        if track.empty_since is not None or self._motion.bare_share(track.quad, covers) > _BARE:
             return 0 if near else CARRIED
         return 1 if above else UNCLEAR if near else _TWIN
+
+    def _has_slid(self, frame: Picture, track: Track, covers: list[Quad]) -> bool:
+        """A twin would leave a strip of this card showing, and no hand hides just that strip and nothing beside it."""
+        motion, strip = self._motion, self._namer.fit(frame, track.seen, covers)
+        if strip.showing < LEAST_SHOWING or strip.likeness > THERE / 2:
+            return False
+        changed = strip.showing < _NARROW and motion.share(motion.foreground, track.quad, covers) > _BARE
+        return changed or motion.bare_share(track.quad, covers) > _BARE
 
     def _went_along(self, track: Track, seen: Sighting) -> bool:
         """Whether a card beside this one has just been pushed the same way."""

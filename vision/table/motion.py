@@ -94,6 +94,13 @@ class Motion:
         changed = cv2.morphologyEx(self.differs(self.flat, self.rest), cv2.MORPH_CLOSE, _THREE)
         self.foreground = cv2.morphologyEx(changed, cv2.MORPH_OPEN, _THREE)
 
+    def arms(self) -> Array:
+        """The foreground that goes on to the edge of the picture."""
+        labels = np.asarray(cv2.connectedComponents(cv2.dilate(self.foreground, _THREE))[1])
+        reaching = np.zeros(labels.max() + 1, np.uint8)
+        reaching[labels[[0, -1]]] = reaching[labels[:, [0, -1]]] = 1
+        return np.asarray(reaching.take(labels) & self.foreground)
+
     def absorb(self, frame: Picture, cards: Sequence[Quad], unsure: Sequence[Quad]) -> None:
         """Take what has long been still for part of the table, except on cards and well around `unsure` ones."""
         passed = self.t - self._tidied_at

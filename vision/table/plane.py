@@ -14,18 +14,18 @@ from vision.geometry import Array, Quad, centre, length, placed, project
 
 FLAT = 3.6
 """Standard deviations from the plane within which a card is flat."""
-USUAL_CARD = 0.15
-"""A card's length as a share of the picture's shorter side, until one has been seen."""
 FIT_ERROR, _ROUGH_ERROR = 0.012, 0.08
 """How far the look of a flat card is measured off, as a share of its size: by a fit, and by its outline alone."""
 _CUT_ERROR, _ASPECT_ERROR = 0.02, 0.02
 """Each of a deck's pictures is cut a little too wide or too tight, and all of them may be out of shape."""
 _POORER, _BETTER, _DOUBTFUL = 0.14, 0.05, 0.72
 """Likeness."""
-_MOST_CARDS = 48
+_ENOUGH_CARDS, _MOST_CARDS = 3, 48
 _NEIGHBOURHOOD = 0.5
 """Card lengths within which a new card replaces an old one as evidence."""
 _TERMS = 6
+_SAME_SIZE = 0.25
+"""The share by which two flat cards can differ in size from one side of a picture to the other."""
 
 
 class Misfit(NamedTuple):
@@ -37,10 +37,22 @@ class Misfit(NamedTuple):
     """That standard deviation."""
 
 
+def _with(cards: list[Sighting], seen: Sighting) -> list[Sighting]:
+    """The same picture in the same place counts once, or one card that is fitted again and again would outvote all."""
+
+    def is_replaced(old: Sighting) -> bool:
+        apart = np.linalg.norm(centre(old.quad) - centre(seen.quad))
+        return old.template == seen.template and bool(apart < _NEIGHBOURHOOD * length(seen.quad))
+
+    return [*(old for old in cards[-_MOST_CARDS:] if not is_replaced(old)), seen]
+
+
 class Plane:
     def __init__(self, shape: tuple[int, ...], aspect: float) -> None:
         self._middle, self._span, self._aspect = np.array(shape[1::-1]) / 2, max(shape[:2]), aspect
         self._cards: list[Sighting] = []
+        self._dissent: list[Sighting] = []
+        """The latest cards that were laid, for as long as each has disagreed with the plane."""
         self._rough, self._usual_likeness = False, 0.0
         self._templates: list[int] = []
         self._mean = self._covariance = np.zeros(0)
@@ -48,8 +60,8 @@ class Plane:
 
     @property
     def is_tentative(self) -> bool:
-        """Whether it rests on so few cards that one mistake could have made it."""
-        return self._rough or len(self._cards) < 3
+        """Whether it rests on so few cards that one mistake could have made it, or the last card disagreed."""
+        return self._rough or len(self._cards) < _ENOUGH_CARDS or bool(self._dissent)
 
     def is_good_fit(self, seen: Sighting, leeway: float = _POORER) -> bool:
         """Whether a card matches its picture about as well as usual. A poor match may be a few pixels off."""
@@ -65,27 +77,31 @@ class Plane:
         return sorted(old.likeness for old in self._cards if old.template == seen.template)[-1:]
 
     def is_outdone_by(self, seen: Sighting) -> bool:
-        """Whether this fits its picture so much better than any that the plane has of it that those were misfits."""
-        return any(seen.likeness > best + _BETTER for best in self._best_likeness(seen))
+        """Whether this fits its picture so much better than the plane's few cards that they may be misfits."""
+        best = self._best_likeness(seen) or [self._usual_likeness]
+        return self.is_tentative and (self._rough or seen.likeness > best[0] + _BETTER)
 
     def learn(self, seen: Sighting, rough: bool = False) -> None:
-        """A `rough` outline is better than none, until an exact one is known."""
+        """Take in a card that is known to be laid. A `rough` outline is better than none, until an exact one is known.
+
+        One card that disagrees may lie on a box, or be a poor fit. After two in a row, the plane is what is wrong.
+        """
         if rough and self._cards and not self._rough:
             return
-
-        def replaces(old: Sighting) -> bool:
-            apart = np.linalg.norm(centre(old.quad) - centre(seen.quad))
-            return old.template == seen.template and bool(apart < _NEIGHBOURHOOD * length(seen.quad))
-
-        self._cards = [*(old for old in self._cards[-_MOST_CARDS:] if not replaces(old)), seen]
-        self._cards, self._rough = [seen] if self._rough and not rough else self._cards, rough
+        if self._rough and not rough:
+            self._cards = [seen]
+        elif self.misfit(seen).sigmas <= FLAT:
+            self._cards, self._dissent = _with(self._cards, seen), []
+        else:
+            alike = [old for old in self._dissent if abs(np.log(length(old.quad) / length(seen.quad))) < _SAME_SIZE]
+            self._dissent = _with(alike, seen)
+            if len(self._dissent) > 1 or len(self._cards) < _ENOUGH_CARDS:
+                self._cards, self._dissent = self._dissent, []
+        self._rough = rough
         self._solve()
 
-    def forget(self) -> None:
-        self._cards, self.card_length = [], None
-
     def move(self, matrix: Array) -> None:
-        self._cards = [replace(seen, quad=project(matrix, seen.quad)) for seen in self._cards]
+        self._cards, self._dissent = [replace(seen, quad=project(matrix, seen.quad)) for seen in self._cards], []
         if self._cards:
             self._solve()
 
@@ -96,11 +112,6 @@ class Plane:
         off, covariance = look - rows @ self._mean, rows @ self._covariance @ rows.T + FIT_ERROR**2 * np.eye(3)
         sigmas = np.sqrt(off @ np.linalg.solve(covariance, off))
         return Misfit(float(np.linalg.norm(off)), float(sigmas), float(np.sqrt(covariance[0, 0])))
-
-    def doubt_at(self, point: Array) -> float:
-        """The standard deviation of a card's size there, as a share of it."""
-        terms = self._terms(point)
-        return float(np.sqrt(terms @ self._covariance[:_TERMS, :_TERMS] @ terms)) if self._cards else np.inf
 
     def scale_at(self, point: Array) -> Array:
         """The matrix that takes a step on the table, in card lengths, to pixels."""
@@ -144,7 +155,10 @@ class Plane:
         prior = np.diag(np.array([*size, *squash, *skew, _ASPECT_ERROR, *cuts]) ** -2.0)
         expected = np.zeros(len(prior))
         expected[2] = 0.7 * lean
-        weights, error = np.ones(len(looks)), _ROUGH_ERROR if self._rough else FIT_ERROR
+        # Where cards disagree, those that match their pictures best are believed first.
+        likenesses = np.array([seen.likeness for seen in self._cards])
+        weights = 1 / (1 + ((likenesses.max() - likenesses) / _POORER) ** 2)
+        error = _ROUGH_ERROR if self._rough else FIT_ERROR
         for _ in range(3):  # A card on a box, or one that was misread, must not bend the plane.
             weighted = (rows * weights[:, None, None]).reshape(-1, len(prior)).T / error**2
             self._covariance = np.linalg.inv(prior + weighted @ rows.reshape(-1, len(prior)))

@@ -7,17 +7,11 @@ import cv2
 import numpy as np
 
 from vision.cards.deck import BACK
-from vision.cards.finder import CARD_SIZE, CONFIDENT
 from vision.cards.naming import HEIGHT, WIDTH, Sighting, tones_of
 from vision.cards.reader import Reader
 from vision.geometry import Picture, Quad, straighten, turned
 from vision.table.close_ups import CloseUp, share
-from vision.table.plane import USUAL_CARD
 
-_EVERY = 1.0
-"""Seconds."""
-_CHANGED = 0.002
-"""The share of the picture that must be new for another look: a third of a small card."""
 _PLAIN, _BETTER = 0.72, 0.05
 """The likeness that a face must reach with another deck, and by how much it must beat the present one."""
 _MISFIT_LEFT = 0.55
@@ -45,8 +39,6 @@ class Strangers:
     def __init__(self, other_decks: Callable[[], Sequence[Reader]]) -> None:
         self._other_decks, self._named = other_decks, set[str]()
         self._votes: dict[str, float] = {}
-        self._looked_at = -np.inf
-        self._looked: Picture = np.zeros(0)
         self._unnamed: list[Picture] = []
 
     @property
@@ -57,30 +49,20 @@ class Strangers:
     def untaught(self) -> bool:
         return len(self._unnamed) >= _UNTAUGHT and not self._named
 
-    def look(self, frame: Picture, t: float, outlook: Outlook, laid: Sequence[Sighting]) -> Outlook:
-        """The best way of looking at this table. `frame` is as `outlook` has it, and `laid` have just been read."""
+    def look(self, frame: Picture, outlook: Outlook, laid: Sequence[Sighting], found: Sequence[Sighting]) -> Outlook:
+        """The best way of looking at this table. `frame` is as `outlook` has it.
+
+        The faces that are `laid` have just been read, and the finder has just `found` the others.
+        """
         for seen in () if self.is_settled else laid:
-            if seen.whole and (better := self._mirror(frame, seen, outlook)):
+            if seen.whole and (better := self._mirror(frame, seen, outlook) or self._other_deck(frame, seen, outlook)):
                 return better
             self._named |= {seen.card} if seen.card and seen.likeness >= _PLAIN else set()
-        # The finder is slow, and only needed while the tracker can read nothing.
-        if self._named or 0 <= t - self._looked_at < _EVERY:
-            return outlook
-        small = cv2.blur(frame[::8, ::8, 1], (3, 3))
-        if small.shape == self._looked.shape and np.mean(cv2.absdiff(small, self._looked) > 25) < _CHANGED:
-            return outlook
-        self._looked_at, self._looked = t, small
-        finds = outlook.reader.finder.find(
-            frame, CARD_SIZE / (USUAL_CARD * min(frame.shape[:2])) * 0.8, least=CONFIDENT
-        )
-        for quad in [find.quad for find in finds if not find.covered][:_MOST_CARDS]:
-            face = tones_of(straighten(frame, quad, WIDTH // 4, HEIGHT // 4))
-            seen = outlook.reader.namer.name(frame, quad, persist=False)
-            if seen.card == BACK:
-                continue
-            if (better := self._mirror(frame, seen, outlook) or self._other_deck(frame, seen, outlook)) is not None:
+        for seen in () if self._named else [one for one in found if one.card != BACK and one.whole][:_MOST_CARDS]:
+            if better := self._mirror(frame, seen, outlook) or self._other_deck(frame, seen, outlook):
                 self._unnamed = []
                 return better
+            face = tones_of(straighten(frame, seen.quad, WIDTH // 4, HEIGHT // 4))
             if seen.card and seen.likeness >= _PLAIN:
                 self._named.add(seen.card)
             elif not seen.card and not any(_alike(face, other) for other in self._unnamed):

@@ -29,6 +29,7 @@ from vision.table.search import Search
 from vision.table.spreads import Spreads
 from vision.table.stack_rim import StackRim
 from vision.table.strangers import Outlook, Strangers
+from vision.table.survey import Survey
 from vision.table.tracks import Track, Tracks, corners, quads
 from vision.table.view import NO_VIEW, TableView
 
@@ -74,7 +75,8 @@ class Tracker:
             table.see(frame, t)
             shown = {card.track for card in self.view.cards}
             fresh = [track.seen for track in table.tracks.faces if track.number not in shown]
-            if (outlook := self.strangers.look(frame, t, self._outlook, fresh)) != self._outlook:
+            found, table.survey.found = table.survey.found, []
+            if (outlook := self.strangers.look(frame, self._outlook, fresh, found)) != self._outlook:
                 table, frame = self._start_over(frame, t, outlook)
             elif fresh:
                 self._lately.clear()  # A card that has been shown must not arrive a second time.
@@ -127,7 +129,7 @@ class _Table:
         self.tracks = tracks = Tracks(namer, motion)
         identity = Identity(namer, tracks, motion)
         self._search, self._candidates = Search(reader, plane, motion), Candidates(namer, plane, motion, identity)
-        self._arms, self._identity = Arms(motion), identity
+        self.survey, self._arms, self._identity = Survey(reader, plane, motion), Arms(motion), identity
         self._arrivals = Arrivals(namer, plane, motion, tracks, identity, self._arms)
         self._spreads = Spreads(reader, plane, motion, tracks, identity)
         self._backs = Backs(namer, plane, motion, tracks, self._candidates)
@@ -140,7 +142,8 @@ class _Table:
 
     def look_everywhere(self, frame: Picture, hidden_since: float | None) -> None:
         frame = self.motion.brightened(frame)
-        for seen in self._search.everywhere(frame):
+        self.motion.mark_searched(np.ones_like(self.motion.moving))
+        for seen in self.survey.everywhere(frame):
             self._consider(frame, seen, hidden_since)
 
     @property
@@ -173,13 +176,19 @@ class _Table:
         """A `soft` frame is out of focus: it can show a new card, but says nothing exact about a known one."""
         motion, tracks, candidates = self.motion, self.tracks, self._candidates
         self._draws.see(quads(tracks.backs))
+        waiting = list(candidates.waiting)
         candidates.follow(frame, t, soft)
+        for one in waiting if self._plane.is_tentative else ():
+            if one not in candidates.waiting:
+                self.survey.lost(one.seen.quad)
         for track, stirred in [] if soft else tracks.recheck(frame, t):
             self._look_again(frame, track, stirred)
         for seen in self._search.changes(frame, self._is_wanted, candidates.held):
             self._consider(frame, seen, motion.covered_since(seen.quad))
         for seen, since in () if soft else self._search.overlooked(frame, self._is_wanted, candidates.held):
             self._consider(frame, seen, min(since, motion.covered_since(seen.quad) or since))
+        for seen in () if soft else self.survey.changes(frame, candidates.watched):
+            self._consider(frame, seen, motion.covered_since(seen.quad))
         for laid in candidates.laid(frame, t, quads(track for track in tracks.faces if track.state == "visible")):
             rim = StackRim(motion.picture, laid.seen.quad)
             if came := self._arrivals.admit(frame, laid, candidates.beneath(laid), soft):
@@ -201,7 +210,7 @@ class _Table:
 
     def _consider(self, frame: Picture, seen: Sighting, hidden_since: float | None) -> None:
         if seen.likeness >= NAMED and self._plane.is_good_fit(seen):
-            self._search.explained(seen)
+            self.survey.explained(seen.quad)
         if seen.card in (BACK, None):
             self._backs.offer(seen, hidden_since)
         else:

@@ -15,6 +15,8 @@ from vision.table.view import Corners, Point
 _ASIDE, _DRAW_PILE = 0.38, 0.55
 """How far towards the middle a card lies at least: if it is one of the three that two players turn up, and if it is the
 draw pile or the set-aside card. A player's own card, put face down, is nearer their seat."""
+_AT_A_SEAT = 0.2
+"""How far towards the middle a card lies at most if it is plainly a player's."""
 _CARRIED_AWAY = 1.2
 """Card lengths. A player who tidies a pile moves it less."""
 _ASTRAY = 1.6
@@ -67,7 +69,12 @@ class Piles:
             early = sight.present or sight.seen.landed_between[1] < played_at
             room = max(asides * (not sight.present), sum(not aside.origin for aside in self.asides)) < 3
             one_of_three = len(seated) == 2 and owner is None and inwards > _ASIDE and early and room
-            if one_of_three or sight.origin in self.asides:
+            if sight.origin in self.asides and room and inwards < _AT_A_SEAT:
+                # It was played towards the middle, and then drawn back to its pile.
+                earlier = [one for one in self.asides if one.first is sight.first]
+                self.asides -= set(earlier)
+                self.owners |= dict.fromkeys(earlier, owner := player)
+            elif one_of_three or sight.origin in self.asides:
                 self.asides.add(sight)
             elif owner is None and inwards <= IN_THE_MIDDLE and not self.is_turned_up(sight):
                 owner = player

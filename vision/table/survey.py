@@ -1,0 +1,197 @@
+"""Asks the finder about each calm change that nothing explains, at every size that a card can have.
+
+This is how a table starts, since the deck's pictures can only be tried at a known size. Later it is the safety net.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from vision.cards.deck import BACK
+from vision.cards.finder import CARD_SIZE, Find
+from vision.cards.naming import Sighting
+from vision.cards.reader import Reader
+from vision.geometry import Array, Box, Picture, Quad, area, bounds, enclosing, length, rectangle
+from vision.table.motion import Motion
+from vision.table.plane import Plane
+
+_FIRST_SIZE, _SIZE_STEP = 88, 2.1
+"""Card lengths in pixels for which the picture is scaled. One look serves cards half a step shorter or longer."""
+_SIZE_REACH = 1.8
+"""A find this many times off the size that was looked for is a panel of a card, or a heap of them."""
+_LARGEST_CARD = 0.6
+"""As a share of the picture's longer side."""
+_EVERY = 0.19
+"""Seconds between two rounds of the picture."""
+_CHANGED = 0.25
+"""The share of a card's place that must have changed since the finder last looked there."""
+_NEW = 0.1
+"""The share of a find that must differ from the table. Little does of a pale card on a pale one."""
+_RESTLESS = 0.2
+"""The share of a card's place that may still be moving."""
+_APART = 8
+"""How many times more a change counts if no arm is joined to it. A fingertip that has left is then enough."""
+_NAMING_COST, _PERSISTING_COST = 20_000, 70_000
+"""Naming a find takes about as long as finding cards in this many pixels: at one try, and at other sizes and angles."""
+_FAINT_BACK = 0.35
+"""The likeness that a back needs. A webcam all but loses a fine pattern, and taking a stranger for one costs little."""
+
+
+@dataclass(frozen=True)
+class _Pace:
+    calm: float
+    """Seconds for which a place must have been still."""
+    rate: float
+    """Pixels a second that the finder may be given. Counting them, and not time, makes a film read the same twice."""
+    names: int
+    """Finds that are named at one look."""
+
+
+_STARTING = _Pace(calm=0.15, rate=700_000, names=3)
+_CHECKING = _Pace(calm=0.25, rate=150_000, names=2)
+_SURE = _Pace(calm=0.35, rate=15_000, names=1)
+_SAVED_UP = 600_000
+"""Unused pixels that are kept. What an arm is joined to gets only the upper half, so hands cannot use them all up."""
+_AT_ONCE = 200_000
+"""Pixels after which the next frame has its turn."""
+
+
+@dataclass(frozen=True)
+class _Place:
+    size: float
+    """The card length to look for."""
+    patch: Array
+    """A mask of the small frame."""
+    box: Box
+    on_an_arm: bool
+    inset: int
+    """How far it is from the edge of the picture. What lies farthest along an arm is likeliest a card."""
+
+
+class Survey:
+    def __init__(self, reader: Reader, plane: Plane, motion: Motion) -> None:
+        self._reader, self._plane, self._motion = reader, plane, motion
+        sizes = [float(_FIRST_SIZE)]
+        while sizes[-1] * np.sqrt(_SIZE_STEP) < _LARGEST_CARD * max(motion.picture.shape):
+            sizes.append(sizes[-1] * _SIZE_STEP)
+        self._looked = {size: motion.flat.copy() for size in reversed(sizes)}
+        """For each size, from the cheapest, the small frame as it was when the finder last looked."""
+        self._looked_at, self._credit = motion.t, float(_SAVED_UP)
+        self.found: list[Sighting] = []
+        """What the finder has taken for cards since this was last emptied, named or not. They may be held."""
+
+    @property
+    def _pace(self) -> _Pace:
+        return _STARTING if not self._plane.card_length else _CHECKING if self._plane.is_tentative else _SURE
+
+    def everywhere(self, frame: Picture) -> Iterator[Sighting]:
+        whole = 0, 0, frame.shape[1], frame.shape[0]
+        for size in self._looked:
+            seen = self._reader.name_finds(frame, self._finds(frame, whole, size))
+            self.found += seen
+            yield from seen
+            if any(one.card for one in seen):
+                return
+
+    def explained(self, quad: Quad) -> None:
+        mask = self._motion.outline([quad], 1.2)
+        for looked in self._looked.values():
+            cv2.copyTo(self._motion.flat, mask, looked)
+
+    def lost(self, quad: Quad) -> None:
+        """A card has moved from here, perhaps too little to count as a change."""
+        mask = self._motion.outline([quad]) > 0
+        for looked in self._looked.values():
+            looked[mask] = 0
+
+    def changes(self, frame: Picture, watched: Sequence[Quad]) -> Iterator[Sighting]:
+        """Cards in what has changed, except where `watched` ones are."""
+        motion, pace = self._motion, self._pace
+        if (passed := motion.t - self._looked_at) < _EVERY:
+            return
+        self._looked_at, self._credit = motion.t, min(_SAVED_UP, self._credit + passed * pace.rate)
+        stop_at = self._credit - _AT_ONCE
+        for place in sorted(self._places(watched) if self._credit > 0 else (), key=self._rank):
+            if self._credit <= max(stop_at, _SAVED_UP / 2 if place.on_an_arm else 0):
+                return
+            # A look at another size may just have explained it.
+            if cv2.countNonZero(changed := self._changed(place.size) & place.patch) > self._side(place.size) ** 2 / 50:
+                cv2.copyTo(motion.flat, place.patch, self._looked[place.size])
+                yield from self._look(frame, place, changed)
+
+    def _rank(self, place: _Place) -> tuple[bool, float, int]:
+        expected = self._plane.card_length or max(self._looked)
+        return place.on_an_arm, abs(np.log(place.size / expected)), -place.inset
+
+    def _side(self, size: float) -> int:
+        """Of a square of the small frame that fits on a card."""
+        return int(0.6 * size / self._motion.shrink) | 1
+
+    def _changed(self, size: float) -> Array:
+        return np.asarray(self._motion.differs(self._motion.flat, self._looked[size]) & self._motion.foreground)
+
+    def _places(self, watched: Sequence[Quad]) -> Iterator[_Place]:
+        motion = self._motion
+        calm = motion.still(self._pace.calm)
+        things = motion.foreground & calm & ~motion.outline(watched, 1.25)
+        if cv2.countNonZero(things) < _CHANGED * self._side(_FIRST_SIZE) ** 2:
+            return
+        arms = motion.arms()
+        weights = things * np.where(arms, 1, _APART).astype(np.uint8)
+        for size in self._looked:
+            side, changed = self._side(size), self._changed(size) * weights
+            if cv2.sumElems(changed)[0] < _CHANGED * side**2:
+                continue
+            new, filled, still = (cv2.boxFilter(mask, cv2.CV_32F, (side, side)) for mask in (changed, things, calm))
+            middles = np.asarray((new > _CHANGED) & (filled > _CHANGED) & (still > 1 - _RESTLESS)).view(np.uint8)
+            count, labels, boxes, _ = cv2.connectedComponentsWithStats(middles)
+            for label, (x, y, width, height, _) in enumerate(boxes[1:count].tolist(), 1):
+                patch = cv2.dilate(np.asarray(labels == label).view(np.uint8), np.ones((side + 2, side + 2), np.uint8))
+                box = bounds((rectangle(width, height) + (x, y)) * motion.shrink, motion.picture.shape, 0.7 * size)
+                on_an_arm = cv2.countNonZero(patch & arms & things) > cv2.countNonZero(patch & things) / 2
+                inset = min(x, y, middles.shape[1] - x - width, middles.shape[0] - y - height)
+                yield _Place(size, patch, box, on_an_arm, inset)
+
+    def _finds(self, frame: Picture, box: Box, size: float) -> list[Find]:
+        finds = self._reader.finder.find(frame, CARD_SIZE / size, box, least=0.2)
+        return [find for find in finds if 1 / _SIZE_REACH < length(find.quad) / size < _SIZE_REACH]
+
+    def _look(self, frame: Picture, place: _Place, changed: Array) -> Iterator[Sighting]:
+        motion, namer, (left, top, right, bottom) = self._motion, self._reader.namer, place.box
+        finds = [
+            find
+            for find in self._finds(frame, place.box, place.size)
+            # What lies under a top card is read from there.
+            if not find.covered
+            and motion.share(changed, find.quad) > 0
+            and motion.share(motion.foreground, find.quad) > _NEW
+        ][: self._pace.names]
+        persist = self._plane.is_tentative or not place.on_an_arm
+        seen = self._reader.name_finds(frame, finds, persist=persist)
+        # Only waste is rationed. A table on which the finder alone sees the cards must not run out of looks.
+        if place.on_an_arm or not any(one.card for one in seen):
+            self._credit -= (right - left) * (bottom - top) * (CARD_SIZE / place.size) ** 2
+            self._credit -= _NAMING_COST * len(finds) + _PERSISTING_COST * persist * len(seen)
+        self.found += seen
+        # A card in the colours of the cloth can escape the finder, but not what changed when it landed.
+        if not seen and not place.on_an_arm and (outline := self._outline(place)) is not None:
+            self._credit -= _NAMING_COST
+            seen = [namer.name(frame, outline, persist=False)]
+        for one in seen:
+            if one.card:
+                self.explained(one.quad)
+            faint = not one.card and namer.cards[one.template] == BACK and one.likeness > _FAINT_BACK
+            yield replace(one, card=BACK) if faint else one
+
+    def _outline(self, place: _Place) -> Quad | None:
+        """That of what lies in a place, if it is about a card's size and shape."""
+        motion = self._motion
+        solid = cv2.morphologyEx(motion.foreground, cv2.MORPH_CLOSE, np.ones((3, 3)))
+        labels = np.asarray(cv2.connectedComponents(solid)[1])
+        blob = np.asarray(labels == np.bincount(labels[place.patch > 0])[1:].argmax() + 1).view(np.uint8)
+        contour = max(cv2.findContours(blob, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0], key=len)
+        outline = np.asarray((enclosing(contour) + 0.5) * motion.shrink, np.float32)
+        filled = cv2.contourArea(contour) * motion.shrink**2 > 0.7 * area(outline)
+        return outline if filled and 1 / _SIZE_STEP < (length(outline) / place.size) ** 2 < _SIZE_STEP else None
