@@ -1,6 +1,6 @@
 """Finds cards of any deck as rotated boxes, with the YOLO model under ONNX Runtime."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cv2
@@ -13,8 +13,11 @@ from vision.geometry import Box, Picture, Quad, area, length, overlap, placed, p
 
 CARD_SIZE = 76
 """The card length in pixels that the model finds best."""
-CONFIDENT = 0.67
-_SURVEY = (224, 448, 896)
+CONFIDENT, _LIKELY = 0.67, 0.5
+_PANEL = 0.1
+"""How much less a covered find counts towards the size of a photo's cards."""
+_SURVEY = (112, 224, 448, 896)
+"""Pixels to which a photo's longer side is scaled. The first is for one card that fills it."""
 
 
 @dataclass(frozen=True)
@@ -62,21 +65,30 @@ class Finder:
         """The cards in a photo. They are all about one size, so that is found first and then looked at closely."""
         longest = max(photo.shape[:2])
         scales = [size / longest for size in _SURVEY if size == _SURVEY[0] or size < 1.5 * longest]
-        surveys = {scale: self.find(photo, scale, least=min(least, 0.5)) for scale in scales}
+        surveys = {scale: self.find(photo, scale, least=min(least, _LIKELY)) for scale in scales}
         likely = [f for scale, finds in surveys.items() for f in finds if 30 < length(f.quad) * scale < 200]
         best = scales[0]
         if usual := _usual_length(likely):
-            wanted = float(np.clip(CARD_SIZE / usual, 160 / longest, 1400 / longest))
+            wanted = float(np.clip(CARD_SIZE / usual, _SURVEY[0] / longest, 1400 / longest))
             best = next((scale for scale in scales if 0.85 < scale / wanted < 1.2), wanted)
-        finds = surveys[best] if best in surveys else self.find(photo, best, least=least)
-        return [find for find in finds if find.confidence >= least]
+        finds = surveys[best] if best in surveys else self.find(photo, best, least=min(least, _LIKELY))
+        return [find for find in (_seconded(find, likely) for find in finds) if find.confidence >= least]
+
+
+def _seconded(find: Find, others: list[Find]) -> Find:
+    """A faint edge shows better at one scale than another, so a clear card keeps its best confidence."""
+    if find.covered or find.confidence < _LIKELY:
+        return find
+    same = [other.confidence for other in others if not other.covered and overlap(find.quad, other.quad) > 0.75]
+    return replace(find, confidence=max([find.confidence, *same]))
 
 
 def _usual_length(finds: list[Find]) -> float | None:
     """Of the finds about as long as the surest. Numbers do not count: a card's ten pips would outvote the card."""
-    if not (finds := [find for find in finds if find.confidence >= 0.5]):
+    if not (finds := [find for find in finds if find.confidence >= _LIKELY]):
         return None
-    surest = length(max(finds, key=lambda find: find.confidence).quad)
+    # A card's window of art can pass for a covered card, and rarely for a clear one.
+    surest = length(max(finds, key=lambda find: find.confidence - _PANEL * find.covered).quad)
     alike = [find for find in finds if 0.7 < length(find.quad) / surest < 1.45]
     return float(np.median([length(find.quad) for find in [find for find in alike if not find.covered] or alike]))
 
