@@ -66,12 +66,11 @@ class Described:
     def sweep(self):
         self.take(*self.view.cards, wait=3)
 
-    def restart(self):
-        """The tracker begins afresh, and finds the cards lying there."""
-        t = self.view.t
-        self.wait(
-            5, epoch=self.view.epoch + 1, cards=tuple(replace(c, landed_between=(None, t)) for c in self.view.cards)
-        )
+    def restart(self, blind=1):
+        """The tracker begins afresh. It shows nothing for `blind` seconds, and then finds what lies there."""
+        t, cards, backs = self.view.t, self.view.cards, self.view.backs
+        self.wait(blind, epoch=self.view.epoch + 1, cards=(), backs=(), draws=())
+        self.wait(4, cards=tuple(replace(card, landed_between=(None, t)) for card in cards), backs=backs)
 
     def tap(self, event):
         entering.tell(self.session, EVENT.validate_python(event))

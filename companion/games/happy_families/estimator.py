@@ -6,15 +6,16 @@ from dataclasses import replace
 
 from companion.core.events import Ask, End, Event, Family, Gap, PileEmpty
 from companion.core.match import FIRST_LINE, Entry, Match
-from companion.core.phases import Phase, phase_of
+from companion.core.phases import phase_of
 from companion.core.verdict import Phrase
 from companion.games.estimator import Estimator, Proposal
+from companion.games.happy_families.clearing import Clearing
 from companion.games.happy_families.layouts import Layout, Verdict, layouts
 from companion.games.happy_families.round import FamilyRound
 from companion.games.seats import Seats
 from companion.games.sightings import Sight, Sightings
 
-_PILE_GONE, _ASKS_STALE = 1.5, 90.0
+_ASKS_STALE = 90.0
 """Seconds."""
 _ALL_READ, _STILL_SORTING = 1.0, 3.0
 """Seconds for which cards that are no whole family must lie unchanged: if they came at once, and if one by one."""
@@ -32,6 +33,7 @@ class FamilyEstimator(Estimator):
         super().__init__(seats, table)
         self._round: FamilyRound | None = None
         self._key: str | None = None
+        self._down: list[str] = []
         self._open_handed: set[int] = set()
         """Who sorts their hand face up, so that a heap of theirs need not be a family."""
         self._entered: set[frozenset[str]] = set()
@@ -39,8 +41,7 @@ class FamilyEstimator(Estimator):
         self._called: set[Sight] = set()
         """False families that lie where they were called, and are no part of what goes down beside them."""
         self._layouts: tuple[object, list[Layout]] | None = None
-        self._pile_seen_at: float | None = None
-        self._pile_left = self._had_cards = False
+        self._clearing, self._pile_left = Clearing(table), False
         self._draws_told = 0
 
     def propose(self, match: Match) -> Proposal | None:
@@ -48,19 +49,19 @@ class FamilyEstimator(Estimator):
         key = match.at_line(match.referee.starts[-1]).id if running else None
         if key != self._key and self._key is not None:
             self._start_round()
-        self._key, lying = key, [sight for sight in self.table.sights.values() if sight.gone_at is None]
-        self._had_cards |= bool(running and running.down and lying)
-        over = bool(running and running.could_be_over())
-        cleared = self._had_cards and not lying
-        self.phase = Phase.GATHERING if cleared else phase_of(match.referee)
-        return self._family(match, lying) or self._pile(match, cleared, over)
+        self._key, self._down = key, list(running.down if running else ())
+        lying = [sight for sight in self.table.sights.values() if sight.gone_at is None]
+        seated = match.referee.seated
+        self._clearing.see(lying, any(self.seats.nearest(b, seated)[1] > _DRAW_PILE for b in self.table.view.backs))
+        self.phase = phase_of(match.referee)
+        return self._family(match, lying) or self._pile(match, lying)
 
     def _start_round(self) -> None:
         self.table.retire()
+        self._clearing.start_round(self._down)
         self._layouts = None
         self._entered, self._called, self._open_handed = set(), set(), set()
-        self._pile_left = self._had_cards = False
-        self._draws_told = 0
+        self._pile_left, self._draws_told = False, 0
 
     def accepted(self, match: Match, proposal: Proposal, asked: bool = False) -> None:
         for entry in proposal.entries:
@@ -99,8 +100,9 @@ class FamilyEstimator(Estimator):
         elif verdict is Verdict.UNCLEAR or (
             len(layout.cards) == 1 and verdict is Verdict.PART and not (sorting or layout.family in down)
         ):
-            # A stack with white borders on a white table looks like one card.
-            self.hint = Phrase("hint.spread", {"player": player})
+            # A stack with white borders on a white table looks like one card. So does a row, until its strips are read.
+            if still_for > _STILL_SORTING:
+                self.hint = Phrase("hint.spread", {"player": player})
         elif verdict is Verdict.FALSE:
             return layout.at_once or (still_for > _STILL_SORTING and (not sorting or layout.family in down))
         return verdict is Verdict.HIDDEN and layout.family not in down and not sorting
@@ -116,24 +118,30 @@ class FamilyEstimator(Estimator):
         entry = self.seen(event)
         return Proposal.adding(match, *([self.seen(Gap())] if untold else []), entry, bindings={entry.id: tracks})
 
-    def _pile(self, match: Match, cleared: bool, over: bool) -> Proposal | None:
-        view, running = self.table.view, self._round
-        there = any(self.seats.nearest(back, match.referee.seated)[1] > _DRAW_PILE for back in view.backs)
-        self._pile_seen_at = view.t if there else self._pile_seen_at
-        gone = self._pile_seen_at is not None and view.t - self._pile_seen_at > _PILE_GONE
+    def _pile(self, match: Match, lying: list[Sight]) -> Proposal | None:
+        clearing, running, last = self._clearing, self._round, match.events[-1]
         if not running:
-            self._pile_seen_at = None if gone else self._pile_seen_at
+            clearing.forget_the_pile()
             return None
-        # While the pile lies there, families that leave the table have only been picked up or turned over.
-        if (cleared and (self._pile_left or ((gone or over) and not there))) or (self.finished and over):
+        if self._has_ended(running):
             return Proposal.adding(match, self.seen(End()))
-        last = match.events[-1]
-        if there and self._pile_left and isinstance(last, PileEmpty) and last.source == "camera":
+        if clearing.has_pile and self._pile_left and isinstance(last, PileEmpty) and last.source == "camera":
+            # It was only being squared, unless the families have gone too and this is the next deal's.
+            if running.down and not lying:
+                return None
             self._pile_left = False
-            return Proposal(len(match.entries) - 1, len(match.entries))  # It was only being squared.
-        if gone and not self._pile_left and not running.pile_is_empty:
+            return Proposal(len(match.entries) - 1, len(match.entries))
+        if clearing.pile_has_gone and not self._pile_left and not running.pile_is_empty:
             return Proposal.adding(match, self.seen(PileEmpty()))
         return None
+
+    def _has_ended(self, running: FamilyRound) -> bool:
+        """An empty table ends only a round that the rules have ended. Any other ends when the next is dealt."""
+        clearing = self._clearing
+        if len(running.down) == running.families:
+            return self.finished or clearing.was_swept or (clearing.is_bare and clearing.has_pile)
+        dealt = bool(running.down) and running.pile_is_empty and clearing.is_bare and clearing.has_pile
+        return dealt or (running.could_be_over() and (self.finished or (clearing.stays_swept and bool(running.down))))
 
     def _played(self) -> Iterator[Event]:
         return (event for _, event in self._round.played) if self._round else iter(())

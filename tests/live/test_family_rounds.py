@@ -1,0 +1,112 @@
+"""When the camera ends a round of Happy Families, on described tables."""
+
+import numpy as np
+import pytest
+
+from companion.live.setup import Setup
+from tests.helpers import END
+from tests.views import MIDDLE, SIZE, Described, outline
+
+
+@pytest.fixture
+def families(session, animals):
+    def table(rules, players=("Ada", "Bo", "Cy")):
+        session.start(Setup(game="happy-families", rules=rules, players=list(players)))
+        described = Described(session)
+
+        def lay(player, family):
+            names = [card for card in animals.cards if card.startswith(family)]
+            cards = [described.lay(player, name, wait=0) for name in names]
+            described.wait()
+            return cards
+
+        return described, lay
+
+    return table
+
+
+RULES = pytest.mark.parametrize("rules", ["standard", "last-family"])
+
+
+@RULES
+def test_a_hand_over_the_only_family_ends_nothing(families, rules):
+    table, lay = families(rules)
+    cats = lay(1, "cat")
+    table.wait(3, backs=())
+    table.wait(0, hidden=(tuple(np.array(table.places[1]) * SIZE),))
+    table.take(*cats, wait=60)
+    table.wait(0, hidden=())
+    lay(1, "cat")
+    assert (table.kinds, table.scores) == (["round", "family", "pile-empty"], [0, 1, 0])
+
+
+def test_families_that_are_turned_over_end_no_game_to_the_last_family(families):
+    table, lay = families("last-family")
+    table.wait(3, backs=())
+    for player, family in enumerate(["cat", "owl", "fox"]):
+        table.take(*lay(player, family), wait=40)
+    assert ("end" in table.kinds, table.scores) == (False, [1, 1, 1])
+
+
+@RULES
+@pytest.mark.parametrize("pile_has_gone", [True, False])
+def test_play_goes_on_when_a_camera_is_chosen_again(families, rules, pile_has_gone):
+    table, lay = families(rules)
+    lay(1, "cat")
+    table.wait(3, backs=() if pile_has_gone else table.view.backs)
+    table.restart(blind=30)
+    lay(0, "owl")
+    assert table.kinds == ["round", "family", *["pile-empty"] * pile_has_gone, "family"]
+    assert table.scores == [1, 1, 0]
+
+
+@RULES
+def test_the_next_deal_ends_the_round_and_its_families_count_anew(families, rules):
+    table, lay = families(rules)
+    lay(1, "cat")
+    table.wait(3, backs=())
+    table.sweep()
+    table.wait(5, backs=(outline(MIDDLE),))
+    lay(0, "cat")
+    assert table.kinds == ["round", "family", "pile-empty", "end", "round", "family"]
+
+
+def test_a_pile_that_is_squared_has_not_run_out(families):
+    table, lay = families("standard")
+    lay(1, "cat")
+    table.wait(3, backs=())
+    table.wait(3, backs=(outline(MIDDLE),))
+    assert table.kinds == ["round", "family"]
+
+
+def test_a_table_that_stays_empty_after_the_last_draw_has_finished(families):
+    table, lay = families("standard")
+    lay(1, "cat")
+    table.wait(3, backs=())
+    table.sweep()
+    assert "end" not in table.kinds
+    table.wait(20)
+    assert table.kinds[-1] == "end"
+
+
+def test_a_family_of_the_last_round_scores_again_only_after_a_deal(families, animals):
+    table, lay = families("last-family", "ABCDEF")
+    table.wait(3, backs=())
+    for number, family in enumerate(dict.fromkeys(card.split("/")[0] for card in animals.cards)):
+        table.take(*lay(number % 6, family), wait=0.5)
+    table.sweep()
+    scores = table.scores
+    table.take(*lay(0, "cat"), wait=25)
+    assert (table.kinds[-1], table.scores, sum(scores)) == ("end", scores, 7)
+    lay(0, "cat")
+    assert sum(table.scores) == 8
+
+
+def test_families_that_still_lie_there_do_not_score_in_the_next_round(families):
+    table, lay = families("last-family")
+    lay(1, "cat")
+    for event in (END, {"event": "round"}):
+        table.tap(event)
+    table.wait()
+    table.restart()
+    assert table.kinds == ["round", "family", "end", "round"]
