@@ -37,8 +37,8 @@ def _never_out_of_turn(excuses: Excuses) -> Excuses:
 
 
 class Readings:
-    def __init__(self, edition: Edition, players: int, seated: tuple[int, ...]) -> None:
-        self._edition, self._seated, self._line = edition, seated, 0
+    def __init__(self, edition: Edition, players: int, seated: tuple[int, ...], missed_draw: int = MISSED_DRAW) -> None:
+        self._edition, self._seated, self._line, self._missed_draw = edition, seated, 0, missed_draw
         hands = tuple(edition.any_card if player in seated else 0 for player in range(players))
         absent = frozenset(range(players)) - set(seated)
         dealt = Reading(hands, edition.pile(len(seated)), absent, (-1,) * players)
@@ -54,12 +54,12 @@ class Readings:
         self._since: list[tuple[int, Event]] = []
         self._called: list[set[Breach]] = []
 
-    def believable(self, finished: bool = False, slack: int = _BELIEVABLE) -> list[Reading]:
+    def believable(self, finished: bool = False) -> list[Reading]:
         """The readings that the draws do not speak against, and that assume no more than they must."""
         assumed = min(self._now.readings.values()) // NAMED_A_GUARD
         pool = {r: s for r, s in self._now.readings.items() if s // NAMED_A_GUARD == assumed and r.finished >= finished}
         least = min(pool.values(), default=0)
-        return [reading for reading, cost in pool.items() if cost <= least + slack]
+        return [reading for reading, cost in pool.items() if cost <= least + _BELIEVABLE]
 
     @property
     def possible(self) -> list[Reading]:
@@ -183,15 +183,14 @@ class Readings:
                 readings[reading] = min(cost, readings.get(reading, cost))
         return replace(table, readings=readings, last_card_line=line, draws=0) if readings else table
 
-    @staticmethod
-    def _successors(table: _Table, moves: Moves, before: Reading, event: Event) -> Iterator[tuple[Reading, int]]:
+    def _successors(self, table: _Table, moves: Moves, before: Reading, event: Event) -> Iterator[tuple[Reading, int]]:
         if isinstance(event, Card):
             for after, role in moves.card(before, event):
                 least, most = (count + (role == "play") for count in before.redraws)
                 cost = NAMED_A_GUARD * moves.names_a_guard(before, event)
                 # The deal comes from the same pile, so draws before the first card say nothing.
                 if table.pile_in_view and table.last_card_line:
-                    cost += MISSED_DRAW * max(0, least - table.draws) + SURPLUS_DRAW * max(0, table.draws - most)
+                    cost += self._missed_draw * max(0, least - table.draws) + SURPLUS_DRAW * max(0, table.draws - most)
                 redraws = (0, 4) if after.phase == Phase.CHANCELLOR else (0, 0)
                 if before.phase == Phase.PRINCE and after.hands[event.player]:
                     redraws = min(1, before.pile), 1

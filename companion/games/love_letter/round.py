@@ -70,6 +70,7 @@ class LetterRound(Round):
     def follow_again(self) -> None:
         self._all, self._breaches = self._readings(self.hands)
         self._public: Readings | None = None
+        self._wary: Readings | None = None
         self._told = self._cards_as_told()
 
     def _cards_as_told(self) -> list[Card]:
@@ -96,8 +97,8 @@ class LetterRound(Round):
         else:
             breaches = self._all.follow(line, event)
             self._breaches |= breaches
-            if self._public and not isinstance(event, Hand):
-                self._public.follow(line, event)
+            for readings in () if isinstance(event, Hand) else filter(None, (self._public, self._wary)):
+                readings.follow(line, event)
         if breaches:
             self._called[line] = breaches
             self.calls.append(replace(self._call(line, breaches), owners=self._owners(breaches)))
@@ -267,8 +268,19 @@ class LetterRound(Round):
     def could_be_over(self) -> bool:
         return bool(self.public.believable(finished=True))
 
+    def _shown_readings(self) -> list[Reading]:
+        """A draw that was seen counts. One that was not may have been missed, and must not put anybody out."""
+        if self.end:
+            return self.public.believable(finished=True) or self.public.believable()
+        if self._wary is None:
+            self._wary = Readings(self.edition, len(self.header.players), self.seated, missed_draw=0)
+            for line, event in self.as_told():
+                if not isinstance(event, Hand):
+                    self._wary.follow(line, event)
+        return self._wary.believable()
+
     def view(self) -> dict[str, Any]:
-        readings = self.public.believable(finished=self.end is not None, slack=0) or self.public.believable()
+        readings = self._shown_readings()
         at_rest = [reading for reading in readings if reading.phase < Phase.PRINCE]
         turn = {p for r in at_rest if not r.play_is_over and not self.end for p in r.on_turn(self.seated)}
         if not self.cards:
