@@ -13,6 +13,8 @@ from vision.table.view import UNMOVED, Corners, Matrix, TableView
 Place = tuple[float, float]
 IN_THE_MIDDLE = 0.66
 """Beyond this, as `Seats.nearest` counts, a card is nobody's."""
+_IN_A_LINE = 0.01
+"""The share of the picture below which seats enclose too little to run either way round."""
 _BETWEEN = 1.3
 """A card lies between two seats if the farther is less than this many times as far."""
 
@@ -34,14 +36,21 @@ def parse_seats(text: str) -> list[Place]:
     return places
 
 
-def _run_clockwise(places: Sequence[Place]) -> bool:
-    return sum(x * y2 - y * x2 for (x, y), (x2, y2) in zip(places, [*places[1:], *places[:1]], strict=True)) >= 0
+def _turning(places: Sequence[Place]) -> float:
+    """The area that the seats enclose: above 0 if they run clockwise."""
+    return sum(x * y2 - y * x2 for (x, y), (x2, y2) in zip(places, [*places[1:], *places[:1]], strict=True)) / 2
+
+
+def _flipped(places: Sequence[Place]) -> list[Place]:
+    return [(round(1 - x, 3), y) for x, y in places]
 
 
 class Seats:
-    def __init__(self, places: Sequence[Place]) -> None:
+    def __init__(self, places: Sequence[Place], mirrored: bool = False) -> None:
         self.places = list(places)
         """One for each player of the match, as fractions of the picture."""
+        self.mirrored = mirrored
+        """That picture is a mirror image which has been turned back."""
         self.size: Array = np.array([1280.0, 720.0])
         self._camera: tuple[int | None, Matrix] = None, UNMOVED
 
@@ -52,9 +61,16 @@ class Seats:
             bump = np.array(view.camera) @ np.linalg.inv(camera)
             moved = np.clip(project(bump, np.array(self.places) * self.size) / self.size, 0, 1)
             self.places = [(round(float(x), 3), round(float(y), 3)) for x, y in moved]
-        if view.mirrored and view.epoch != epoch and not _run_clockwise(self.places):
-            self.places = [(1 - x, y) for x, y in self.places]  # They were given as they lay in the mirror.
-        self._camera = view.epoch, view.camera
+        # Seats go clockwise, so those that do not were given as they lay in the mirror. Two seats have no such order.
+        if abs(turning := _turning(self.places)) < _IN_A_LINE:
+            self.places = _flipped(self.places) if view.mirrored != self.mirrored else self.places
+        elif view.mirrored and view.epoch != epoch and turning < 0:
+            self.places = _flipped(self.places)
+        self._camera, self.mirrored = (view.epoch, view.camera), view.mirrored
+
+    def across_the_mirror(self, places: Sequence[Place]) -> list[Place]:
+        """Takes seats to where a camera that has just started shows them, and back."""
+        return _flipped(places) if self.mirrored and abs(_turning(places)) < _IN_A_LINE else list(places)
 
     def reseat(self, players: int, before: Sequence[int], seated: Sequence[int]) -> None:
         """At a table of the same size the chairs stay where they are. Otherwise newcomers get even places."""

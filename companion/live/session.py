@@ -131,7 +131,7 @@ class Session:
 
     def prepare(self, setup: Setup) -> None:
         """Take these choices, and look for this deck."""
-        cards, seats = setup.cards(), Seats(setup.places())
+        cards, seats = setup.cards(), Seats(setup.places(), self.seats.mirrored)
         if self.camera.reader is None or (setup.folder, cards) != (self._deck_folder, self.cards):
             self.camera.use_deck(setup.load_deck(), setup.other_decks)
         self.claims.follow(self._names, setup.players)
@@ -161,7 +161,7 @@ class Session:
             return False
         stored, places = self.store.match(match_id), remembered(self.store, "playing").seats
         fields = stored.header.model_dump(include={"game", "rules", "players"})
-        places = places if len(places) == len(stored.header.players) else []
+        places = self.seats.across_the_mirror(places) if len(places) == len(stored.header.players) else []
         self.prepare(Setup(**fields, deck=deck, seats=places, options=stored.header.options or {}))
         self._seat(match_id, stored.header, stored.entries)
         return True
@@ -193,7 +193,10 @@ class Session:
     def keep_seats(self) -> None:
         self.setup = self.setup.model_copy(update={"seats": list(self.seats.places)})
         next_time = self._as_seated() if self.in_play else self.setup
-        self.store.remember(setup=next_time.model_dump(), playing=self.setup.model_dump(), claims=self.claims.phones)
+        setup, playing = (
+            one.model_dump() | {"seats": self.seats.across_the_mirror(one.seats)} for one in (next_time, self.setup)
+        )
+        self.store.remember(setup=setup, playing=playing, claims=self.claims.phones)
 
     def rematch(self, dealt: Sightings | None = None, opening: Sequence[Entry] = ()) -> None:
         """Hands that were already shown for the new deal come along."""

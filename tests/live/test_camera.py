@@ -97,9 +97,9 @@ class Table:
         session.now = lambda: round(self.stage.t, 2)
         self.show(self.stage.wait(0.3))
 
-    def show(self, frames):
+    def show(self, frames, spoil=lambda frame: frame):
         for frame, t in chain(frames, self.stage.wait(1.7)):
-            self.session.camera.see(frame, t)
+            self.session.camera.see(spoil(frame), t)
 
     def thing(self, player, name, along=0):
         return self.stage.card(
