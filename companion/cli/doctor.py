@@ -14,14 +14,20 @@ from companion.core.language import words
 from companion.core.store import Store
 from companion.live.camera_loop import open_source, plain_name, usual_camera
 from companion.web.network import listen, local_addresses
-from vision.capture.advice import LOWEST, advice
+from vision.capture.advice import GLARE, LOWEST, advice
 from vision.capture.frames import Frame
+from vision.capture.glare import reflections
 from vision.cards.edges import snap
 from vision.cards.finder import Finder
 from vision.errors import InputError
 from vision.geometry import Picture, length, slant
 
 Finding = tuple[bool, str]
+_WHERE = (
+    ("at the top left", "at the top", "at the top right"),
+    ("on the left", "in the middle", "on the right"),
+    ("at the bottom left", "at the bottom", "at the bottom right"),
+)
 
 
 def last_frames(camera: str | None, count: int = 12) -> list[Frame]:
@@ -43,7 +49,12 @@ def last_frames(camera: str | None, count: int = 12) -> list[Frame]:
 def _view(finder: Finder, frame: Picture) -> Iterator[Finding]:
     cards = [snap(frame, find.quad) for find in finder.find_in_photo(frame) if not find.covered]
     notes = advice(frame, cards)
-    yield from ((False, words("en")[f"advice.{note}"]) for note in notes)
+    yield from ((False, words("en")[f"advice.{note}"]) for note in notes if note != "reflection")
+    size = float(np.median([length(quad) for quad in cards] or [min(frame.shape[:2]) / 6]))
+    for at, lost in reflections(frame, size):
+        if lost > GLARE:
+            across, down = (3 * at // frame.shape[1::-1]).astype(int)
+            yield False, f"{words('en')['advice.reflection']} It is {_WHERE[down][across]} of the picture."
     if "dark" not in notes:
         yield True, "There is enough light."
     if not cards:
@@ -51,7 +62,7 @@ def _view(finder: Finder, frame: Picture) -> Iterator[Finding]:
     elif "small" not in notes:
         lean = np.degrees(np.arccos(np.median([slant(quad, 1.4) for quad in cards])))
         yield "flat" not in notes, f"The camera leans about {lean:.0f}° from overhead; up to {LOWEST}° works."
-        yield True, f"Cards in view: {len(cards)}, about {np.median([length(quad) for quad in cards]):.0f} pixels long."
+        yield True, f"Cards in view: {len(cards)}, about {size:.0f} pixels long."
 
 
 def _camera(finder: Finder | None, camera: str | None) -> Iterator[Finding]:

@@ -63,7 +63,7 @@ class Sightings:
         self.began = -np.inf
         """When this epoch was first seen."""
         self.changed_at = -np.inf
-        """When a card last came or went."""
+        """When a card last came, went or was named anew."""
         self._drawn_at = -np.inf
 
     def see(self, view: TableView, counting: bool = True) -> None:
@@ -86,6 +86,7 @@ class Sightings:
             if seen.track in self.sights:
                 sight = self.sights[seen.track]
                 sight.has_moved |= seen.corners != sight.seen.corners
+                self.changed_at = self.changed_at if seen.card == sight.seen.card else view.t
                 if seen.p_new > sight.seen.p_new:  # The card that it might have been has turned up.
                     if sight.origin:
                         sight.origin.successor = None

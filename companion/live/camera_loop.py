@@ -124,14 +124,14 @@ class CameraLoop:
         tracker = self._tracker
         while self._lessons:
             tracker.reader.namer.learn([self._lessons.popleft()])
-        before, untaught, view = tracker.view, tracker.strangers.untaught, tracker.see(frame, t)
+        before, troubles, view = tracker.view, tracker.troubles, tracker.see(frame, t)
         if view is before or tracker.frame is None:
             return
         self.frame = tracker.frame
         if tracker.reader.deck.folder != reader.deck.folder:
             self.reader = self._made_for = tracker.reader
             self._onlooker.saw_another_deck(tracker.reader.deck)
-        if _layout(view) != _layout(before) or untaught != tracker.strangers.untaught:
+        if _layout(view) != _layout(before) or troubles != tracker.troubles:
             self._take_stock(tracker, tracker.frame)
         self._onlooker.saw(view)
         self._report("blocked" if tracker.blocked else "watching")
@@ -164,8 +164,9 @@ class CameraLoop:
         view = tracker.view
         whole = [card.corners for card in view.cards if card.state == "visible" and card.showing == 1] or view.backs
         self.table = tracker.picture()
-        self.advice = advice(frame, [np.array(one, np.float32) for one in whole], tracker.reader.namer.aspect)
-        self.advice += ["untaught"] * tracker.strangers.untaught
+        notes = advice(frame, [np.array(one, np.float32) for one in whole], tracker.reader.namer.aspect)
+        said_better = ("glare", "reflection") if "dazzled" in tracker.troubles else ()
+        self.advice = tracker.troubles + [note for note in notes if note not in said_better]
         self.pictures += 1
         self._onlooker.changed()
 

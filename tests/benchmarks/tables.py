@@ -133,6 +133,30 @@ def _recoloured_deck(families, channels):
     return _letter_deck("recoloured", faces, back)
 
 
+_PIPS = {
+    "guard": [(1, 0), (1, 4)],
+    "priest": [(1, 0), (1, 2), (1, 4)],
+    "baron": [(0, 0), (2, 0), (0, 4), (2, 4)],
+    "handmaid": [(0, 0), (2, 0), (1, 2), (0, 4), (2, 4)],
+    "prince": [(x, y) for x in (0, 2) for y in (0, 2, 4)],
+    "king": [(1, 1), *((x, y) for x in (0, 2) for y in (0, 2, 4))],
+    "countess": [(1, 1), (1, 3), *((x, y) for x in (0, 2) for y in (0, 2, 4))],
+    "princess": [(x, y) for x in (0, 1, 2) for y in (0, 2, 4)],
+}
+
+
+def pip_deck():
+    """White cards that differ by a pip or two, so that each fits its neighbours fairly well. It has no back."""
+    pictures = {}
+    for card, pips in _PIPS.items():
+        face = np.full((420, 300, 3), 240, np.uint8)
+        for x, y in pips:
+            cv2.circle(face, (75 + 75 * x, 80 + 65 * y), 27, (40, 30, 190), -1, cv2.LINE_AA)
+        cv2.putText(face, str(len(pips)), (10, 48), cv2.FONT_HERSHEY_DUPLEX, 1.5, (40, 30, 190), 4, cv2.LINE_AA)
+        pictures[card] = [face]
+    return Deck(Path("pips"), pictures)
+
+
 def letter_decks():
     """The bundled deck, one of look-alikes (two animal families standing in for the court), a dark one, and others."""
     court = Setup().load_deck()

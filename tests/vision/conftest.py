@@ -13,7 +13,8 @@ SEAT = np.array([640.0, 590.0])
 class Watched:
     """A drawn table with a draw pile, under the tracker."""
 
-    def __init__(self, reader, deck, **setting):
+    def __init__(self, reader, deck, spoil=lambda frame: frame, **setting):
+        self.spoil = spoil
         self.stage, self.tracker, self.deck = Stage(Setting(**setting), np.random.default_rng(2)), Tracker(reader), deck
         self.pile, self.tracks = self.card("back", self.stage.middle - SEAT), set()
         self.stage.things.append(self.pile)
@@ -26,8 +27,8 @@ class Watched:
     def news(self, frames, then=1):
         """The cards that any view showed as new, from the bottom up."""
         new = []
-        for shot in chain(frames, self.stage.wait(then)):
-            cards = self.tracker.see(*shot).cards
+        for frame, t in chain(frames, self.stage.wait(then)):
+            cards = self.tracker.see(self.spoil(frame), t).cards
             new += [card for card in cards if card.track not in self.tracks and card.p_new >= MOVED]
             self.tracks |= {card.track for card in cards}
         order = [card.track for card in self.tracker.view.cards]

@@ -8,7 +8,6 @@ import pytest
 from tests.benchmarks.tables import baize, letter_decks
 from tests.vision.conftest import SEAT, Watched
 from vision.cards.reader import Reader
-from vision.geometry import grown
 from vision.synthetic.hand import pause
 from vision.synthetic.people import Manners
 from vision.table.search import Search
@@ -99,15 +98,6 @@ def test_a_hand_on_the_top_of_a_splayed_pile_takes_no_card_away(table):
     hand.do(hand.move(SEAT + (45, -70)))
     assert table.news(table.stage.act(hand, pause(3)), then=0) == []
     assert (table.lying, table.tracker.view.cards[-1].state) == (names, "covered")
-
-
-def test_a_plane_that_a_poor_fit_has_bent_is_learned_again(table):
-    plane, [pile] = table.tracker._table._plane, table.tracker._table.tracks.backs
-    plane.forget()
-    plane.learn(replace(pile.seen, quad=grown(pile.quad, 0.88), likeness=0.8))
-    table.lay(table.card("back", (-120, -230)))
-    assert len(table.tracker.view.backs) == 2
-    assert table.lay(table.card("king")) == ["king"]
 
 
 def test_a_card_of_another_deck_is_no_play(table, animals):

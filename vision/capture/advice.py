@@ -5,13 +5,14 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from vision.geometry import Picture, Quad, length, sides, slant, straighten
+from vision.capture.glare import lost_on, reflections
+from vision.geometry import Picture, Quad, length, rectangle, sides, slant, straighten
 
 SMALLEST_CARD = 60
 LOWEST = 60
 """Degrees from overhead. Cards at the far side look a little flatter still."""
-
-
+GLARE, _BLINDING = 0.04, 0.35
+"""Shares of a card that a reflection hides: enough to mention, and enough to lose the card."""
 _BLURRED, _ALL_BLURRED = 1.3, 1.5
 """How much steeper a card's sharpest edges are than after a further blur: for one card, and for the median of many."""
 
@@ -31,13 +32,7 @@ def _crispness(card: Picture) -> float:
 
 
 def has_glare(card: Picture) -> bool:
-    """Whether a patch is burnt out. Glare pales the ink around it, and white print does not."""
-    darkest = cv2.resize(card, (120, 168), interpolation=cv2.INTER_AREA).min(axis=2)[15:-15, 12:-12]
-    burnt = cv2.morphologyEx((darkest > 248).view(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3)))
-    if not 0.04 < burnt.mean() < 0.35 or np.median(darkest) >= 220:
-        return False
-    around = darkest[cv2.dilate(burnt, np.ones((9, 9))) > burnt]
-    return bool(np.percentile(around, 20) > np.percentile(darkest, 2) + 25)
+    return lost_on(card, rectangle(*card.shape[1::-1])) > GLARE
 
 
 def advice(frame: Picture, cards: Sequence[Quad], aspect: float = 1.4) -> list[str]:
@@ -51,6 +46,8 @@ def advice(frame: Picture, cards: Sequence[Quad], aspect: float = 1.4) -> list[s
         notes.append("blur")
     if np.median([slant(quad, aspect) for quad in cards]) < np.cos(np.radians(LOWEST + 7)):
         notes.append("flat")
-    if any(has_glare(face) for face, quad in zip(faces, cards[-4:], strict=True) if min(sides(quad)) > 20):
+    if any(lost_on(frame, quad) > GLARE for quad in cards[-4:] if min(sides(quad)) > 20):
         notes.append("glare")
+    elif any(lost > _BLINDING for _, lost in reflections(frame, length(cards[-1]))):
+        notes.append("reflection")
     return notes

@@ -8,9 +8,9 @@ from functools import cache
 import cv2
 import numpy as np
 
+from vision.capture.glare import glare_on
 from vision.cards.deck import Deck
 from vision.cards.edges import snap
-from vision.cards.glare import glare_on
 from vision.geometry import (
     Array,
     Picture,
@@ -110,6 +110,13 @@ def _in_view(picture: Picture, quad: Quad, shows: Array) -> tuple[Array, Array]:
     return tones_of(face), shows
 
 
+def _rough_tones(half: Picture) -> Array:
+    """Those of a card at half size, for a first guess."""
+    if glare := glare_on(face := cv2.resize(half, None, fx=2, fy=2)):
+        half = cv2.resize(glare.removed(face), half.shape[1::-1], interpolation=cv2.INTER_AREA)
+    return tones_of(half)
+
+
 class Namer:
     def __init__(self, deck: Deck) -> None:
         self.cards: list[str] = []
@@ -170,7 +177,7 @@ class Namer:
         width, height = WIDTH // 2, HEIGHT // 2
         to_picture = mapping(rectangle(width, height), box)
         wider = rectangle(width + 2 * _SEARCH, height + 2 * _SEARCH) - _SEARCH
-        tones = tones_of(straighten(picture, project(to_picture, wider), width + 2 * _SEARCH, height + 2 * _SEARCH))
+        tones = _rough_tones(straighten(picture, project(to_picture, wider), width + 2 * _SEARCH, height + 2 * _SEARCH))
         shifted = np.lib.stride_tricks.sliding_window_view(tones, (3, height, width)).reshape(-1, 3, height, width)
         known = self._rough if shows is None else _unit(_detail(self.tiny_tones, shows))
         scores = _unit(_detail(shifted, _HALF if shows is None else shows)) @ known.T
@@ -187,7 +194,7 @@ class Namer:
 
         def detail(outline: Quad) -> Array:
             small = cv2.resize(straighten(picture, outline, WIDTH, HEIGHT, most=1), None, fx=0.5, fy=0.5)
-            return _detail(tones_of(small), _HALF)
+            return _detail(_rough_tones(small), _HALF)
 
         known, warp = self._rough[guess.template].reshape(3, *_HALF.shape)[0], np.eye(2, 3, dtype=np.float32)
         stop = cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 7, 3e-3

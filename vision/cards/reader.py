@@ -20,6 +20,8 @@ _SLACK = 0.15
 _MOST_STEPS = 60
 _FAINT_FINDS = 3
 """A checked cloth is full of boxes that might be cards, and only this many of them are puzzled over."""
+_SURE = 0.8
+"""The likeness from which a fit needs no second opinion."""
 _PLAUSIBLE = 0.72
 """The likeness that is asked of what hardly looks like a card to the finder."""
 
@@ -67,8 +69,10 @@ class Reader:
             mask = np.zeros((box[3] - box[1], box[2] - box[0]), np.uint8)
             mask = 1 - without(1 - mask, box, [find.quad for find in strips], 1.15)
             named = self.peel(photo, box, mask, named)
-        if not named and sum(find.confidence >= CONFIDENT for find in finds) < 2:
-            named = [one for one in [self.read_hole_card(photo)] if one.card]
+        # A lone card that fits poorly, or not at all, may be held close to the lens and so be seen in perspective.
+        lone = len(named) < 2 and sum(find.confidence >= CONFIDENT for find in finds) < 2
+        if lone and all(one.likeness < _SURE for one in named) and (close := self.read_hole_card(photo)).card:
+            named = [close]
         strangers = [find for find in finds if find.confidence >= CONFIDENT and not _explained(find.quad, named)]
         return named + [Sighting(None, find.quad, find.confidence) for find in strangers]
 
@@ -85,7 +89,7 @@ class Reader:
         tried: list[tuple[Find, Sighting]] = []
         faint = 0
         for find in sorted(finds, key=lambda find: find.covered):
-            sure = [one for _, one in tried if one.likeness > 0.8]
+            sure = [one for _, one in tried if one.likeness > _SURE]
             if not any(shared_area(find.quad, one.quad) > 0.7 * area(find.quad) for one in sure):
                 faint += find.confidence < CONFIDENT
                 worth_it = not find.covered and (find.confidence >= CONFIDENT or faint <= patience)

@@ -55,6 +55,14 @@ class Stage(Table):
         nudge[:, 2] = nudge[:, 2] + self.rng.uniform(-22, 22, 2)
         self.painter.aim(np.vstack([nudge, [0, 0, 1]]) @ self.painter.view)
 
+    def move_camera(self, nearer: float, seconds: float) -> Frames:
+        """Film while the camera comes so many times nearer, or goes farther for less than 1."""
+        count = max(1, round(seconds * FPS))
+        step = np.vstack([cv2.getRotationMatrix2D(self.middle.tolist(), 0, nearer ** (1 / count)), [0, 0, 1]])
+        for _ in range(count):
+            self.painter.aim(step @ self.painter.view)
+            yield self.shoot()
+
     def shoot(self, raised: Sequence[Thing] = ()) -> Frame:
         hands = sorted((hand for one in self.people for hand in (one.keeper, one.player)), key=lambda hand: hand.rise)
         layers = [layer for hand in hands for layer in hand.layers()] + [(thing, False) for thing in raised]

@@ -15,6 +15,8 @@ _CHECK_EVERY, _LONGEST_WAIT = 1.0, 16.0
 """Seconds between looks for a bump that was not seen to happen. Each that finds none doubles the wait."""
 _LEAST_BUMP = 1.0
 """Pixels of a picture 720 wide. Features wander this far when the focus hunts."""
+_ON_THE_MOVE = 0.15
+"""The share of the picture that moves while the camera is carried. Its new place is worked out once it rests."""
 _SPREAD = 0.25
 """The share of the picture that matching points must span. Less may be one pile that slid."""
 
@@ -34,7 +36,7 @@ class CameraMotion:
     def bump(self, frame: Picture, cards: Sequence[Quad], soft: bool) -> Array | None:
         """The matrix of a bump that has just ended. A picture that is `soft` swells, and is no guide."""
         motion = self._motion
-        if self._is_jolted():
+        if self._is_jolted() or (self.unsteady and motion.moving.mean() > _ON_THE_MOVE):
             self._jolted_at = motion.t
         ended = self._jolted_at is not None and motion.t - self._jolted_at >= _STEADY
         if soft or (not ended and (self.unsteady or not self._is_out_of_place(cards))):
@@ -48,7 +50,7 @@ class CameraMotion:
 
     def _is_out_of_place(self, cards: Sequence[Quad]) -> bool:
         motion = self._motion
-        if motion.t - self._checked_at < _CHECK_EVERY:
+        if motion.t - self._checked_at < _CHECK_EVERY or motion.moving.mean() > _ON_THE_MOVE:
             return False
         self._checked_at = motion.t
         self._corners = cv2.goodFeaturesToTrack(cv2.cvtColor(motion.small, cv2.COLOR_BGR2GRAY), 80, 0.02, 9)

@@ -114,7 +114,7 @@ class Candidates:
     def watched(self) -> list[Quad]:
         """The cards in view that need no second opinion, held or not."""
         showing = [one.seen for one in self.waiting if one.seen_at == self._motion.t]
-        return self.held + [seen.quad for seen in showing if self._plane.is_good_fit(seen)]
+        return self.held + [seen.quad for seen in showing if self._plane.is_sure_fit(seen)]
 
     def _strike(self, seen: Sighting) -> None:
         t = self._motion.t
@@ -132,10 +132,15 @@ class Candidates:
         return False
 
     def _drop_wrong_fits(self, seen: Sighting) -> None:
-        """A round emblem also fits at another angle, and may then seem flat though it is held."""
-        for one in [one for one in self.waiting if one.seen_at == self._motion.t and one.seen.card == seen.card]:
-            turned = overlap(one.seen.quad, seen.quad) > 0.4 and apart(one.seen.quad, seen.quad) > 0.2
-            if turned and seen.likeness > one.seen.likeness + _PLAINLY_BETTER:
+        """A round emblem also fits at another angle, and a look-alike a little aside. Either may seem flat."""
+        for one in [one for one in self.waiting if one.seen_at == self._motion.t]:
+            alike = one.seen.card == seen.card
+            other_fit = apart(one.seen.quad, seen.quad) > 0.2 if alike else one.moved_at == one.since
+            if (
+                other_fit
+                and overlap(one.seen.quad, seen.quad) > 0.4
+                and seen.likeness > one.seen.likeness + _PLAINLY_BETTER
+            ):
                 self.waiting.remove(one)
 
     def _is_at(self, one: Candidate, seen: Sighting) -> bool:
@@ -261,7 +266,7 @@ class Candidates:
         misfit, motion = self._plane.misfit(one.seen), self._motion
         alone = motion.share(motion.foreground, one.seen.quad, [one.seen.quad], 1.6) < _BESIDE
         if misfit.sigmas > FLAT:
-            if alone or self._plane.is_outdone_by(one.seen):
+            if alone or self._plane.is_outdone_by(one.seen) or self._is_seconded(one):
                 return clear and still_for >= _NO_GUIDE
             return clear and self._plane.is_tentative and still_for >= _OFF_THE_PLANE
         if not self._plane.card_length:
@@ -278,6 +283,15 @@ class Candidates:
         if misfit.error <= _CLOSE / 2:
             return still_for >= _ALONE * (1 if alone else 1.5)
         return still_for >= _UNSURE * (1 if alone else 2)
+
+    def _is_seconded(self, one: Candidate) -> bool:
+        """Whether a card elsewhere is as still, as clear and as far off the plane. Then the camera has moved."""
+        return any(
+            not (other.flat or other.never_clear.any() or overlap(other.seen.quad, one.seen.quad))
+            and other.seen_at - other.since >= _NO_GUIDE
+            and abs(length(other.seen.quad) / length(one.seen.quad) - 1) < _ROUGH
+            for other in self.waiting
+        )
 
     @staticmethod
     def _is_under(one: Candidate, cards: Sequence[Quad], shape: tuple[int, ...]) -> bool:

@@ -6,7 +6,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from vision.cards.glare import glare_on
+from vision.capture.glare import glare_on
 from vision.cards.naming import HEIGHT, WIDTH, Namer, Sighting, inside
 from vision.cards.occlusion import FACE, close_up, occlusion
 from vision.geometry import Array, Picture, Quad, mapping, project, rectangle

@@ -77,12 +77,10 @@ class Identity:
                 return True
             if likeness(track.seen) > likeness(seen) - (_BETTER_FIT if alike else _BETTER_NAME):
                 return True
-            if (
-                alike
-                and not above
-                and likeness(seen, self._motion.picture) > likeness(track.seen, self._motion.picture)
-            ):
-                track.seen = replace(track.seen, quad=seen.quad)  # Nothing has moved: the first fit was a poor one.
+            before = self._motion.picture
+            if not above and likeness(seen, before) > likeness(track.seen, before) + (0 if alike else _BETTER_NAME):
+                # Nothing has moved: the first fit was a poor one, or a look-alike's.
+                track.seen = replace(track.seen, quad=seen.quad) if alike else seen
                 return True
         return False
 

@@ -96,7 +96,7 @@ class Motion:
 
     def arms(self) -> Array:
         """The foreground that goes on to the edge of the picture."""
-        labels = np.asarray(cv2.connectedComponents(cv2.dilate(self.foreground, _THREE))[1])
+        labels: Array = np.asarray(cv2.connectedComponents(cv2.dilate(self.foreground, _THREE))[1])
         reaching = np.zeros(labels.max() + 1, np.uint8)
         reaching[labels[[0, -1]]] = reaching[labels[:, [0, -1]]] = 1
         return np.asarray(reaching.take(labels) & self.foreground)

@@ -18,7 +18,7 @@ FIT_ERROR, _ROUGH_ERROR = 0.012, 0.08
 """How far the look of a flat card is measured off, as a share of its size: by a fit, and by its outline alone."""
 _CUT_ERROR, _ASPECT_ERROR = 0.02, 0.02
 """Each of a deck's pictures is cut a little too wide or too tight, and all of them may be out of shape."""
-_POORER, _BETTER, _DOUBTFUL = 0.14, 0.05, 0.72
+_POORER, _BETTER, _DOUBTFUL, _BEYOND_DOUBT = 0.14, 0.05, 0.72, 0.9
 """Likeness."""
 _ENOUGH_CARDS, _MOST_CARDS = 3, 48
 _NEIGHBOURHOOD = 0.5
@@ -67,6 +67,10 @@ class Plane:
         """Whether a card matches its picture about as well as usual. A poor match may be a few pixels off."""
         usual = min([self._usual_likeness, *self._best_likeness(seen)])
         return self._rough or not self._cards or bool(seen.likeness > usual - leeway)
+
+    def is_sure_fit(self, seen: Sighting) -> bool:
+        """Whether it needs no second opinion. With few cards to compare it with, a look-alike would pass for good."""
+        return self.is_good_fit(seen) and (not self.is_tentative or seen.likeness > _BEYOND_DOUBT)
 
     def is_doubtful_fit(self, seen: Sighting) -> bool:
         """Whether it is more likely at the wrong angle, or a pattern of the cloth. Some pictures never match well."""

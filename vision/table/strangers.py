@@ -22,11 +22,17 @@ fits one way than the other. These are the sum of votes that decides, and the mi
 _PROVED, _SYMMETRIC, _UNTAUGHT = 2, 5, 3
 """Different faces that must be named plainly, and the same if they look alike in a mirror; and different cards that
 must go unnamed, one of which is the back."""
+_DESPITE_THE_BACK = 5
+"""Different cards that must go unnamed if the deck's own back lies there. A box holds reference cards too."""
 _FINGERS = 0.25
 """The share of a face that a grip covers at most. More than this is a wrong fit."""
-_MOST_CARDS = 4
+_MOST_CARDS = 6
 _SAME_CARD = 0.8
 """The correlation of two looks at one card."""
+_GIST = 10, 14
+"""The size at which looks are compared."""
+_BLANK = 0.04
+"""The spread of tone below which a card is only small print, and has no pattern to correlate."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +46,8 @@ class Strangers:
         self._other_decks, self._named = other_decks, set[str]()
         self._votes: dict[str, float] = {}
         self._unnamed: list[Picture] = []
+        self._own_back = self._has_looked = False
+        self._lay_there = 0
 
     @property
     def is_settled(self) -> bool:
@@ -47,7 +55,9 @@ class Strangers:
 
     @property
     def untaught(self) -> bool:
-        return len(self._unnamed) >= _UNTAUGHT and not self._named
+        enough = _DESPITE_THE_BACK if self._own_back else _UNTAUGHT
+        # What lay there from the start may be a coaster or a phone, so it takes one more of those.
+        return len(self._unnamed) >= enough + (self._lay_there > 1) and not self._named
 
     def look(self, frame: Picture, outlook: Outlook, laid: Sequence[Sighting], found: Sequence[Sighting]) -> Outlook:
         """The best way of looking at this table. `frame` is as `outlook` has it.
@@ -58,15 +68,20 @@ class Strangers:
             if seen.whole and (better := self._mirror(frame, seen, outlook) or self._other_deck(frame, seen, outlook)):
                 return better
             self._named |= {seen.card} if seen.card and seen.likeness >= _PLAIN else set()
+        first_look, self._has_looked = not self._has_looked, True
+        self._own_back |= any(seen.card == BACK and seen.likeness >= _PLAIN for seen in found)
         for seen in () if self._named else [one for one in found if one.card != BACK and one.whole][:_MOST_CARDS]:
             if better := self._mirror(frame, seen, outlook) or self._other_deck(frame, seen, outlook):
                 self._unnamed = []
                 return better
-            face = tones_of(straighten(frame, seen.quad, WIDTH // 4, HEIGHT // 4))
+            face = tones_of(
+                cv2.resize(straighten(frame, seen.quad, WIDTH, HEIGHT), _GIST, interpolation=cv2.INTER_AREA)
+            )
             if seen.card and seen.likeness >= _PLAIN:
                 self._named.add(seen.card)
             elif not seen.card and not any(_alike(face, other) for other in self._unnamed):
-                self._unnamed = [*self._unnamed[-_UNTAUGHT:], face]
+                self._unnamed = [*self._unnamed[-_DESPITE_THE_BACK:], face]
+                self._lay_there += first_look
         return outlook
 
     def _mirror(self, frame: Picture, seen: Sighting, outlook: Outlook) -> Outlook | None:
@@ -115,6 +130,7 @@ def _mirrored(quad: Quad, frame: Picture) -> Quad:
 
 
 def _alike(a: Picture, b: Picture) -> bool:
-    a, b = (one - one.mean(axis=(1, 2), keepdims=True) for one in (a, b))
+    a, b = (one - one.mean(axis=(1, 2), keepdims=True) for one in (a[:, 1:-1, 1:-1], b[:, 1:-1, 1:-1]))
     agreement = max(float((a * way).sum()) for way in (b, b[:, ::-1, ::-1]))
-    return agreement > _SAME_CARD * float(np.linalg.norm(a) * np.linalg.norm(b))
+    blank = max(a.std(), b.std()) < _BLANK
+    return bool(blank or agreement > _SAME_CARD * np.linalg.norm(a) * np.linalg.norm(b))

@@ -79,8 +79,13 @@ class Survey:
         self._looked = {size: motion.flat.copy() for size in reversed(sizes)}
         """For each size, from the cheapest, the small frame as it was when the finder last looked."""
         self._looked_at, self._credit = motion.t, float(_SAVED_UP)
-        self.found: list[Sighting] = []
-        """What the finder has taken for cards since this was last emptied, named or not. They may be held."""
+        self._found: list[Sighting] = []
+        self._unread: list[Quad] = []
+
+    def report(self) -> tuple[list[Sighting], list[Quad]]:
+        """Since the last report: the finder's cards, less unnamed ones in a hand; and what came and has no name."""
+        found, unread, self._found, self._unread = self._found, self._unread, [], []
+        return found, unread
 
     @property
     def _pace(self) -> _Pace:
@@ -90,7 +95,7 @@ class Survey:
         whole = 0, 0, frame.shape[1], frame.shape[0]
         for size in self._looked:
             seen = self._reader.name_finds(frame, self._finds(frame, whole, size))
-            self.found += seen
+            self._found += seen
             yield from seen
             if any(one.card for one in seen):
                 return
@@ -135,7 +140,7 @@ class Survey:
     def _places(self, watched: Sequence[Quad]) -> Iterator[_Place]:
         motion = self._motion
         calm = motion.still(self._pace.calm)
-        things = motion.foreground & calm & ~motion.outline(watched, 1.25)
+        things: Array = motion.foreground & calm & ~motion.outline(watched, 1.25)
         if cv2.countNonZero(things) < _CHANGED * self._side(_FIRST_SIZE) ** 2:
             return
         arms = motion.arms()
@@ -160,28 +165,28 @@ class Survey:
 
     def _look(self, frame: Picture, place: _Place, changed: Array) -> Iterator[Sighting]:
         motion, namer, (left, top, right, bottom) = self._motion, self._reader.namer, place.box
-        finds = [
+        there = [
             find
             for find in self._finds(frame, place.box, place.size)
-            # What lies under a top card is read from there.
-            if not find.covered
-            and motion.share(changed, find.quad) > 0
-            and motion.share(motion.foreground, find.quad) > _NEW
-        ][: self._pace.names]
+            if motion.share(changed, find.quad) > 0 and motion.share(motion.foreground, find.quad) > _NEW
+        ]
+        # What lies under a top card is read from there. With no top card, it may be glare that covers this one.
+        finds = [find for find in there if not find.covered][: self._pace.names]
+        finds = finds or ([] if place.on_an_arm else there[:1])
         persist = self._plane.is_tentative or not place.on_an_arm
         seen = self._reader.name_finds(frame, finds, persist=persist)
         # Only waste is rationed. A table on which the finder alone sees the cards must not run out of looks.
         if place.on_an_arm or not any(one.card for one in seen):
             self._credit -= (right - left) * (bottom - top) * (CARD_SIZE / place.size) ** 2
             self._credit -= _NAMING_COST * len(finds) + _PERSISTING_COST * persist * len(seen)
-        self.found += seen
+        self._found += [one for one in seen if one.card or not place.on_an_arm]
+        self._unread += [] if place.on_an_arm or any(one.card for one in seen) else [find.quad for find in there[:1]]
         # A card in the colours of the cloth can escape the finder, but not what changed when it landed.
         if not seen and not place.on_an_arm and (outline := self._outline(place)) is not None:
             self._credit -= _NAMING_COST
             seen = [namer.name(frame, outline, persist=False)]
         for one in seen:
-            if one.card:
-                self.explained(one.quad)
+            self.explained(one.quad)
             faint = not one.card and namer.cards[one.template] == BACK and one.likeness > _FAINT_BACK
             yield replace(one, card=BACK) if faint else one
 

@@ -14,12 +14,13 @@ from vision.capture.frames import Frame
 from vision.cards.deck import BACK
 from vision.cards.naming import NAMED, Sighting
 from vision.cards.reader import Reader
-from vision.geometry import Picture, apart, bounds, centre, sides
+from vision.geometry import Picture, apart, bounds, centre, overlap, sides
 from vision.table.arms import Arms
 from vision.table.arrivals import Arrivals
 from vision.table.backs import Backs
 from vision.table.camera_motion import CameraMotion
 from vision.table.candidates import Candidates
+from vision.table.dazzled import Dazzled
 from vision.table.draws import DrawWatch
 from vision.table.identity import Identity
 from vision.table.motion import Motion
@@ -43,6 +44,8 @@ _UNCHANGED = 0.012
 """The likeness that a card loses by moving about a pixel."""
 _ANOTHER_TABLE = 10.0
 """Seconds after which a view that stays blocked, and still, is taken for the camera's new place."""
+_AT_REST = 1.0
+"""The same, if cards show in it and none of them lies where one did."""
 
 
 class Tracker:
@@ -52,6 +55,7 @@ class Tracker:
         self.frame: Picture | None = None
         """The last that was looked at, as the views have it."""
         self.strangers, self._outlook = Strangers(other_decks), Outlook(reader)
+        self._dazzled = Dazzled()
         self._bands, self._upright = Bands(), Upright()
         self._table: _Table | None = None
         self._lately: deque[Frame] = deque(maxlen=_LOOKS_BACK)
@@ -59,6 +63,13 @@ class Tracker:
     @property
     def reader(self) -> Reader:
         return self._outlook.reader
+
+    @property
+    def troubles(self) -> list[str]:
+        """Why cards go unread, as keys that the caller puts into words."""
+        if self._dazzled.any:
+            return ["dazzled"]
+        return ["untaught"] if self.strangers.untaught else []
 
     def see(self, frame: Picture, t: float) -> TableView:
         """The table as it is known after this frame."""
@@ -75,7 +86,8 @@ class Tracker:
             table.see(frame, t)
             shown = {card.track for card in self.view.cards}
             fresh = [track.seen for track in table.tracks.faces if track.number not in shown]
-            found, table.survey.found = table.survey.found, []
+            found, unread = table.survey.report()
+            self._dazzled.see(frame, t, unread, [seen.quad for seen in fresh])
             if (outlook := self.strangers.look(frame, self._outlook, fresh, found)) != self._outlook:
                 table, frame = self._start_over(frame, t, outlook)
             elif fresh:
@@ -137,7 +149,7 @@ class _Table:
         self.ground = np.median(motion.small[::8, ::8], axis=(0, 1))
         self._epoch = secrets.randbits(31)
         self.blocked_since: float | None = None
-        self.is_another = False
+        self.is_another = self._looked_past = False
         self.look_everywhere(frame, None)
 
     def look_everywhere(self, frame: Picture, hidden_since: float | None) -> None:
@@ -165,12 +177,23 @@ class _Table:
         dark = max(cv2.mean(motion.small)) < _TOO_DARK
         if dark or cv2.countNonZero(motion.foreground) > _BLOCKED * motion.foreground.size:
             self.blocked_since = t if self.blocked_since is None else self.blocked_since
-            still = not dark and motion.still(_ANOTHER_TABLE).mean() > 0.7
-            self.is_another = still and t - self.blocked_since > _ANOTHER_TABLE
+            self.is_another = not dark and self._has_moved_for_good(frame, t - self.blocked_since)
             return
-        self.blocked_since = None
+        self.blocked_since, self._looked_past = None, False
         if self._focus.hunting or not self._camera.unsteady:
             self._read(frame, t, self._focus.hunting)
+
+    def _has_moved_for_good(self, frame: Picture, blocked_for: float) -> bool:
+        """Whether a view that seems blocked is really the table from another place."""
+
+        def still_for(seconds: float) -> bool:
+            return blocked_for > seconds and bool(self.motion.still(seconds).mean() > 0.7)
+
+        if self._looked_past or not still_for(_AT_REST):
+            return still_for(_ANOTHER_TABLE)
+        self._looked_past = True
+        named = [seen.quad for seen in self.survey.everywhere(frame) if seen.card]
+        return bool(named) and all(overlap(quad, known) < 0.7 for quad in named for known in self.tracks.quads)
 
     def _read(self, frame: Picture, t: float, soft: bool) -> None:
         """A `soft` frame is out of focus: it can show a new card, but says nothing exact about a known one."""
@@ -187,7 +210,7 @@ class _Table:
             self._consider(frame, seen, motion.covered_since(seen.quad))
         for seen, since in () if soft else self._search.overlooked(frame, self._is_wanted, candidates.held):
             self._consider(frame, seen, min(since, motion.covered_since(seen.quad) or since))
-        for seen in () if soft else self.survey.changes(frame, candidates.watched):
+        for seen in self.survey.changes(frame, candidates.watched):
             self._consider(frame, seen, motion.covered_since(seen.quad))
         for laid in candidates.laid(frame, t, quads(track for track in tracks.faces if track.state == "visible")):
             rim = StackRim(motion.picture, laid.seen.quad)
@@ -209,7 +232,7 @@ class _Table:
         return not known and (rough.card != BACK or rough.likeness >= NAMED) and self._candidates.wants(rough)
 
     def _consider(self, frame: Picture, seen: Sighting, hidden_since: float | None) -> None:
-        if seen.likeness >= NAMED and self._plane.is_good_fit(seen):
+        if seen.likeness >= NAMED and self._plane.is_sure_fit(seen):
             self.survey.explained(seen.quad)
         if seen.card in (BACK, None):
             self._backs.offer(seen, hidden_since)

@@ -4,8 +4,9 @@ import { button, chips, draggable, fill, h, sheet, toast } from "./dom.js";
 import { t } from "./words.js";
 
 // A deck is taught from the set-up page.
-export const advice = () =>
-  app.state.camera.advice.map((note) => h(".panel.notice.stack", {}, h("p", {}, t(`advice.${note}`)),
+// Once a round is under way, only a card that cannot be read is worth the interruption.
+export const advice = (playing = false) =>
+  app.state.camera.advice.filter((note) => !playing || note === "dazzled").map((note) => h(".panel.notice.stack", {}, h("p", {}, t(`advice.${note}`)),
     note === "untaught" && app.state.match && button(t("teach"), () => (sessionStorage.setItem("teach", "now"), api("DELETE", "match")), "primary")));
 
 // It keeps itself up to date for as long as it is on the page.

@@ -86,7 +86,7 @@ app.render = () => {
   fill(noticeBoard,
     app.state?.problem && h("p.panel.notice.call", {}, app.state.problem),
     match && app.state.camera.status === "lost" && h("p.panel.notice", {}, t("camera.lost")),
-    match && [holeCards(scene), desk(scene), notices(scene), !app.state.demo && !match.round?.started && advice()]);
+    match && [holeCards(scene), desk(scene), notices(scene), !app.state.demo && advice(Boolean(match.round?.started))]);
   const beside = match && app.state.camera.ready && (app.state.demo || tv);
   document.body.classList.toggle("beside", Boolean(beside));
   if (!beside) side.replaceChildren();
