@@ -120,10 +120,12 @@ class Arrivals:
         return Track(replace(seen, showing=1), one.landed_between, p_new=1 if plain else chance)
 
     def refit(self, frame: Picture, track: Track) -> None:
-        """A card that was first read in a blur, or under something, may now show its exact corners."""
+        """A card that was first read in a blur, or under something, may now show its exact corners and its name."""
         seen = self._namer.fit(frame, self._namer.fit(frame, track.seen, blurs=(3,)), exact=True)
         cover = CloseUp.of(frame, seen, self._namer).cover
         if share(cover) < BLEMISH and seen.likeness >= NAMED:
+            named = self._namer.choose(frame, seen)
+            seen = named if named.likeness >= seen.likeness and named.card != BACK else seen
             track.seen, track.rough = replace(seen, showing=track.seen.showing), False
             track.photo = redaction.photo(frame, seen.quad, cover)
             self._motion.settle(frame, [track.quad])

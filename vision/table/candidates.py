@@ -264,7 +264,8 @@ class Candidates:
         if still_for < _OFF_THE_PLANE and self._plane.is_doubtful_fit(one.seen):
             return False
         misfit, motion = self._plane.misfit(one.seen), self._motion
-        alone = motion.share(motion.foreground, one.seen.quad, [one.seen.quad], 1.6) < _BESIDE
+        # The rim of a heap is no hand, so what lies closest is left out.
+        alone = motion.share(motion.foreground, one.seen.quad, [grown(one.seen.quad, 1.2)], 1.8) < _BESIDE
         if misfit.sigmas > FLAT:
             if alone or self._plane.is_outdone_by(one.seen) or self._is_seconded(one):
                 return clear and still_for >= _NO_GUIDE

@@ -48,7 +48,7 @@ class Motion:
         self._began, self.t = t, t
         self._moved_at = np.zeros(self.moving.shape, np.float32)
         self._clear_at, self._dwelt = self._moved_at.copy(), self._moved_at.copy()
-        self._newcomers = np.zeros(self.moving.shape, bool)
+        self.newcomers = np.zeros(self.moving.shape, bool)
         """Taken for the table so lately that it may be a hand, with a card under it."""
         self._tidied_at, self._step = t, float(_LEAST_STEP)
 
@@ -88,7 +88,7 @@ class Motion:
         self.moving = cv2.morphologyEx(self.differs(self.flat, before, 1.2), cv2.MORPH_OPEN, _THREE[:2, :2])
         self._find_foreground()
         np.putmask(self._moved_at, self.moving.view(bool), t - self._began)
-        np.putmask(self._clear_at, (self.foreground == 0) & ~self._newcomers, t - self._began)
+        np.putmask(self._clear_at, (self.foreground == 0) & ~self.newcomers, t - self._began)
 
     def _find_foreground(self) -> None:
         changed = cv2.morphologyEx(self.differs(self.flat, self.rest), cv2.MORPH_CLOSE, _THREE)
@@ -117,7 +117,7 @@ class Motion:
         taken = free & ~bare & ((still_for > self._dwelt + 1) | back)
         cv2.copyTo(self.rest, (taken & ~back & (self._dwelt >= _FURNITURE / 2)).view(np.uint8), self._older)
         np.putmask(self._dwelt, taken, np.where(back, _FURNITURE, np.minimum(self._dwelt, 1)))
-        self._newcomers = (self._newcomers | taken) & (self._dwelt < _FURNITURE)
+        self.newcomers = (self.newcomers | taken) & (self._dwelt < _FURNITURE)
         cv2.copyTo(self.flat, taken.view(np.uint8), self.rest)
         cv2.copyTo(self.rest, free.view(np.uint8), self._bare)
         cv2.copyTo(frame, self.enlarged((taken | (bare & calm)).view(np.uint8), frame.shape), self.picture)
@@ -130,7 +130,7 @@ class Motion:
         """Take these cards into the table at rest."""
         mask = self.outline(quads, 1.12)
         cv2.copyTo(self.flat, mask, self.rest)
-        self._newcomers &= mask == 0
+        self.newcomers &= mask == 0
         cv2.copyTo(frame, self.enlarged(mask, frame.shape), self.picture)
         self._find_foreground()
 

@@ -23,8 +23,6 @@ _SIZE_REACH = 1.8
 """A find this many times off the size that was looked for is a panel of a card, or a heap of them."""
 _LARGEST_CARD = 0.6
 """As a share of the picture's longer side."""
-_EVERY = 0.19
-"""Seconds between two rounds of the picture."""
 _CHANGED = 0.25
 """The share of a card's place that must have changed since the finder last looked there."""
 _NEW = 0.1
@@ -41,21 +39,21 @@ _FAINT_BACK = 0.35
 
 @dataclass(frozen=True)
 class _Pace:
+    every: float
+    """Seconds between two rounds of the picture."""
     calm: float
     """Seconds for which a place must have been still."""
     rate: float
-    """Pixels a second that the finder may be given. Counting them, and not time, makes a film read the same twice."""
+    """Pixels a second that the finder may waste. Counting them, and not time, makes a film read the same twice."""
     names: int
     """Finds that are named at one look."""
 
 
-_STARTING = _Pace(calm=0.15, rate=700_000, names=3)
-_CHECKING = _Pace(calm=0.25, rate=150_000, names=2)
-_SURE = _Pace(calm=0.35, rate=15_000, names=1)
-_SAVED_UP = 600_000
-"""Unused pixels that are kept. What an arm is joined to gets only the upper half, so hands cannot use them all up."""
-_AT_ONCE = 200_000
-"""Pixels after which the next frame has its turn."""
+_STARTING = _Pace(every=0.15, calm=0.15, rate=450_000, names=3)
+_CHECKING = _Pace(every=0.2, calm=0.25, rate=80_000, names=2)
+_SURE = _Pace(every=0.3, calm=0.3, rate=7_000, names=1)
+_SAVED_UP = 200_000
+"""Unused pixels that are kept. This is also the most that one frame may cost."""
 
 
 @dataclass(frozen=True)
@@ -78,7 +76,9 @@ class Survey:
             sizes.append(sizes[-1] * _SIZE_STEP)
         self._looked = {size: motion.flat.copy() for size in reversed(sizes)}
         """For each size, from the cheapest, the small frame as it was when the finder last looked."""
-        self._looked_at, self._credit = motion.t, float(_SAVED_UP)
+        self._looked_at, self._lost = motion.t, np.zeros_like(motion.moving)
+        self._credit = dict.fromkeys((False, True), float(_SAVED_UP))
+        """For what lies apart, and for what an arm is joined to. Neither can use up the other's looks."""
         self._found: list[Sighting] = []
         self._unread: list[Quad] = []
 
@@ -102,25 +102,27 @@ class Survey:
 
     def explained(self, quad: Quad) -> None:
         mask = self._motion.outline([quad], 1.2)
+        self._lost &= ~mask
         for looked in self._looked.values():
             cv2.copyTo(self._motion.flat, mask, looked)
 
     def lost(self, quad: Quad) -> None:
         """A card has moved from here, perhaps too little to count as a change."""
-        mask = self._motion.outline([quad]) > 0
+        self._lost |= (mask := self._motion.outline([quad]))
         for looked in self._looked.values():
-            looked[mask] = 0
+            looked[mask > 0] = 0
 
     def changes(self, frame: Picture, watched: Sequence[Quad]) -> Iterator[Sighting]:
         """Cards in what has changed, except where `watched` ones are."""
-        motion, pace = self._motion, self._pace
-        if (passed := motion.t - self._looked_at) < _EVERY:
+        motion, pace, credit = self._motion, self._pace, self._credit
+        if (passed := motion.t - self._looked_at) < pace.every:
             return
-        self._looked_at, self._credit = motion.t, min(_SAVED_UP, self._credit + passed * pace.rate)
-        stop_at = self._credit - _AT_ONCE
-        for place in sorted(self._places(watched) if self._credit > 0 else (), key=self._rank):
-            if self._credit <= max(stop_at, _SAVED_UP / 2 if place.on_an_arm else 0):
-                return
+        self._looked_at = motion.t
+        for on_an_arm in credit:
+            credit[on_an_arm] = min(_SAVED_UP, credit[on_an_arm] + passed * pace.rate)
+        for place in sorted(self._places(watched), key=self._rank):
+            if credit[place.on_an_arm] <= 0:
+                continue
             # A look at another size may just have explained it.
             if cv2.countNonZero(changed := self._changed(place.size) & place.patch) > self._side(place.size) ** 2 / 50:
                 cv2.copyTo(motion.flat, place.patch, self._looked[place.size])
@@ -134,23 +136,31 @@ class Survey:
         """Of a square of the small frame that fits on a card."""
         return int(0.6 * size / self._motion.shrink) | 1
 
+    def _things(self) -> Array:
+        """What is not the table. A card that goes unread is soon taken for it, so what came lately counts too."""
+        return np.asarray(self._motion.foreground | self._motion.newcomers | self._lost)
+
     def _changed(self, size: float) -> Array:
-        return np.asarray(self._motion.differs(self._motion.flat, self._looked[size]) & self._motion.foreground)
+        return np.asarray(self._motion.differs(self._motion.flat, self._looked[size]) & self._things())
 
     def _places(self, watched: Sequence[Quad]) -> Iterator[_Place]:
         motion = self._motion
+        if max(self._credit.values()) <= 0:
+            return
         calm = motion.still(self._pace.calm)
-        things: Array = motion.foreground & calm & ~motion.outline(watched, 1.25)
+        things: Array = self._things() & calm & ~motion.outline(watched, 1.25)
         if cv2.countNonZero(things) < _CHANGED * self._side(_FIRST_SIZE) ** 2:
             return
         arms = motion.arms()
-        weights = things * np.where(arms, 1, _APART).astype(np.uint8)
-        for size in self._looked:
+        weights = (things & arms) * (self._credit[True] > 0) + (things & ~arms) * _APART * (self._credit[False] > 0)
+        for size in self._looked if cv2.countNonZero(weights) else ():
             side, changed = self._side(size), self._changed(size) * weights
             if cv2.sumElems(changed)[0] < _CHANGED * side**2:
                 continue
             new, filled, still = (cv2.boxFilter(mask, cv2.CV_32F, (side, side)) for mask in (changed, things, calm))
             middles = np.asarray((new > _CHANGED) & (filled > _CHANGED) & (still > 1 - _RESTLESS)).view(np.uint8)
+            edge = side // 2 + 1  # A card whose middle is here is too far out of the picture to count.
+            middles[:edge] = middles[-edge:] = middles[:, :edge] = middles[:, -edge:] = 0
             count, labels, boxes, _ = cv2.connectedComponentsWithStats(middles)
             for label, (x, y, width, height, _) in enumerate(boxes[1:count].tolist(), 1):
                 patch = cv2.dilate(np.asarray(labels == label).view(np.uint8), np.ones((side + 2, side + 2), np.uint8))
@@ -168,7 +178,7 @@ class Survey:
         there = [
             find
             for find in self._finds(frame, place.box, place.size)
-            if motion.share(changed, find.quad) > 0 and motion.share(motion.foreground, find.quad) > _NEW
+            if motion.share(changed, find.quad) > 0 and motion.share(self._things(), find.quad) > _NEW
         ]
         # What lies under a top card is read from there. With no top card, it may be glare that covers this one.
         finds = [find for find in there if not find.covered][: self._pace.names]
@@ -176,17 +186,18 @@ class Survey:
         persist = self._plane.is_tentative or not place.on_an_arm
         seen = self._reader.name_finds(frame, finds, persist=persist)
         # Only waste is rationed. A table on which the finder alone sees the cards must not run out of looks.
-        if place.on_an_arm or not any(one.card for one in seen):
-            self._credit -= (right - left) * (bottom - top) * (CARD_SIZE / place.size) ** 2
-            self._credit -= _NAMING_COST * len(finds) + _PERSISTING_COST * persist * len(seen)
+        if place.on_an_arm or all(one.card in (None, BACK) for one in seen):
+            pixels = (right - left) * (bottom - top) * (CARD_SIZE / place.size) ** 2
+            self._credit[place.on_an_arm] -= pixels + _NAMING_COST * len(finds) + _PERSISTING_COST * persist * len(seen)
         self._found += [one for one in seen if one.card or not place.on_an_arm]
         self._unread += [] if place.on_an_arm or any(one.card for one in seen) else [find.quad for find in there[:1]]
         # A card in the colours of the cloth can escape the finder, but not what changed when it landed.
         if not seen and not place.on_an_arm and (outline := self._outline(place)) is not None:
-            self._credit -= _NAMING_COST
+            self._credit[False] -= _NAMING_COST
             seen = [namer.name(frame, outline, persist=False)]
         for one in seen:
-            self.explained(one.quad)
+            if one.card:
+                self.explained(one.quad)
             faint = not one.card and namer.cards[one.template] == BACK and one.likeness > _FAINT_BACK
             yield replace(one, card=BACK) if faint else one
 
@@ -195,7 +206,9 @@ class Survey:
         motion = self._motion
         solid = cv2.morphologyEx(motion.foreground, cv2.MORPH_CLOSE, np.ones((3, 3)))
         labels = np.asarray(cv2.connectedComponents(solid)[1])
-        blob = np.asarray(labels == np.bincount(labels[place.patch > 0])[1:].argmax() + 1).view(np.uint8)
+        if not (inside := labels[place.patch > 0]).any():
+            return None
+        blob = np.asarray(labels == np.bincount(inside)[1:].argmax() + 1).view(np.uint8)
         contour = max(cv2.findContours(blob, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0], key=len)
         outline = np.asarray((enclosing(contour) + 0.5) * motion.shrink, np.float32)
         filled = cv2.contourArea(contour) * motion.shrink**2 > 0.7 * area(outline)

@@ -19,7 +19,7 @@ from vision.table.arms import Arms
 from vision.table.arrivals import Arrivals
 from vision.table.backs import Backs
 from vision.table.camera_motion import CameraMotion
-from vision.table.candidates import Candidates
+from vision.table.candidates import Candidate, Candidates
 from vision.table.dazzled import Dazzled
 from vision.table.draws import DrawWatch
 from vision.table.identity import Identity
@@ -203,7 +203,7 @@ class _Table:
         candidates.follow(frame, t, soft)
         for one in waiting if self._plane.is_tentative else ():
             if one not in candidates.waiting:
-                self.survey.lost(one.seen.quad)
+                self._find_again(frame, one)
         for track, stirred in [] if soft else tracks.recheck(frame, t):
             self._look_again(frame, track, stirred)
         for seen in self._search.changes(frame, self._is_wanted, candidates.held):
@@ -238,6 +238,14 @@ class _Table:
             self._backs.offer(seen, hidden_since)
         else:
             self._candidates.offer(frame, seen, hidden_since, self._focus.hunting)
+
+    def _find_again(self, frame: Picture, moved: Candidate) -> None:
+        """The deck's pictures cannot yet be relied on to find it, and the finder is slow."""
+        seen = self._namer.fit(frame, moved.seen)
+        if seen.likeness >= NAMED and all(overlap(seen.quad, quad) < 0.5 for quad in self._candidates.held):
+            self._consider(frame, seen, moved.landed_between[0])
+        else:
+            self.survey.lost(moved.seen.quad)
 
     def _look_again(self, frame: Picture, track: Track, stirred: bool) -> None:
         """A card laid on its twin or a look-alike, or a nudge, changes too little to be searched for."""
