@@ -37,7 +37,7 @@ def project(matrix: Array, points: Array) -> Array:
 
 
 def centre(quad: Quad) -> Array:
-    return np.asarray(quad.mean(axis=0))
+    return np.asarray(np.add.reduce(quad) / len(quad))  # Several times faster than `mean`, and much used.
 
 
 def sides(quad: Quad) -> tuple[float, float]:

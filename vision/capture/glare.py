@@ -48,8 +48,7 @@ def glare_on(face: Picture) -> Glare | None:
     """The reflection on a card, or on a piece of the table, at a scale where cards are about 80 pixels long."""
     if cv2.countNonZero(cv2.inRange(face, (_BURNT,) * 3, (255,) * 3)) < 25:
         return None
-    blue, green, red = cv2.split(face)
-    darkest = cv2.min(cv2.min(blue, green), red)
+    darkest = _darkest(face)
     levels = np.sort(darkest[::3, ::3], axis=None)
     ground, paper = float(levels[len(levels) // 5]), float(levels[len(levels) // 3])
     if levels[-1] - paper < _LIGHTER:
@@ -81,12 +80,17 @@ def lost_on(picture: Picture, card: Quad) -> float:
 def reflections(picture: Picture, card_length: float) -> Iterator[tuple[Array, float]]:
     """Each reflection on the table: where it is, and how much it would hide, in card areas."""
     scale = _CARD[1] / card_length / 4
-    darkest = cv2.blur(resized(picture, scale).min(axis=2), (3, 3))
+    darkest = cv2.blur(_darkest(resized(picture, scale)), (3, 3))
     count, _, boxes, middles = cv2.connectedComponentsWithStats(np.asarray(darkest > _BURNT).view(np.uint8))
     for label in sorted(range(1, count), key=lambda label: -boxes[label, 4])[:_MOST_REFLECTIONS]:
         at, side = (middles[label] + 0.5) / scale, max(2 * card_length, 2.5 * boxes[label, 2:4].max() / scale)
         if glare := glare_on(straighten(picture, placed(at, side, side, 0), 160, 160)):
             yield at, float(glare.lost.mean() * (side / card_length) ** 2 * _CARD[1] / _CARD[0])
+
+
+def _darkest(picture: Picture) -> Array:
+    blue, green, red = cv2.split(picture)
+    return cv2.min(cv2.min(blue, green), red)
 
 
 def _bell(heights: Array, patch: Array) -> Array | None:

@@ -65,7 +65,9 @@ class PoseSearch:
         patterns = rows[np.random.default_rng(0).permutation(len(rows))[:_RANK]].T
         for _ in range(3):
             patterns = np.linalg.qr(rows.T @ (rows @ patterns))[0]
-        self._patterns, self._mixes, self._masks = patterns, (rows @ patterns).T, np.array(masks).T
+        # By picture and then by angle, since NumPy is slow to take a maximum along a short last axis.
+        mixes = (rows @ patterns).reshape(_ANGLES, len(faces), -1).transpose(2, 1, 0).reshape(patterns.shape[1], -1)
+        self._patterns, self._mixes, self._masks = patterns, mixes, np.array(masks).T
         self._count = len(pictures)
 
     def propose(self, picture: Picture, middles: Array, scale: Array) -> Iterator[Sighting]:
@@ -88,11 +90,11 @@ class PoseSearch:
         energy = np.einsum("cnp,cnp->np", patches, patches) @ self._masks
         energy -= ((patches @ self._masks) ** 2).sum(axis=0) / self._masks.sum(axis=0)
         parts = (patches @ self._patterns.reshape(3, len(self._disc), -1)).sum(axis=0)
-        agreement = (parts @ self._mixes).reshape(len(corners), _ANGLES, -1)
-        scores = agreement.max(axis=2) / np.sqrt(np.maximum(energy, 0) + 0.01)
+        agreement = (parts @ self._mixes).reshape(len(corners), -1, _ANGLES)
+        scores = agreement.max(axis=1) / np.sqrt(np.maximum(energy, 0) + 0.01)
         for _ in range(_MOST_POSES):
             place, turn = np.unravel_index(scores.argmax(), scores.shape)
-            template = int(agreement[place, turn].argmax())
+            template = int(agreement[place, :, turn].argmax())
             quad = project(to_picture, self._outline(int(turn)) + corners[place, ::-1] + _SIDE / 2)
             yield Sighting(self._namer.cards[template], quad, float(scores[place, turn]), template)
             # Another card may lie across this one, but not at the same angle in the same place.

@@ -79,14 +79,24 @@ class CameraMotion:
         return bool(np.median(np.linalg.norm(after - before, axis=1)[agreeing.ravel() > 0]) > 0.5)
 
 
+def _is_in_place(before: Picture, after: Picture) -> bool:
+    """Whether many corners all over the picture are where they were. It costs a tenth of matching features."""
+    corners = cv2.goodFeaturesToTrack(before, 80, 0.02, 20)
+    if corners is None:
+        return False
+    moved, found, _ = cv2.calcOpticalFlowPyrLK(before, after, corners, corners.copy(), winSize=(13, 13), maxLevel=1)
+    stayed = corners[(found > 0) & (np.linalg.norm(moved - corners, axis=2) < _LEAST_BUMP / 2)]
+    return len(stayed) > max(8, len(corners) / 3) and bool(np.ptp(stayed, axis=0).max() > _SPREAD * max(after.shape))
+
+
 def camera_shift(before: Picture, after: Picture) -> Array | None:
     """The matrix that takes points of `before` to `after`, or None if the two share too little or it is no bump."""
     scale = min(1, 720 / max(after.shape))
+    greys = [resized(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), scale) for picture in (before, after)]
+    if _is_in_place(*greys):
+        return None
     sift = cv2.SIFT.create(900, contrastThreshold=0.02)
-    (old, old_marks), (new, new_marks) = (
-        sift.detectAndCompute(cv2.cvtColor(resized(picture, scale), cv2.COLOR_BGR2GRAY), None)
-        for picture in (before, after)
-    )
+    (old, old_marks), (new, new_marks) = (sift.detectAndCompute(grey, None) for grey in greys)
     if min(len(old), len(new)) < 8:
         return None
     pairs = [a for a, b in cv2.BFMatcher().knnMatch(old_marks, new_marks, 2) if a.distance < 0.75 * b.distance]

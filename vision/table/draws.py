@@ -23,6 +23,8 @@ _GONE_AFTER = 0.15
 """Seconds."""
 _CARRIED = 0.08
 """How much more of the back's colour must leave than came, in card areas."""
+_SAME_COLOUR = 11
+"""Levels."""
 
 
 @dataclass(eq=False)
@@ -53,7 +55,7 @@ class DrawWatch:
             fresh = all(overlap(pile, visit.pile) < 0.3 for visit in self._visits)
             if fresh and motion.share(motion.foreground & motion.moving, pile, margin=1.3) > _TOUCHED / 2:
                 window, mask = motion.window(pile, margin=0.8)
-                colours = motion.rest[window][mask].astype(np.int16)
+                colours = motion.rest[window][mask].astype(float)
                 self._visits.append(_Visit(pile, colours[:: len(colours) // 24 + 1], motion.t, motion.t))
         for visit in list(self._visits):
             self._follow(visit)
@@ -85,9 +87,10 @@ class DrawWatch:
         visit.reach.append((motion.t, reach))
         visit.at = motion.t
         off_the_pile = hand & (motion.outline([visit.pile], 1.1)[window] == 0)
-        pixels = motion.flat[window][off_the_pile].astype(np.int16)
-        alike = np.abs(pixels[:, None] - visit.colours).max(axis=2).min(axis=1, initial=255) < 12
-        share = float(alike.sum() * motion.shrink**2 / area(visit.pile))
+        pixels, alike = motion.flat[window], np.zeros(hand.shape, np.uint8)
+        for colour in visit.colours:
+            alike |= cv2.inRange(pixels, colour - _SAME_COLOUR, colour + _SAME_COLOUR)
+        share = float(np.count_nonzero(alike[off_the_pile]) * motion.shrink**2 / area(visit.pile))
         if visit.stopped_at is None or visit.brought is None:
             visit.brought = share
         else:

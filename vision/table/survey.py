@@ -47,11 +47,13 @@ class _Pace:
     """Pixels a second that the finder may waste. Counting them, and not time, makes a film read the same twice."""
     names: int
     """Finds that are named at one look."""
+    room: float
+    """How much room a place must leave for a card's middle, in squares that fit on a card. A scrap leaves little."""
 
 
-_STARTING = _Pace(every=0.15, calm=0.15, rate=450_000, names=3)
-_CHECKING = _Pace(every=0.2, calm=0.25, rate=80_000, names=2)
-_SURE = _Pace(every=0.3, calm=0.3, rate=7_000, names=1)
+_STARTING = _Pace(every=0.15, calm=0.15, rate=450_000, names=3, room=0.03)
+_CHECKING = _Pace(every=0.2, calm=0.25, rate=80_000, names=2, room=0.03)
+_SURE = _Pace(every=0.3, calm=0.3, rate=5_000, names=1, room=0.2)
 _SAVED_UP = 200_000
 """Unused pixels that are kept. This is also the most that one frame may cost."""
 
@@ -137,8 +139,9 @@ class Survey:
         return int(0.6 * size / self._motion.shrink) | 1
 
     def _things(self) -> Array:
-        """What is not the table. A card that goes unread is soon taken for it, so what came lately counts too."""
-        return np.asarray(self._motion.foreground | self._motion.newcomers | self._lost)
+        """What is not the table. At the start an unread card is soon taken for it, so what came lately counts too."""
+        motion = self._motion
+        return motion.foreground | motion.newcomers | self._lost if self._plane.is_tentative else motion.foreground
 
     def _changed(self, size: float) -> Array:
         return np.asarray(self._motion.differs(self._motion.flat, self._looked[size]) & self._things())
@@ -162,7 +165,9 @@ class Survey:
             edge = side // 2 + 1  # A card whose middle is here is too far out of the picture to count.
             middles[:edge] = middles[-edge:] = middles[:, :edge] = middles[:, -edge:] = 0
             count, labels, boxes, _ = cv2.connectedComponentsWithStats(middles)
-            for label, (x, y, width, height, _) in enumerate(boxes[1:count].tolist(), 1):
+            for label, (x, y, width, height, pixels) in enumerate(boxes[1:count].tolist(), 1):
+                if pixels < self._pace.room * side**2:
+                    continue
                 patch = cv2.dilate(np.asarray(labels == label).view(np.uint8), np.ones((side + 2, side + 2), np.uint8))
                 box = bounds((rectangle(width, height) + (x, y)) * motion.shrink, motion.picture.shape, 0.7 * size)
                 on_an_arm = cv2.countNonZero(patch & arms & things) > cv2.countNonZero(patch & things) / 2
