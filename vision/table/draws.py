@@ -87,7 +87,8 @@ class DrawWatch:
         visit.reach.append((motion.t, reach))
         visit.at = motion.t
         off_the_pile = hand & (motion.outline([visit.pile], 1.1)[window] == 0)
-        pixels, alike = motion.flat[window], np.zeros(hand.shape, np.uint8)
+        pixels = motion.flat[window]
+        alike: Array = np.zeros(hand.shape, np.uint8)
         for colour in visit.colours:
             alike |= cv2.inRange(pixels, colour - _SAME_COLOUR, colour + _SAME_COLOUR)
         share = float(np.count_nonzero(alike[off_the_pile]) * motion.shrink**2 / area(visit.pile))

@@ -55,7 +55,7 @@ _STARTING = _Pace(every=0.15, calm=0.15, rate=450_000, names=3, room=0.03)
 _CHECKING = _Pace(every=0.2, calm=0.25, rate=80_000, names=2, room=0.03)
 _SURE = _Pace(every=0.3, calm=0.3, rate=5_000, names=1, room=0.2)
 _SAVED_UP = 200_000
-"""Unused pixels that are kept. This is also the most that one frame may cost."""
+"""Unused pixels that are kept. With more, a burst of looks would hold up the frames."""
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,8 @@ class Survey:
             seen = self._reader.name_finds(frame, self._finds(frame, whole, size))
             self._found += seen
             yield from seen
-            if any(one.card for one in seen):
+            # A coarse look can name one small card and miss the rest, so it goes on down to their own size.
+            if any(one.card and length(one.quad) * np.sqrt(_SIZE_STEP) > size for one in seen):
                 return
 
     def explained(self, quad: Quad) -> None:
@@ -126,7 +127,8 @@ class Survey:
             if credit[place.on_an_arm] <= 0:
                 continue
             # A look at another size may just have explained it.
-            if cv2.countNonZero(changed := self._changed(place.size) & place.patch) > self._side(place.size) ** 2 / 50:
+            changed: Array = self._changed(place.size) & place.patch
+            if cv2.countNonZero(changed) > _CHANGED / _APART / 2 * self._side(place.size) ** 2:
                 cv2.copyTo(motion.flat, place.patch, self._looked[place.size])
                 yield from self._look(frame, place, changed)
 
@@ -155,7 +157,8 @@ class Survey:
         if cv2.countNonZero(things) < _CHANGED * self._side(_FIRST_SIZE) ** 2:
             return
         arms = motion.arms()
-        weights = (things & arms) * (self._credit[True] > 0) + (things & ~arms) * _APART * (self._credit[False] > 0)
+        apart, joined = (int(self._credit[on_an_arm] > 0) for on_an_arm in (False, True))
+        weights: Array = (things & ~arms) * _APART * apart + (things & arms) * joined
         for size in self._looked if cv2.countNonZero(weights) else ():
             side, changed = self._side(size), self._changed(size) * weights
             if cv2.sumElems(changed)[0] < _CHANGED * side**2:
