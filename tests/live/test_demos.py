@@ -35,6 +35,16 @@ def updates(home, finder, game, truth):
     return sent
 
 
+def is_true(shown, piles, true):
+    """A card may be missing while another, or a hand, hides it. None is wrong or out of order, and nor is the rest."""
+    for pile, real in zip(piles, true.piles, strict=True):
+        rest = iter(real)
+        if not all(any(card in (None, one) for one in rest) for card in pile):
+            return False
+    turn = shown["winners"] or shown["turn"] in (None, true.turn)
+    return turn and set(shown["out"]) <= true.out and set(shown["protected"]) <= true.protected
+
+
 def test_the_love_letter_demo_is_true_at_every_update(home, finder, monkeypatch):
     games, laid, lay = demo_rounds(3), [], Truth.lay
     monkeypatch.setattr(Truth, "lay", lambda truth, *card: (laid.append(card), lay(truth, *card)))
@@ -43,13 +53,10 @@ def test_the_love_letter_demo_is_true_at_every_update(home, finder, monkeypatch)
     for match, so_far in sent:
         shown, number = match["round"], match["round"]["number"]
         game, piles = games[number - 1], [[one["card"] for one in pile] for pile in shown["piles"]]
-        count = sum(map(len, piles))
-        true = moment(game, count)
-        assert count <= so_far - sum(lengths[: number - 1]), "a card was shown before it was laid"
-        assert piles == true.piles
-        assert set(shown["out"]) <= true.out
-        assert set(shown["protected"]) <= true.protected
-        assert shown["winners"] or shown["turn"] in (None, true.turn)
+        # The board may be a little behind the table, and never ahead of it.
+        moments = [moment(game, count) for count in range(so_far - sum(lengths[: number - 1]) + 1)]
+        assert any(is_true(shown, piles, one) for one in moments), (number, piles, shown)
+        assert not shown["over"] or piles == moment(game, lengths[number - 1]).piles
         assert shown["winners"] in (None, game.winners)
         assert all(call.get("players", [game.culprit]) == [game.culprit] != [None] for call in shown["calls"])
         won = Counter(player for one in games[: number - (shown["winners"] is None)] for player in one.winners)

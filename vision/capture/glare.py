@@ -36,6 +36,9 @@ class Glare(NamedTuple):
     def lost(self) -> Array:
         return np.asarray(self.veil > _LOST)
 
+    def is_still_on(self, face: Picture) -> bool:
+        return cv2.mean(_darkest(face), self.lost.view(np.uint8))[0] > _BURNT
+
     def removed(self, face: Picture) -> Picture:
         """What is lost is painted in the mean colour of the rest."""
         left = 1 - np.minimum(self.veil, _LOST)[..., None]

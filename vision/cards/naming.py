@@ -8,7 +8,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from vision.capture.glare import glare_on
+from vision.capture.glare import Glare, glare_on
 from vision.cards.deck import Deck
 from vision.cards.edges import snap
 from vision.geometry import (
@@ -50,6 +50,7 @@ class Sighting:
     showing: float = 1
     rivals: tuple[str, ...] = ()
     """Other cards that it resembles almost as much."""
+    glare: Glare | None = None
 
     @property
     def whole(self) -> bool:
@@ -102,12 +103,14 @@ def showing(quad: Quad, covers: Sequence[Quad], shape: tuple[int, ...]) -> Array
     return _WHOLE if shows.all() else cv2.erode(shows, np.ones((5, 5), np.uint8)) * _WHOLE
 
 
-def _in_view(picture: Picture, quad: Quad, shows: Array) -> tuple[Array, Array]:
-    """A card's tones, and which of the pixels that it `shows` glare has left."""
-    face = straighten(picture, quad, WIDTH, HEIGHT)
-    if (glare := glare_on(face)) and (left := shows * ~glare.lost).sum() > _LEAST_UNVEILED * shows.sum():
-        face, shows = glare.removed(face), left
-    return tones_of(face), shows
+def _in_view(picture: Picture, sighting: Sighting, shows: Array) -> tuple[Array, Array, Glare | None]:
+    """A card's tones, which of the pixels that it `shows` glare has left, and that glare."""
+    face, known = straighten(picture, sighting.quad, WIDTH, HEIGHT), sighting.glare
+    # On a pale card glare is found in one frame and not the next, and the card would seem to change.
+    glare = glare_on(face) or (known if known and known.is_still_on(face) else None)
+    if glare and (left := shows * ~glare.lost).sum() > _LEAST_UNVEILED * shows.sum():
+        return tones_of(glare.removed(face)), left, glare
+    return tones_of(face), shows, None
 
 
 def _rough_tones(half: Picture) -> Array:
@@ -219,9 +222,9 @@ class Namer:
         share = float(shows.sum() / _WHOLE.sum())
         if share < LEAST_SHOWING:
             return replace(sighting, likeness=0, showing=share)
-        tones, shows = _in_view(picture, sighting.quad, shows)
+        tones, shows, glare = _in_view(picture, sighting, shows)
         seen, known = _unit(_detail(np.array([tones, self._tones[sighting.template]]), shows))
-        return replace(sighting, likeness=float(seen @ known), showing=share)
+        return replace(sighting, likeness=float(seen @ known), showing=share, glare=glare)
 
     def fit(
         self,
@@ -240,7 +243,7 @@ class Namer:
         for blur in (1,) if exact else blurs:
             if best.showing < LEAST_SHOWING:
                 break
-            tones, shows = _in_view(picture, best.quad, showing(best.quad, covers, picture.shape))
+            tones, shows, _ = _in_view(picture, best, showing(best.quad, covers, picture.shape))
             seen, known = _detail(np.array([tones, self._tones[best.template]]), shows)[:, 0]
             # A strip holds too little to fix a stretch, and only a whole card enough for perspective.
             motion = cv2.MOTION_EUCLIDEAN if best.showing < 0.6 else cv2.MOTION_AFFINE
@@ -263,7 +266,7 @@ class Namer:
         if sighting.likeness < NAMED - 0.25:
             return sighting
         sighting = self.fit(picture, sighting, covers, exact=True)
-        tones, shows = _in_view(picture, sighting.quad, showing(sighting.quad, covers, picture.shape))
+        tones, shows, _ = _in_view(picture, sighting, showing(sighting.quad, covers, picture.shape))
         known = self._whole if shows is _WHOLE else _unit(_detail(self._tones, shows))
         scores = known @ _unit(_detail(tones, shows))
         found = [sighting]

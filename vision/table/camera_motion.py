@@ -15,6 +15,8 @@ _CHECK_EVERY, _LONGEST_WAIT = 1.0, 16.0
 """Seconds between looks for a bump that was not seen to happen. Each that finds none doubles the wait."""
 _LEAST_BUMP = 1.0
 """Pixels of a picture 720 wide. Features wander this far when the focus hunts."""
+_MOVED = 0.25
+"""The share of the picture that is not the table, above which the camera may have moved."""
 _ON_THE_MOVE = 0.15
 """The share of the picture that moves while the camera is carried. Its new place is worked out once it rests."""
 _SPREAD = 0.25
@@ -53,9 +55,11 @@ class CameraMotion:
         if motion.t - self._checked_at < _CHECK_EVERY or motion.moving.mean() > _ON_THE_MOVE:
             return False
         self._checked_at = motion.t
-        self._corners = cv2.goodFeaturesToTrack(cv2.cvtColor(motion.small, cv2.COLOR_BGR2GRAY), 80, 0.02, 9)
+        # On a plain table most corners would be a hand's, and each move of it would pass for a jolt.
+        table = 1 - cv2.dilate(motion.arms(), np.ones((9, 9))) if motion.foreground.mean() < _MOVED else None
+        self._corners = cv2.goodFeaturesToTrack(cv2.cvtColor(motion.small, cv2.COLOR_BGR2GRAY), 80, 0.02, 9, mask=table)
         lost = len(cards) > 1 and all(motion.share(motion.foreground, quad) > 0.2 for quad in cards)
-        if not lost and motion.foreground.mean() < 0.25:
+        if not lost and motion.foreground.mean() < _MOVED:
             self._wait = _CHECK_EVERY
         elif motion.t - self._tried_at >= self._wait:
             self._tried_at, self._wait = motion.t, min(_LONGEST_WAIT, 2 * self._wait)

@@ -94,6 +94,7 @@ class Candidates:
         self._namer, self._plane, self._motion, self._identity = namer, plane, motion, identity
         self.waiting: list[Candidate] = []
         self._moved: list[Candidate] = []
+        self._followed_at = motion.t
         self._strikes: list[tuple[Sighting, float]] = []
 
     @property
@@ -196,8 +197,11 @@ class Candidates:
         self._moved = recent + [one] * (one.seen_at - one.since >= _ALONE)
 
     def follow(self, frame: Picture, t: float, soft: bool) -> None:
+        # Frames go unread while the camera seems to shake, and fingers may leave in those.
+        moved: Array = 1 - self._motion.still(t - self._followed_at - 1e-3)
+        self._followed_at = t
         for one in list(self.waiting):
-            if self._motion.share(self._motion.moving, one.seen.quad, margin=1.1) > 0.01:
+            if self._motion.share(moved, one.seen.quad, margin=1.1) > 0.01:
                 one.moved_at = t
             if soft and t - one.since > _LONG_GRIP:
                 continue

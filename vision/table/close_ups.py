@@ -37,7 +37,7 @@ class CloseUp:
     def of(frame: Picture, seen: Sighting, namer: Namer) -> "CloseUp":
         picture = close_up(frame, seen.quad)
         cover = (occlusion(picture, namer.faces[seen.template]) > 0.5) & _INNER
-        if cover.any() and (glare := glare_on(picture[FACE])):
+        if cover.any() and (glare := glare_on(picture[FACE]) or seen.glare) and glare.is_still_on(picture[FACE]):
             cover &= cv2.dilate(glare.veiled.view(np.uint8), np.ones((7, 7))) == 0
         return CloseUp(seen.quad, picture, cover)
 

@@ -63,6 +63,11 @@ class Plane:
         """Whether it rests on so few cards that one mistake could have made it, or the last card disagreed."""
         return self._rough or len(self._cards) < _ENOUGH_CARDS or bool(self._dissent)
 
+    @property
+    def is_shaky(self) -> bool:
+        """Whether it is also likely to be wrong: it has no card that fits its picture well, or the last disagreed."""
+        return self.is_tentative and (self._rough or self._usual_likeness < _BEYOND_DOUBT or bool(self._dissent))
+
     def is_good_fit(self, seen: Sighting, leeway: float = _POORER) -> bool:
         """Whether a card matches its picture about as well as usual. A poor match may be a few pixels off."""
         usual = min([self._usual_likeness, *self._best_likeness(seen)])

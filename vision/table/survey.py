@@ -52,7 +52,7 @@ class _Pace:
 
 
 _STARTING = _Pace(every=0.15, calm=0.15, rate=450_000, names=3, room=0.03)
-_CHECKING = _Pace(every=0.2, calm=0.25, rate=80_000, names=2, room=0.03)
+_CHECKING = _Pace(every=0.2, calm=0.25, rate=120_000, names=2, room=0.03)
 _SURE = _Pace(every=0.3, calm=0.3, rate=5_000, names=1, room=0.2)
 _SAVED_UP = 200_000
 """Unused pixels that are kept. With more, a burst of looks would hold up the frames."""
@@ -91,7 +91,7 @@ class Survey:
 
     @property
     def _pace(self) -> _Pace:
-        return _STARTING if not self._plane.card_length else _CHECKING if self._plane.is_tentative else _SURE
+        return _STARTING if self._plane.is_shaky else _CHECKING if self._plane.is_tentative else _SURE
 
     def everywhere(self, frame: Picture) -> Iterator[Sighting]:
         whole = 0, 0, frame.shape[1], frame.shape[0]

@@ -21,6 +21,8 @@ _CARRIED_AWAY = 1.2
 """Card lengths. A player who tidies a pile moves it less."""
 _ASTRAY = 1.6
 """Card lengths. A card that is laid beside a pile, or tossed at it, lands nearer."""
+_BESIDE = 1.25
+"""Card lengths from the draw pile to the set-aside card."""
 _TWO_CARDS, _READ_WITHIN = 0.9, 1.5
 """Seconds: in which a hand can lay a second card, and in which a card that it uncovers is read."""
 _AT_THE_PILE, _TURNED_UP = 0.9, 0.6
@@ -38,11 +40,13 @@ class Piles:
         """The times of draws from the middle."""
         self._backs: dict[Corners, bool] = {}
         """Where backs have lain in this round, and whether that is in the middle."""
+        self._middles: list[Array] = []
+        """Where the draw pile and the set-aside card have lain."""
         self._blind_since: dict[int, float] = {}
         self._blind_until: dict[int, float] = {}
 
     def forget(self) -> None:
-        self.owners, self.asides, self.draws, self._backs = {}, set(), [], {}
+        self.owners, self.asides, self.draws, self._backs, self._middles = {}, set(), [], {}, []
         self.shared.forget()
 
     @property
@@ -58,8 +62,9 @@ class Piles:
     def place(self, seated: Sequence[int], played_at: float, asides: int) -> None:
         """Give each new card its owner. `played_at` is the time of the round's first play."""
         table, sights = self._table, [sight for sight in self._table.sights.values() if not sight.stale]
-        for back in {*table.view.backs, *(draw.pile for draw in table.draws)} - set(self._backs):
-            self._backs[back] = self._seats.nearest(back, seated)[1] > _DRAW_PILE
+        backs = {*table.view.backs, *(draw.pile for draw in table.draws)} - set(self._backs)
+        for back in sorted(backs, key=lambda back: -self._seats.nearest(back, seated)[1]):
+            self._note(back, seated)
         self.draws = [draw.t for draw in table.draws if self._backs[draw.pile]]
         self.owners = {sight: self.owners[sight] for sight in sights if sight in self.owners}
         self.asides &= set(sights)
@@ -86,8 +91,15 @@ class Piles:
             self.owners[sight] = next(iter(self.shared.costs(sight.first, seated)))
 
     def is_turned_up(self, sight: Sight) -> bool:
-        middles = [centre(np.array(back)) for back, in_the_middle in self._backs.items() if in_the_middle]
-        return any(np.linalg.norm(centre(sight.quad) - middle) < _TURNED_UP * length(sight.quad) for middle in middles)
+        return any(math.dist(centre(sight.quad), middle) < _TURNED_UP * length(sight.quad) for middle in self._middles)
+
+    def _note(self, back: Corners, seated: Sequence[int]) -> None:
+        """The set-aside card lies beside the draw pile, which may be well on the way to a seat."""
+        inwards, at = self._seats.nearest(back, seated)[1], centre(np.array(back))
+        self._backs[back] = inwards > _DRAW_PILE
+        piles = [np.array(other) for other, in_the_middle in self._backs.items() if in_the_middle]
+        if inwards > _ASIDE and any(math.dist(at, centre(pile)) < _BESIDE * length(pile) for pile in piles):
+            self._middles.append(at)
 
     def is_astray(self, sight: Sight, seated: Sequence[int], decided_at: float) -> bool:
         """Whether a card lies well away from its owner's pile, towards the middle. A first card may lie anywhere."""
