@@ -35,3 +35,24 @@ def court_reader(finder, court):
 @pytest.fixture(scope="session")
 def animal_reader(finder, animals):
     return Reader(finder, animals)
+
+
+SLOW = (
+    "tests/cli/",
+    "tests/pages/",
+    "tests/live/test_camera.py",
+    "tests/live/test_kills.py",
+    "tests/live/test_random_evenings.py",
+    "tests/vision/test_cameras.py::test_a_spoilt",
+    "tests/vision/test_glare.py::test_a_pile",
+    "tests/vision/test_held_cards.py",
+    "tests/vision/test_tracking.py",
+    "tests/vision/test_training.py",
+    "tests/vision/test_whole_rounds.py",
+)
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.nodeid.startswith(SLOW):
+            item.add_marker(pytest.mark.slow)

@@ -7,7 +7,7 @@ import pytest
 
 from companion.live.setup import Setup
 from tests.helpers import card
-from tests.views import SIZE, Described
+from tests.views import SIZE, Described, outline
 
 # Ada throws in the Princess and her hand, and Bo loses his own Baron.
 WON_BY_CY = [(0, "princess"), (0, "guard"), (1, "baron"), (1, "priest")]
@@ -217,3 +217,13 @@ def test_a_card_that_is_taken_up_again_does_not_come_and_go_on_the_record(table,
     version = session.match.version
     table.wait(2)
     assert (session.match.version, table.cards) == (version, plays)
+
+
+def test_a_set_aside_card_that_lay_well_towards_a_seat_is_no_play_when_turned_up(session):
+    session.start(Setup(players=["Ada", "Bo", "Cy"], seats=[(0.5, 0.82), (0.25, 0.4), (0.8, 0.36)]))
+    table, spare = Described(session), (0.37, 0.48)
+    table.wait(backs=(outline((0.45, 0.5)), outline(spare)))
+    table.play(*(plays := [(0, "guard"), (1, "princess")]))
+    table.wait(backs=table.view.backs[:1])
+    table.lay(None, "prince", spare, wait=5)
+    assert table.cards == plays

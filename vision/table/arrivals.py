@@ -12,13 +12,15 @@ from vision.table.candidates import Candidate
 from vision.table.close_ups import BLEMISH, FINGERTIP, CloseUp, share
 from vision.table.identity import NEAR, Identity
 from vision.table.motion import Motion
-from vision.table.plane import Plane
+from vision.table.plane import FIT_ERROR, Plane
 from vision.table.tracks import EXACT, Track, Tracks, lies_across, quads
 from vision.table.view import MOVED
 
 _GLIMPSED = 0.5
 """The chance that a card was laid, if it was last seen under fingers and another now hides all of it. It is half this
 if the other is its twin, which may be the card itself, pushed straight."""
+_GLIMPSED_FLAT = 0.8
+"""The same if it fitted the plane exactly, which a card in the air hardly does."""
 _SEEN_CLEAR, _POORLY_SEEN = 0.97, 0.6
 """The same if no finger was on it; and the chance that what fits its picture poorly is a card."""
 _ADJUSTED = 0.012
@@ -115,7 +117,8 @@ class Arrivals:
         known = any(old.seen.card == seen.card and apart(old.quad, seen.quad) < 0.1 for old in self._tracks.faces)
         if known or not (there or hidden) or not self._plane.is_good_fit(seen):
             return None
-        chance = _GLIMPSED / 2 if twin else _GLIMPSED if share(one.never_clear) > FINGERTIP else _SEEN_CLEAR
+        gripped = _GLIMPSED_FLAT if self._plane.misfit(seen).error < 1.5 * FIT_ERROR else _GLIMPSED
+        chance = _GLIMPSED / 2 if twin else gripped if share(one.never_clear) > FINGERTIP else _SEEN_CLEAR
         plain = there and (not twin or apart(seen.quad, top.seen.quad) > 0.15)
         return Track(replace(seen, showing=1), one.landed_between, p_new=1 if plain else chance)
 
