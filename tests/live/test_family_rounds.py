@@ -110,3 +110,9 @@ def test_families_that_still_lie_there_do_not_score_in_the_next_round(families):
     table.wait()
     table.restart()
     assert table.kinds == ["round", "family", "end", "round"]
+
+
+def test_a_hand_put_face_down_in_the_middle_is_no_new_deal_for_six_players(families):
+    table, lay = families("last-family", "ABCDEF")
+    table.take(*lay(1, "cat"), wait=30)
+    assert table.kinds == ["round", "family"]

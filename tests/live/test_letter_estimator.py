@@ -220,7 +220,7 @@ def test_a_card_that_is_taken_up_again_does_not_come_and_go_on_the_record(table,
 
 
 def test_a_set_aside_card_that_lay_well_towards_a_seat_is_no_play_when_turned_up(session):
-    session.start(Setup(players=["Ada", "Bo", "Cy"], seats=[(0.5, 0.82), (0.25, 0.4), (0.8, 0.36)]))
+    session.start(Setup(players=["Ada", "Bo", "Cy"], seats=[(0.5, 0.82), (0.27, 0.42), (0.8, 0.36)]))
     table, spare = Described(session), (0.37, 0.48)
     table.wait(backs=(outline((0.45, 0.5)), outline(spare)))
     table.play(*(plays := [(0, "guard"), (1, "princess")]))

@@ -123,6 +123,7 @@ class FamilyEstimator(Estimator):
         if not running:
             clearing.forget_the_pile()
             return None
+        self._pile_left |= clearing.pile_has_gone and running.pile_is_empty
         if self._has_ended(running):
             return Proposal.adding(match, self.seen(End()))
         if clearing.has_pile and self._pile_left and isinstance(last, PileEmpty) and last.source == "camera":
@@ -140,7 +141,9 @@ class FamilyEstimator(Estimator):
         clearing = self._clearing
         if len(running.down) == running.families:
             return self.finished or clearing.was_swept or (clearing.is_bare and clearing.has_pile)
-        dealt = bool(running.down) and running.pile_is_empty and clearing.is_bare and clearing.has_pile
+        # Six players have no pile, and a count of asks can be wrong, so the old pile must have been seen to go.
+        ran_out = self._pile_left or any(isinstance(event, PileEmpty) for event in self._played())
+        dealt = bool(running.down) and ran_out and clearing.is_bare and clearing.has_pile
         return dealt or (running.could_be_over() and (self.finished or (clearing.stays_swept and bool(running.down))))
 
     def _played(self) -> Iterator[Event]:
