@@ -101,6 +101,7 @@ def scoreboard(referee: Referee, entries: Sequence[Entry], language: str, police
 def board(session: Session, language: str) -> Json:
     loop, estimator = session.camera, session.estimator
     camera = {"name": loop.name, "status": loop.status, "advice": loop.advice, "pictures": loop.pictures}
+    camera["blinded"] = [player for player, place in enumerate(session.seats.places) if loop.is_blind_at(place)]
     state = {
         "revision": session.revision,
         "edits": session.edits,

@@ -11,19 +11,22 @@ from typing import Protocol
 
 import numpy as np
 
+from companion.games.seats import Place
 from companion.live.misread import LastSeconds
-from vision.capture.advice import advice
+from vision.capture.advice import advice, blind_spots
 from vision.capture.cameras import Camera
 from vision.capture.frames import FRAME_GAP, Feed, Recording, Source, read_video
 from vision.capture.webcams import index_of, webcams
 from vision.cards.deck import Deck
 from vision.cards.finder import Finder
 from vision.cards.reader import Reader
-from vision.geometry import Picture
+from vision.geometry import Picture, length
 from vision.table.tracker import DOZE, Tracker
 from vision.table.view import TableView
 
 NO_CAMERA, PHONE = "none", "phone"
+_LAMP_CHECK = 3.0
+"""Seconds between looks at a reflection that the table has been told about."""
 
 
 class Onlooker(Protocol):
@@ -75,6 +78,8 @@ class CameraLoop:
         """The cards at rest, and nothing else."""
         self.pictures = 0
         self.advice: list[str] = []
+        self._blind_spots: list[tuple[float, ...]] = []
+        self._stock_at = 0.0
         self.last_seconds = LastSeconds()
         self.rolling = threading.Event()
         """A recording stays on its first frame until this is set."""
@@ -94,8 +99,8 @@ class CameraLoop:
     def use_source(self, name: str, source: Source | None) -> None:
         self.close()
         self.name, self.source, self.frame, self.table, self.advice = name, source, None, None, []
-        self._tracker = None
-        self.status = "lost" if source else "none"
+        self._tracker, self._blind_spots = None, []
+        self.status = "starting" if source else "none"
         if source:
             self._thread = threading.Thread(target=self._run, args=(source,), daemon=True)
             self._thread.start()
@@ -131,7 +136,8 @@ class CameraLoop:
         if tracker.reader.deck.folder != reader.deck.folder:
             self.reader = self._made_for = tracker.reader
             self._onlooker.saw_another_deck(tracker.reader.deck)
-        if _layout(view) != _layout(before) or troubles != tracker.troubles:
+        lamp_may_have_moved = self._blind_spots and abs(view.t - self._stock_at) > _LAMP_CHECK
+        if _layout(view) != _layout(before) or troubles != tracker.troubles or lamp_may_have_moved:
             self._take_stock(tracker, tracker.frame)
         self._onlooker.saw(view)
         self._report("blocked" if tracker.blocked else "watching")
@@ -160,11 +166,17 @@ class CameraLoop:
             self._onlooker.recording_ended()
             self._report("ended")
 
+    def is_blind_at(self, place: Place) -> bool:
+        """Whether a reflection would hide a card that is laid at this fraction of the picture."""
+        return any(abs(place[0] - x) < across and abs(place[1] - y) < down for x, y, across, down in self._blind_spots)
+
     def _take_stock(self, tracker: Tracker, frame: Picture) -> None:
         view = tracker.view
         whole = [card.corners for card in view.cards if card.state == "visible" and card.showing == 1] or view.backs
-        self.table = tracker.picture()
-        notes = advice(frame, [np.array(one, np.float32) for one in whole], tracker.reader.namer.aspect)
+        cards, size = [np.array(one, np.float32) for one in whole], np.array(view.size)
+        self.table, self._stock_at = tracker.picture(), view.t
+        self._blind_spots = [(*at / size, *length(cards[-1]) / size) for at in blind_spots(frame, cards)]
+        notes = advice(frame, cards, tracker.reader.namer.aspect)
         said_better = ("glare", "reflection") if "dazzled" in tracker.troubles else ()
         self.advice = tracker.troubles + [note for note in notes if note not in said_better]
         self.pictures += 1

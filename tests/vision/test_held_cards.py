@@ -1,10 +1,13 @@
 """A card in somebody's hand is never named in a view, and its pixels are in no picture."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from tests.benchmarks.tables import marble, tartan
 from tests.vision.conftest import SEAT, Watched
+from vision.cards.reader import Reader
 from vision.synthetic.hand import pause
 from vision.synthetic.people import Manners
 
@@ -31,3 +34,17 @@ def test_a_princess_held_dead_still_is_not_recorded(court_reader, court, surface
     assert table.news(table.stage.act(hand, pause(seconds)), then=0) == []
     assert "princess" in [seen.card for seen in court_reader.read_photo(table.stage.shoot()[0])]
     assert np.abs(table.tracker.picture().astype(int) - before).mean() < 0.5
+
+
+def test_tipped_fans_held_from_below_do_not_overrule_a_plane_of_one_faint_back(finder, animals):
+    """No finger shows and nothing trembles, so only the plane can tell that they are held."""
+    faint = replace(animals, pictures={**animals.pictures, "back": [animals.pictures["back"][0].copy()]})
+    faint.pictures["back"][0][:130] = 128
+    table = Watched(Reader(finder, faint), animals)
+    assert table.news(table.stage.wait(1)) == []
+    fans = [
+        replace(table.card(name, (x + 45 * place, -30), 0.15 * place), rise=1.15, pitch=0.8)
+        for x, names in ((-380, animals.cards[:3]), (250, animals.cards[9:12]))
+        for place, name in enumerate(names)
+    ]
+    assert (len(table.tracker.view.backs), table.news(table.stage.wait(6, fans), then=0)) == (1, [])

@@ -89,9 +89,10 @@ def test_play_goes_on_when_the_camera_is_moved_nearer_or_farther(court_reader, c
     for name, x in (("guard", -260), ("priest", -130)):
         table.lay(table.card(name, (x, -110)))
     assert table.news(table.stage.move_camera(nearer, seconds), then=3) == []
-    for name, x in (("king", 130), ("baron", 260)):
-        assert table.lay(table.card(name, (x, -110))) == [name]
-    assert sorted(table.lying) == ["baron", "guard", "king", "priest"]
+    # At worst, the first card waits for a second that is as far off the old plane.
+    read = [table.lay(table.card(name, (x, -110))) for name, x in (("king", 130), ("baron", 260))]
+    assert read[0] + read[1] + table.news(table.stage.wait(1)) == ["king", "baron"]
+    assert table.lay(table.card("prince", (-190, -250))) == ["prince"]
 
 
 def test_what_the_decks_pictures_miss_goes_to_the_finder(table, monkeypatch):

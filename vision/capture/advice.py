@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from vision.capture.glare import lost_on, reflections
-from vision.geometry import Picture, Quad, length, rectangle, sides, slant, straighten
+from vision.geometry import Array, Picture, Quad, length, rectangle, sides, slant, straighten
 
 SMALLEST_CARD = 60
 LOWEST = 60
@@ -35,6 +35,11 @@ def has_glare(card: Picture) -> bool:
     return lost_on(card, rectangle(*card.shape[1::-1])) > GLARE
 
 
+def blind_spots(frame: Picture, cards: Sequence[Quad]) -> list[Array]:
+    """Where a reflection is large enough to lose a card like these."""
+    return [at for at, lost in reflections(frame, length(cards[-1])) if lost > _BLINDING] if cards else []
+
+
 def advice(frame: Picture, cards: Sequence[Quad], aspect: float = 1.4) -> list[str]:
     notes = ["dark"] if np.percentile(frame[::12, ::12].max(axis=2), 98) < 60 else []
     if not cards:
@@ -48,6 +53,6 @@ def advice(frame: Picture, cards: Sequence[Quad], aspect: float = 1.4) -> list[s
         notes.append("flat")
     if any(lost_on(frame, quad) > GLARE for quad in cards[-4:] if min(sides(quad)) > 20):
         notes.append("glare")
-    elif any(lost > _BLINDING for _, lost in reflections(frame, length(cards[-1]))):
+    elif blind_spots(frame, cards):
         notes.append("reflection")
     return notes

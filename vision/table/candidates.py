@@ -30,7 +30,7 @@ _DEAD_STILL = 3.0
 _NO_GUIDE = 1.0
 """With a hand beside it where the plane is little known; and with none, where the plane says that it cannot be flat."""
 _OFF_THE_PLANE = 3.0
-"""With a hand beside it, where a tentative plane says so; and for a poor fit, in hope of a better."""
+"""The same with more to doubt, such as a card that looks tipped; and for a poor fit, in hope of a better."""
 
 _LONG_GRIP = 0.8
 """Seconds. After a longer grip, one frame that shows no finger is not believed."""
@@ -79,6 +79,8 @@ class Candidate:
     """When anything last moved over it."""
     shifts: int = 0
     """How often what covers it has been seen to move while it lay still."""
+    trembled: bool = False
+    """It has just been seen to move a little, about here."""
     exact: bool = False
     under: bool = False
     """All that covers it is laid cards."""
@@ -188,7 +190,9 @@ class Candidates:
             self._set_aside(one)
         there_by = t - self._motion.still_for(seen.quad, close.hulls(), _MOST_OF_IT)
         landed = hidden_since, t if hidden_since is None or there_by <= hidden_since else round(there_by, 2)
-        self.waiting.append(Candidate(seen, t, landed, flat, close.gripped, close, close, close.grip, t, t, t))
+        new = Candidate(seen, t, landed, flat, close.gripped, close, close, close.grip, t, t, t)
+        new.trembled = sum(t - at < _GLIMPSE and apart(old.quad, seen.quad) < 0.1 for old, at in self._strikes) > 1
+        self.waiting.append(new)
 
     def _set_aside(self, one: Candidate) -> None:
         """It seems to have moved, though its twin may have been laid on it."""
@@ -240,13 +244,17 @@ class Candidates:
             one.shifts += close.cover_moved(one.clearest)
             one.clearest = min(one.clearest, close, key=lambda either: share(either.cover))
 
-    def laid(self, frame: Picture, t: float, cards: Sequence[Quad]) -> list[Candidate]:
-        """Those that have now proved to lie on the table, which stop being candidates. `cards` are known to."""
-        proved = [one for one in self.waiting if one.seen_at == t and self._is_laid(frame, one, t - one.since, cards)]
+    def laid(self, frame: Picture, t: float, cards: Sequence[Quad], known: Sequence[Quad]) -> list[Candidate]:
+        """Those that have now proved to lie on the table, which stop being candidates.
+
+        The `known` cards are laid already, and `cards` are the faces among them that are in view.
+        """
+        proved = [one for one in self.waiting if one.seen_at == t and self._is_laid(frame, one, cards, known)]
         self.waiting = [one for one in self.waiting if one not in proved]
         return proved
 
-    def _is_laid(self, frame: Picture, one: Candidate, still_for: float, cards: Sequence[Quad]) -> bool:
+    def _is_laid(self, frame: Picture, one: Candidate, cards: Sequence[Quad], known: Sequence[Quad]) -> bool:
+        still_for = one.seen_at - one.since
         clear = share(one.never_clear) <= FINGERTIP or self._is_a_blemish(one, still_for)
         if not clear and one.flat and still_for >= _UNSURE:
             clear = one.under = self._is_under(one, cards, frame.shape)
@@ -268,14 +276,12 @@ class Candidates:
         if still_for < _OFF_THE_PLANE and self._plane.is_doubtful_fit(one.seen):
             return False
         misfit, motion = self._plane.misfit(one.seen), self._motion
-        # The rim of a heap is no hand, so what lies closest is left out.
-        alone = motion.share(motion.foreground, one.seen.quad, [grown(one.seen.quad, 1.2)], 1.8) < _BESIDE
+        alone = motion.share(motion.foreground, one.seen.quad, [one.seen.quad], 1.6) < _BESIDE
         if misfit.sigmas > FLAT:
-            if alone or self._plane.is_outdone_by(one.seen) or self._is_seconded(one):
-                return clear and still_for >= _NO_GUIDE
-            return clear and self._plane.is_tentative and still_for >= _OFF_THE_PLANE
+            return clear and still_for >= self._wait_off_the_plane(one, alone, known)
         if not self._plane.card_length:
-            return clear and still_for >= (_UNSURE if one.gripped or alone else _NO_GUIDE)
+            wait = _UNSURE if one.gripped else _OFF_THE_PLANE if one.trembled else _UNSURE if alone else _NO_GUIDE
+            return clear and still_for >= wait
         if one.gripped:
             return still_for >= (_RELEASED if misfit.error <= _CLOSE + misfit.doubt else _UNSURE) and (
                 clear or misfit.error <= _CLOSE
@@ -289,9 +295,24 @@ class Candidates:
             return still_for >= _ALONE * (1 if alone else 1.5)
         return still_for >= _UNSURE * (1 if alone else 2)
 
-    def _is_seconded(self, one: Candidate) -> bool:
-        """Whether a card elsewhere is as still, as clear and as far off the plane. Then the camera has moved."""
-        return any(
+    def _wait_off_the_plane(self, one: Candidate, alone: bool, known: Sequence[Quad]) -> float:
+        """Either the plane is wrong or the card is held, perhaps from below. Stillness alone never proves the first."""
+        if one.gripped and self._plane.is_tentative:  # Fingers were seen to leave it.
+            return _NO_GUIDE if self._plane.is_outdone_by(one.seen) else _OFF_THE_PLANE
+        on_a_heap = any(overlap(one.seen.quad, quad) > 0.4 for quad in known)
+        misfitted = self._plane.is_outdone_by(one.seen) and (alone or on_a_heap)
+        moved = self._plane.has_dissent_like(one.seen) or self._has_camera_moved(one, known)
+        if self._is_resized(one) and (misfitted or moved):
+            return _NO_GUIDE
+        return _OFF_THE_PLANE if alone else np.inf
+
+    def _is_resized(self, one: Candidate) -> bool:
+        """A camera that is moved nearer changes a card's size. A hand tips it as well, and shakes."""
+        return not one.trembled and self._plane.misfit(one.seen).squash < _CLOSE
+
+    def _has_camera_moved(self, one: Candidate, known: Sequence[Quad]) -> bool:
+        """Whether every `known` card has left its place, and a second card is as far off the plane as this one."""
+        return all(self._motion.share(self._motion.foreground, quad) > _BESIDE for quad in known) and any(
             not (other.flat or other.never_clear.any() or overlap(other.seen.quad, one.seen.quad))
             and other.seen_at - other.since >= _NO_GUIDE
             and abs(length(other.seen.quad) / length(one.seen.quad) - 1) < _ROUGH

@@ -35,6 +35,8 @@ class Misfit(NamedTuple):
     """The same, in standard deviations of what is known of the plane there."""
     doubt: float
     """That standard deviation."""
+    squash: float = 0
+    """The part of the error that is of shape and not of size."""
 
 
 def _with(cards: list[Sighting], seen: Sighting) -> list[Sighting]:
@@ -90,6 +92,10 @@ class Plane:
         best = self._best_likeness(seen) or [self._usual_likeness]
         return self.is_tentative and (self._rough or seen.likeness > best[0] + _BETTER)
 
+    def has_dissent_like(self, seen: Sighting) -> bool:
+        """Whether the last card to be laid disagreed with the plane, and was about this size."""
+        return any(abs(np.log(length(old.quad) / length(seen.quad))) < _SAME_SIZE / 2 for old in self._dissent)
+
     def learn(self, seen: Sighting, rough: bool = False) -> None:
         """Take in a card that is known to be laid. A `rough` outline is better than none, until an exact one is known.
 
@@ -120,7 +126,9 @@ class Plane:
         look, rows = self._measure(seen)
         off, covariance = look - rows @ self._mean, rows @ self._covariance @ rows.T + FIT_ERROR**2 * np.eye(3)
         sigmas = np.sqrt(off @ np.linalg.solve(covariance, off))
-        return Misfit(float(np.linalg.norm(off)), float(sigmas), float(np.sqrt(covariance[0, 0])))
+        return Misfit(
+            float(np.linalg.norm(off)), float(sigmas), float(np.sqrt(covariance[0, 0])), float(np.hypot(*off[1:]))
+        )
 
     def scale_at(self, point: Array) -> Array:
         """The matrix that takes a step on the table, in card lengths, to pixels."""

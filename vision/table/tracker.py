@@ -212,7 +212,8 @@ class _Table:
             self._consider(frame, seen, min(since, motion.covered_since(seen.quad) or since))
         for seen in self.survey.changes(frame, candidates.watched):
             self._consider(frame, seen, motion.covered_since(seen.quad))
-        for laid in candidates.laid(frame, t, quads(track for track in tracks.faces if track.state == "visible")):
+        visible = quads(track for track in tracks.faces if track.state == "visible")
+        for laid in candidates.laid(frame, t, visible, tracks.quads):
             rim = StackRim(motion.picture, laid.seen.quad)
             if came := self._arrivals.admit(frame, laid, candidates.beneath(laid), soft):
                 self._spreads.watch(came, rim, None if soft else frame)

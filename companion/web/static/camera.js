@@ -3,11 +3,19 @@ import { api, app } from "./api.js";
 import { button, chips, draggable, fill, h, sheet, toast } from "./dom.js";
 import { t } from "./words.js";
 
-// A deck is taught from the set-up page.
-// Once a round is under way, only a card that cannot be read is worth the interruption.
-export const advice = (playing = false) =>
-  app.state.camera.advice.filter((note) => !playing || note === "dazzled").map((note) => h(".panel.notice.stack", {}, h("p", {}, t(`advice.${note}`)),
-    note === "untaught" && app.state.match && button(t("teach"), () => (sessionStorage.setItem("teach", "now"), api("DELETE", "match")), "primary")));
+/** @type {() => [number, string][]} */
+const names = () => app.state.match?.seated.map((p) => [p, app.state.match?.players[p] ?? ""]) ?? [...app.state.setup.players.entries()];
+
+// Once a round is under way, only a pile that cannot be read is worth the interruption. A deck is taught from the set-up page.
+export function advice(playing = false) {
+  const { camera, match } = app.state, blinded = names().filter(([player]) => camera.blinded.includes(player));
+  const notes = camera.advice.filter((note) => (["dazzled", "glare", "reflection"].includes(note) && blinded.length ? false : !playing || note === "dazzled"));
+  return [
+    blinded.map(([, player]) => h("p.panel.notice", {}, t("advice.blinded", { player }))),
+    notes.map((note) => h(".panel.notice.stack", {}, h("p", {}, t(`advice.${note}`)),
+      note === "untaught" && match && button(t("teach"), () => (sessionStorage.setItem("teach", "now"), api("DELETE", "match")), "primary"))),
+  ];
+}
 
 // It keeps itself up to date for as long as it is on the page.
 export function cameraView() {
@@ -24,8 +32,6 @@ export function cameraView() {
       seated = JSON.stringify([seats, names()]);
       await api("PUT", "seats", { seats }).finally(() => (dragging = false));
     });
-  /** @type {() => [number, string][]} */
-  const names = () => app.state.match?.seated.map((p) => [p, app.state.match?.players[p] ?? ""]) ?? [...app.state.setup.players.entries()];
   const refresh = () => {
     const { camera, seats, demo } = app.state;
     const wanted = camera.discreet ? `table-${camera.pictures}` : String(Date.now());

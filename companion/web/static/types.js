@@ -31,7 +31,7 @@
  * @typedef {{ edits: string, demo: boolean, problem: string | null, setup: Setup, cards: string[], seats: number[][],
  *   trial: number | null, claimed: string[], match: Match | null, me: Me,
  *   camera: { name: string, status: string, advice: string[], pictures: number, discreet: boolean,
- *     ready: boolean } }} State
+ *     ready: boolean, blinded: number[] } }} State
  * @typedef {{ avatar: number, colour: number }} Look
  * @typedef {{ line: number, winners: number[] | null, points: Record<number, number>, calls: Record<number, string>,
  *   why: { key: string, text: string }[] }} Story
