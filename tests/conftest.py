@@ -39,6 +39,7 @@ def animal_reader(finder, animals):
 
 SLOW = (
     "tests/cli/",
+    "tests/evenings/",
     "tests/pages/",
     "tests/live/test_camera.py",
     "tests/live/test_kills.py",

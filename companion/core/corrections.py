@@ -1,9 +1,12 @@
 """A person's correction of the record: what it outdates, and what the table must be told of it."""
 
+from collections.abc import Callable
+
 from companion.core.events import Answer, Ruling
 from companion.core.language import Speaker
 from companion.core.match import Entry, Match, without
-from companion.core.verdict import Call, Phrase
+from companion.core.now import Phrase
+from companion.core.verdict import Call
 
 Note = tuple[Phrase, Call | None]
 """A sentence, and the call that it speaks of."""
@@ -27,11 +30,12 @@ def _grounds(match: Match, first: int) -> dict[str, object]:
     return grounds
 
 
-def correct(match: Match, start: int, stop: int, *new: Entry) -> list[Note]:
-    """Splice the entries in, as one step to undo."""
+def correct(match: Match, start: int, stop: int, *new: Entry, then: Callable[[], None]) -> list[Note]:
+    """Splice the entries in, as one step to undo. `then` moves the deals that this affects."""
     first = max(0, match.referee.round_at(start) - 1)
     scores, calls, grounds = match.referee.standing().scores, _calls(match, first), _grounds(match, first)
     match.splice(start, stop, *new)
+    then()
     notes: list[Note] = []
     now = _grounds(match, first)
     outdated = [entry for entry in match.entries[start:] if grounds.get(entry.id, ...) not in (..., now.get(entry.id))]

@@ -8,6 +8,8 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstra
 
 RECORD_VERSION = 1
 LONGEST_NAME = 40
+UNANNOUNCED = "referee"
+"""The `source` of a deal that only the cards have shown."""
 
 
 def fold(name: str) -> str:
@@ -71,6 +73,8 @@ class Deal(_Event):
     event: Literal["round"] = "round"
     players: Players | None = None
     """Who sits in from this round on, clockwise, where that changes."""
+    unsure: bool | None = None
+    """Nobody announced it, and the next play may still belong to the round before."""
 
 
 class End(_Event):
@@ -90,6 +94,8 @@ class Ruling(_Event):
     choice: Literal["take-back", "out", "play-on"]
     player: Player | None = None
     """Which suspect goes out, where the call names several."""
+    from_fault: bool | None = None
+    """In Happy Families, what is taken back starts at the lie, and not at the ask that proved it."""
 
 
 class Confirm(_Event):
@@ -125,7 +131,14 @@ class Draw(_Event):
     player: Player | None = None
 
 
-class Hand(_Event):
+class Opener(_Event):
+    """What a round can begin with."""
+
+    opens: bool | None = None
+    """True if it may be the first of a deal that nobody announced, and false if the table has said that it is not."""
+
+
+class Hand(Opener):
     event: Literal["hand"] = "hand"
     player: Player
     cards: Cards
@@ -133,14 +146,18 @@ class Hand(_Event):
     """The player named these cards and nobody saw them, so they are only a claim."""
     drawn: bool | None = None
     """`cards` is not the whole hand, but the one card that has just come to it."""
+    held: bool | None = None
+    """`cards` is one card of the hand. It may be new, or have been shown before."""
+    disputed: bool | None = None
+    """A camera read another card, and its player put this one in its place."""
 
 
-class Aside(_Event):
+class Aside(Opener):
     event: Literal["aside"] = "aside"
     card: CardId
 
 
-class Card(_Event):
+class Card(Opener):
     event: Literal["card"] = "card"
     player: Player
     card: CardId
@@ -151,7 +168,7 @@ class Card(_Event):
     """It went onto a pile that all share, and may be another player's."""
 
 
-class Ask(_Event):
+class Ask(Opener):
     event: Literal["ask"] = "ask"
     player: Player
     target: Player
@@ -160,7 +177,7 @@ class Ask(_Event):
     lucky: bool | None = None
 
 
-class Family(_Event):
+class Family(Opener):
     event: Literal["family"] = "family"
     player: Player
     family: CardId
@@ -174,8 +191,10 @@ class Gap(_Event):
     player: Player | None = None
 
 
-class PileEmpty(_Event):
+class PileEmpty(Opener):
     event: Literal["pile-empty"] = "pile-empty"
+    settled: bool | None = None
+    """Its last card completed no family that has yet to go down."""
 
 
 Reference = Ruling | Confirm | Challenge

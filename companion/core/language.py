@@ -6,7 +6,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from companion.core.verdict import Call, Phrase
+from companion.core.now import Phrase
+from companion.core.verdict import Call
 
 _FOLDER = Path(__file__).parent / "languages"
 

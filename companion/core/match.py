@@ -10,7 +10,7 @@ from itertools import takewhile
 
 from companion.core import limits
 from companion.core.errors import RefusalError, StaleError
-from companion.core.events import Answer, Deal, Draw, Event, Header, Reference
+from companion.core.events import Answer, Deal, Draw, End, Event, Header, Reference
 from companion.core.referee import Referee
 from companion.core.verdict import Rules
 
@@ -111,6 +111,14 @@ class Match:
         old, told = ([e.id for e in part if not isinstance(e.event, Draw)] for part in (self.entries[start:stop], new))
         self.rewrite(spliced(self.entries, start, stop, checked), undoable=old != told or not new)
 
+    def restate(self, index: int, new: Sequence[Entry]) -> None:
+        """What points at that entry goes on to point at the new one of its kind."""
+        old = self.entries[index]
+        same = next(place for place, entry in enumerate(new) if entry.event.event == old.event.event)
+        entries = spliced(self.entries, index, index + 1, new[same:])
+        self.unseal(old.id)
+        self.rewrite(spliced(entries, index, index, new[:same]))
+
     def rewrite(self, entries: Entries, header: Header | None = None, undoable: bool = True) -> None:
         same = in_common(self.entries, entries)
         if self._sealed & ({entry.id for entry in self.entries[same:]} - {entry.id for entry in entries[same:]}):
@@ -131,14 +139,28 @@ class Match:
     def undo(self) -> None:
         """Take back the last change, or with none remembered the last event. Draws that were seen since stay."""
         draws = list(takewhile(lambda entry: isinstance(entry.event, Draw), reversed(self.entries)))[::-1]
-        before_the_last = self.entries[: max(1, len(self.entries) - len(draws) - 1)]
-        header, entries = self._earlier[-1] if self._earlier else (self.header, before_the_last)
+        header, entries = self._earlier[-1] if self._earlier else (self.header, self._before_the_last_step(len(draws)))
         there = {entry.id for entry in entries[in_common(self.entries, entries) :]}
         new = [entry for entry in draws if entry.id not in there and self.index(entry.id) >= len(entries)]
         self.rewrite((*entries, *new), header, undoable=False)
         self.version = secrets.token_hex(8)
         if self._earlier:
             self._earlier.pop()
+
+    def _before_the_last_step(self, draws: int) -> Entries:
+        """A play goes with the deal that it brought, and a round that was given in one tap goes whole."""
+        events = self.events[: len(self.entries) - draws]
+        last = events.pop() if events else None
+        if isinstance(last, End) and self.header.option("score_only") and events and isinstance(events[-1], Answer):
+            events.pop()
+        deal = events[-1] if events else None
+        if (
+            isinstance(deal, Deal)
+            and deal.players is None
+            and (deal.source is None or self.header.option("score_only"))
+        ):
+            events.pop()
+        return self.entries[: max(1, len(events))]
 
     def reseat(self, header: Header, seated: Sequence[int]) -> None:
         """Start a round with other players. Earlier rounds keep theirs."""

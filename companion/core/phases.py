@@ -2,7 +2,6 @@
 
 from enum import StrEnum
 
-from companion.core.events import Deal, Event
 from companion.core.referee import Referee
 
 
@@ -43,7 +42,8 @@ def phase_of(referee: Referee) -> Phase:
     if not (referee.running and referee.running.public_lines):
         return Phase.DEALING
     result = referee.result(len(referee.rounds) - 1)
-    return Phase.DECIDED if result.winners is not None or result.held else Phase.PLAYING
+    settled = referee.running.is_settled and not referee.running.in_doubt
+    return Phase.DECIDED if result.winners is not None or result.held or settled else Phase.PLAYING
 
 
 def match_phase_of(referee: Referee) -> MatchPhase:
@@ -56,7 +56,10 @@ def moves(referee: Referee) -> set[Move]:
     phase = phase_of(referee)
     # Hands that were shown for a misdeal must be forgotten too.
     misdealt = phase is Phase.DEALING and referee.running and referee.running.length
-    return _ROUND_MOVES[phase] | _MATCH_MOVES[match_phase_of(referee)] | ({Move.REDEAL} if misdealt else set())
+    allowed = _ROUND_MOVES[phase] | _MATCH_MOVES[match_phase_of(referee)] | ({Move.REDEAL} if misdealt else set())
+    # With no score to reach, a round that nobody won is followed by another too.
+    played = referee.goal is None and finished_round(referee) == len(referee.rounds) - 1
+    return allowed | ({Move.NEXT_ROUND} if played else set())
 
 
 def finished_round(referee: Referee) -> int | None:
@@ -65,10 +68,3 @@ def finished_round(referee: Referee) -> int | None:
         index for index, one in enumerate(referee.rounds) if index >= len(referee.rounds) - 2 and one.public_lines
     ]
     return latest[-1] if latest and (referee.rounds[latest[-1]].end or phase_of(referee) is Phase.DECIDED) else None
-
-
-def new_deal(referee: Referee, event: Event) -> list[int] | None:
-    """If this event shows that the table has dealt again, the earlier lines that belong to that deal too."""
-    if isinstance(event, Deal) or referee.needs_deal(event):
-        return []
-    return referee.running.next_deal(event) if referee.running and phase_of(referee) is Phase.DECIDED else None

@@ -1,5 +1,6 @@
 """A whole match: rounds, scores and the winners."""
 
+import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from copy import copy
@@ -7,7 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from companion.core.errors import IllegalEventError
-from companion.core.events import Adjust, Answer, Deal, Draw, End, Event, Header, Reference, players_in
+from companion.core.events import UNANNOUNCED, Adjust, Answer, Deal, Draw, End, Event, Header, Reference, players_in
 from companion.core.verdict import Result, Round, Rules
 
 CHECK_LEVELS = ("table", "spot", "full")
@@ -101,11 +102,15 @@ class Referee:
             index = len(self.rounds) - 1
             if isinstance(event, Reference):
                 index = self.round_at(event.line)
-            elif isinstance(event, Answer) and self.running and not self.result(index).choices:
+            elif isinstance(event, Answer) and self._may_be_late(index):
                 # The next round may have begun before anybody answered.
                 index = next((early for early in reversed(range(index)) if self.result(early).choices), index)
             self.rounds[index].take(self.line, event)
             self._changed(index)
+
+    def _may_be_late(self, index: int) -> bool:
+        """Where only the score is kept, every round is nothing but its answer."""
+        return bool(self.running) and not (self.header.option("score_only") or self.result(index).choices)
 
     def _changed(self, index: int) -> None:
         self._results.pop(index, None)
@@ -121,18 +126,24 @@ class Referee:
         if self.rounds:
             last = self.rounds[-1]
             if last.end is None:
+                last.in_doubt |= bool(deal.unsure) and not last.is_settled
+                last.ended_unannounced = deal.source == UNANNOUNCED
                 last.take(self.line - 1, End(abandoned=all(isinstance(e, Draw) for _, e in last.played)))
             self._changed(len(self.rounds) - 1)
             starters = last.last_winners if last.end and last.end.abandoned else last.result().winners or ()
+            starters = () if last.in_doubt else starters
         self.seated = deal.players or self.seated
-        self.rounds.append(self.rules.deal(self.header, self.seated, tuple(starters)))
+        work = self.rounds[-1].work_for_the_next if self.rounds else math.inf
+        self.rounds.append(self.rules.deal(self.header, self.seated, tuple(starters), work))
         self.starts.append(self.line)
 
     def result(self, index: int) -> Result:
         if index not in self._results:
-            result = self.rounds[index].result()
-            # A table that deals again with no ruling has played on.
-            if index == len(self.rounds) - 1 and (held := self.rounds[index].calls_to_settle(result.winners or ())):
+            played = self.rounds[index]
+            result = played.result()
+            if played.in_doubt and not played.answer:
+                result = Result(None, result.points if played.scores_as_it_goes else {}, tally=result.tally)
+            elif held := played.calls_to_settle(result.winners or (), latest=index == len(self.rounds) - 1):
                 result = replace(result, winners=None, points={}, held=held)
             self._results[index] = result
         return self._results[index]
@@ -145,6 +156,23 @@ class Referee:
         for dealt in range(len(self._standings), len(self.rounds) + 1):
             self._standings.append(self._standing_after(dealt))
         return self._standings[-1]
+
+    @property
+    def winners_before_this_round(self) -> list[int]:
+        self.standing()
+        return self._standings[-2].winners if self.rounds else []
+
+    @property
+    def result_may_change(self) -> bool:
+        """Whether something that the last move may yet bring would change who wins the round or the match."""
+        if not (self.running and (others := self.running.results_to_come())):
+            return False
+        result, (scores, winners) = self.result(len(self.rounds) - 1), self.standing()
+        for other in others:
+            then = [score + other.points.get(p, 0) - result.points.get(p, 0) for p, score in enumerate(scores)]
+            if other.winners != result.winners or [p for p, s in enumerate(then) if s == max(then) > 0] != winners:
+                return True
+        return False
 
     def _standing_after(self, dealt: int) -> Standing:
         everyone, adjusted = range(len(self.header.players)), self._adjusted.get(dealt, {})

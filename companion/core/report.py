@@ -3,8 +3,9 @@
 from typing import Any
 
 from companion.core.language import Speaker
+from companion.core.now import Phrase
 from companion.core.referee import Referee
-from companion.core.verdict import Call, Phrase
+from companion.core.verdict import Call
 
 
 def call_report(call: Call, speaker: Speaker) -> dict[str, Any]:
@@ -30,6 +31,7 @@ def report(referee: Referee, language: str = "en") -> dict[str, Any]:
                 "winners": result.winners,
                 **({} if result.tally is None else {"tally": result.tally}),
                 **explanation.fields,
+                "now": one.now(one.hands).written(),
                 "why": [speaker.say(phrase) for phrase in explanation.why],
                 "questions": [question] if result.choices else [],
                 "calls": [call_report(call, speaker) for call in one.calls],

@@ -4,20 +4,34 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from itertools import takewhile
+from typing import Any, ClassVar, NamedTuple
 
 from companion.core.checks import Check
-from companion.core.events import Answer, Card, Challenge, Confirm, Draw, End, Event, Hand, Header, Ruling
+from companion.core.events import Answer, Card, Challenge, Confirm, Draw, End, Event, Hand, Header, Opener, Ruling
+from companion.core.now import Now, Phrase
 
 LIVE_SOURCES = ("camera", "phone", "desk")
 
 
-@dataclass(frozen=True)
-class Phrase:
-    """A sentence in no language yet: a key of the language files, and what fills its blanks."""
+class Strain:
+    """How hard it is to believe something of a round, when accounts with and without a new deal are compared."""
 
-    key: str
-    blanks: Mapping[str, Any] = field(default_factory=dict)
+    WRONG_STARTER = 1
+    UNLAID = 2
+    """It ended with cards unlaid that the referee had seen."""
+    FAR_FETCHED = 3
+    UNFINISHED = 4
+    SHOWN_UP = 5
+    """Its winner turned up a card that proves a lie."""
+    CUT_SHORT = 8
+    BREACH = 9
+
+
+class Ending(NamedTuple):
+    starters: tuple[int, ...] = ()
+    """Who may then start the next round. Anybody, if it is empty."""
+    strain: int = 0
 
 
 @dataclass
@@ -32,7 +46,12 @@ class Call:
     rewind: int
     """The first line that taking it back undoes."""
     doubt: str | None = None
-    """What the table has yet to confirm: `camera` (its readings) or `asks` (that none is missing)."""
+    """What the table has yet to confirm: `camera` (its readings), `asks` (that none is missing) or `deal` (that there
+    was none)."""
+    fault: int | None = None
+    """The line of the lie, where that is earlier than `rewind`."""
+    waits: bool = False
+    """It rests on a card that was passed over a phone. Playing on in silence does not settle such a call."""
     ruling: str | None = None
     undone: list[int] = field(default_factory=list)
     """The lines that taking it back did undo."""
@@ -66,6 +85,8 @@ class Result:
     tally: list[int] | None = None
     held: Sequence[Call] = ()
     """The calls on which the table must rule before the winner is named."""
+    to_show: Sequence[int] = ()
+    """Winners who overruled the camera about the card that they hold, and have not shown it."""
 
 
 class Round(ABC):
@@ -82,6 +103,11 @@ class Round(ABC):
         self.answer: Answer | None = None
         self.answer_line = 0
         self.check: Check | None = None
+        self.in_doubt = False
+        """It may begin or end at another card, so nothing is said of it."""
+        self.ended_unannounced = False
+        self.openers: list[tuple[int, Event]] = []
+        """The events that may each be the first of a deal."""
         self.confirmed_to = 0
         self.last_line = 0
         self.length = 0
@@ -105,10 +131,15 @@ class Round(ABC):
         elif isinstance(event, Confirm | Ruling):
             self._settle(line, event)
         else:
+            if isinstance(event, Opener) and event.opens:
+                self.in_doubt = self.in_doubt or not self.is_settled
+                self.openers.append((line, event))
             self.length += not isinstance(event, Draw)
             self.played.append((line, event))
             whole = isinstance(event, Hand) and self.is_whole(event)
             self.follow(line, event)
+            if self.openers and self.calls and self.calls[-1].line == line:
+                self.calls[-1].doubt = "deal"
             self._move_check(line, event, whole)
         if self.check and isinstance(event, End | Ruling):
             self.check.lapse()
@@ -142,7 +173,7 @@ class Round(ABC):
         if not calls or isinstance(event, Confirm):
             return
         if event.choice == "take-back":
-            rewind = min(call.rewind for call in calls)
+            rewind = min((event.from_fault and call.fault) or call.rewind for call in calls)
             calls[0].undone = [at for at, kept in self.played if at >= rewind and not isinstance(kept, Draw | Hand)]
             self.played = [(at, kept) for at, kept in self.played if at < rewind]
             self.check = None
@@ -158,16 +189,23 @@ class Round(ABC):
 
     def rests_on(self, source: str, kinds: tuple[type[Event], ...]) -> bool:
         """Whether an event of these kinds came from that source and has not been confirmed."""
-        return any(at > self.confirmed_to and isinstance(e, kinds) and e.source == source for at, e in self.played)
+        since = takewhile(lambda played: played[0] > self.confirmed_to, reversed(self.played))
+        return any(event.source == source and isinstance(event, kinds) for _, event in since)
 
-    def calls_to_settle(self, winners: Collection[int]) -> list[Call]:
+    def calls_to_settle(self, winners: Collection[int], latest: bool) -> list[Call]:
         """The open calls on a winner, at a live table that has not played on since. A showdown is one card each."""
         if self.header.option("gentle") or not (winners and self.calls):
             return []
         since, events = [0, *self.public_lines][-len(self.seated) - 1 :][0], dict(self.played)
-        open_calls = [call for call in self.calls if call.ruling is None and (call.confirmed or not self.end)]
-        live = [call for call in open_calls if getattr(events.get(call.line), "source", None) in LIVE_SOURCES]
-        return [call for call in live if call.line >= since and any(player in winners for player in call.players)]
+
+        def is_fresh(call: Call) -> bool:
+            live = getattr(events.get(call.line), "source", None) in LIVE_SOURCES
+            unsettled = call.confirmed or call.doubt == "deal" or not self.end
+            # A table that announces the next deal with no ruling has played on.
+            return live and unsettled and call.line >= since and (latest or self.ended_unannounced)
+
+        on_winners = [call for call in self.calls if not call.ruling and set(call.players) & set(winners)]
+        return [call for call in on_winners if call.waits or is_fresh(call)]
 
     def unanswered_result(self) -> Result:
         answer, self.answer = self.answer, None
@@ -209,24 +247,59 @@ class Round(ABC):
     def check_slip(self, hand: Hand, insisted: bool) -> None:
         """Raise `RefusalError` for a hand that looks like a slip of the finger. It must give no other hand away."""
 
+    def check_repeat(self, event: Event) -> None:
+        """Raise `RefusalError` for a play that looks like one entered twice."""
+        return
+
     @abstractmethod
-    def next_deal(self, event: Event) -> list[int] | None:
-        """Once the round is decided: if this event needs a new deal, the lines here that were already part of it."""
+    def now(self, lines: Collection[int] = ()) -> Now:
+        """For somebody who has seen the hands at these lines. It gives no other hand away."""
+
+    @property
+    @abstractmethod
+    def is_settled(self) -> bool:
+        """It is over, and only one way."""
+
+    @property
+    def may_have_ended(self) -> bool:
+        """False where it is plain that it could never yet have been over, which saves looking for a deal."""
+        return True
+
+    @abstractmethod
+    def ending(self, before: Event | None = None) -> Ending | None:
+        """None unless the table could deal again now, `before` that event."""
+
+    @abstractmethod
+    def strain(self, event: Event) -> int | None:
+        """Of this event's belonging here. None where only following it can tell."""
 
     @abstractmethod
     def result(self) -> Result:
-        """Who won. Until the round ends, this depends on no private check."""
+        """Who won."""
+
+    @property
+    @abstractmethod
+    def work_for_the_next(self) -> int:
+        """What it has left, and a little for each event. So no record takes longer than its length allows."""
+
+    @property
+    def scores_as_it_goes(self) -> bool:
+        return False
+
+    def results_to_come(self) -> list[Result]:
+        """What the result would be after each thing that the last move may yet bring."""
+        return []
 
     @abstractmethod
     def could_be_over(self) -> bool: ...
 
     @abstractmethod
     def view(self) -> dict[str, Any]:
-        """What every phone may know. It depends on no private check."""
+        """What lies on the table, for every phone."""
 
     @abstractmethod
     def explanation(self, result: Result) -> Explanation:
-        """Why it has gone as it has. It depends on no private check."""
+        """Why it has gone as it has. It names no card that was not laid."""
 
     @abstractmethod
     def known_hands(self, lines: Collection[int], before: float = math.inf) -> Mapping[int, Sequence[str | None]]:
@@ -244,11 +317,16 @@ class Round(ABC):
         """By their lines, the plays that name a hidden card."""
         return {}
 
-    def owes_a_card(self, player: int) -> bool:
+    def has_judged(self, line: int) -> bool:
+        """Whether the referee has held the guess at this line against a hand."""
         return False
 
-    def passed(self, player: int, card: str) -> Hand | None:
-        """What it means that a player has shown their phone this one card. None if it is no news."""
+    def owes(self, player: int, lines: Collection[int]) -> str | None:
+        """Which card they should pass over the phone that showed those hands."""
+        return None
+
+    def passed(self, player: int, card: str, lines: Collection[int]) -> Hand | None:
+        """What to record when they pass this card over that phone. None if it is no news."""
         return None
 
 
@@ -271,7 +349,8 @@ class Rules(ABC):
         """The event with its cards under their usual names, or `IllegalEventError`."""
 
     @abstractmethod
-    def deal(self, header: Header, seated: Sequence[int], last_winners: Sequence[int]) -> Round: ...
+    def deal(self, header: Header, seated: Sequence[int], last_winners: Sequence[int], work: float = math.inf) -> Round:
+        """It may search for no longer than `work`, as its game counts that."""
 
     @abstractmethod
     def goal(self, header: Header, seated: int) -> int | None:

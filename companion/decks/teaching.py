@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from companion.core.verdict import Phrase
+from companion.core.now import Phrase
 from companion.games.catalog import Game
 from vision.capture.advice import SMALLEST_CARD, blurred, has_glare
 from vision.cards.deck import BACK, Deck

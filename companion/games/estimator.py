@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 
 from companion.core.events import Event
 from companion.core.match import Entries, Entry, Match
+from companion.core.now import Phrase
 from companion.core.phases import Phase
-from companion.core.verdict import Phrase
 from companion.games.seats import Seats
 from companion.games.sightings import Sightings
 from vision.table.view import TableView

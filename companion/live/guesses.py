@@ -1,5 +1,7 @@
 """The referee answers a guess once. Otherwise anybody could probe a hand by guessing, undoing and guessing again."""
 
+from collections.abc import Iterable
+
 from companion.core.events import Card, Challenge, Event
 from companion.core.match import FIRST_LINE, Match
 from companion.core.store import Store
@@ -24,12 +26,21 @@ class Guesses:
         if not match.referee.rounds:
             return
         one = match.referee.rounds[match.referee.round_at(index + FIRST_LINE)]
-        judged = {
-            f"{hand} {card.target} {card.guess}" for hand in _hands(match, one) for card in one.guesses().values()
-        }
+        guesses = [card for line, card in one.guesses().items() if one.hands and one.has_judged(line)]
+        judged = {f"{hand} {card.target} {card.guess}" for hand in _hands(match, one) for card in guesses}
         if new := sorted(judged.difference(self._judged)):
             self._store.remember(judged=(self._judged + new)[-_REMEMBERED:])
             self._judged = (self._judged + new)[-_REMEMBERED:]
+
+    def _pairs(self, hands: set[str]) -> set[str]:
+        return {pair for hand, _, pair in (str(judged).partition(" ") for judged in self._judged) if hand in hands}
+
+    def _withdrawn(self, hands: set[str], standing: Iterable[Card]) -> set[str]:
+        return self._pairs(hands) - {f"{card.target} {card.guess}" for card in standing}
+
+    def are_closed(self, match: Match) -> bool:
+        running = match.referee.running
+        return bool(running and running.hands and self._withdrawn(_hands(match, running), running.guesses().values()))
 
     def admitted(self, match: Match, event: Event, index: int, replaces: bool = False) -> Event:
         """The event that is to go in at that entry, less its guess if another was judged and has been withdrawn."""
@@ -42,7 +53,6 @@ class Guesses:
         earlier = old if isinstance(event, Challenge) else None
         target = earlier.target if earlier and event.target is None else event.target
         guess = event.guess or (earlier and earlier.guess)
-        judged = {pair for hand, _, pair in (str(one).partition(" ") for one in self._judged) if hand in hands}
-        if not guess or f"{target} {guess}" in judged or judged <= {f"{c.target} {c.guess}" for c in standing.values()}:
+        if not guess or f"{target} {guess}" in self._pairs(hands) or not self._withdrawn(hands, standing.values()):
             return event
         return event.model_copy(update={"guess": None} | ({"target": None} if earlier else {}))

@@ -5,7 +5,7 @@ from companion.core.match import Match
 from companion.core.phases import Phase, phase_of
 from companion.core.report import call_report
 from companion.core.verdict import Round
-from companion.live.board import Json, call_on_the_board, is_public
+from companion.live.board import Json, call_on_the_board, is_due, open_calls
 from companion.live.people import POLICEMAN
 from companion.live.session import Session
 
@@ -24,20 +24,30 @@ def round_in_hand(match: Match) -> Round:
 
 
 def _policeman(match: Match, phone: str, speaker: Speaker) -> Json:
-    referee, one = match.referee, round_in_hand(match)
-    last, held = referee.rounds[-1], referee.result(len(referee.rounds) - 1).held
-    latest = max(last.public_lines, default=0)
-    waiting = [
-        c for c in last.calls if not (c.ruling or c.owners or is_public(c, True)) and (not last.end or c in held)
-    ]
-    calls = [call_report(call, speaker) | call_on_the_board(call, match.entries, latest, speaker) for call in waiting]
+    referee, one, calls = match.referee, round_in_hand(match), []
+    for index, call in open_calls(referee):
+        played = referee.rounds[index]
+        waiting = is_due(call, played) and not (call.ruling or call.announced or call.doubt == "deal")
+        if waiting and (not played.end or call in referee.result(index).held):
+            calls.append(call_report(call, speaker) | call_on_the_board(referee, index, call, match.entries, speaker))
     return {"desk": one.desk(lines_of(match, one, phone)), "calls": calls}
 
 
-def _player(match: Match, player: int) -> Json:
-    last, one = match.referee.rounds[-1], round_in_hand(match)
-    asked = [match.at_line(call.line).id for call in last.calls if player in call.owners and not last.end]
-    return {"owes": one is match.referee.running and one.owes_a_card(player), "asked": asked[0] if asked else None}
+def _asked(match: Match, player: int, phone: str) -> Json | None:
+    """The first call that waits for this player, with the readings of their phone that it rests on."""
+    for index, call in open_calls(match.referee):
+        if player in call.owners and not call.ruling and call.doubt != "deal":
+            played = match.referee.rounds[index]
+            hands = {line: played.hands[line] for line in lines_of(match, played, phone) if line in call.evidence}
+            readings = [{"id": match.at_line(line).id, "card": hand.cards[0]} for line, hand in hands.items()]
+            return {"about": match.at_line(call.line).id, "readings": readings}
+    return None
+
+
+def _player(match: Match, player: int, phone: str) -> Json:
+    one = round_in_hand(match)
+    owes = one.owes(player, lines_of(match, one, phone)) if one is match.referee.running else None
+    return {"owes": owes, "asked": _asked(match, player, phone)}
 
 
 def private(session: Session, phone: str, language: str) -> Json:
@@ -49,9 +59,9 @@ def private(session: Session, phone: str, language: str) -> Json:
         lines = lines_of(match, running, phone)
         for line, event in running.hands.items():
             if line in lines and role in (POLICEMAN, str(event.player)):
-                hands[event.player] = {"cards": event.cards, "line": line}
+                hands[event.player] = {"cards": event.cards}
         for player, hand in hands.items():
-            warning = running.warning(player, [at for at in lines if at <= hand["line"]])
+            warning = running.warning(player, lines)
             hands[player] = {"cards": hand["cards"], "warning": warning and speaker.say(warning)}
-    own = _policeman(match, phone, speaker) if role == POLICEMAN else _player(match, int(role))
+    own = _policeman(match, phone, speaker) if role == POLICEMAN else _player(match, int(role), phone)
     return {"role": role, "hands": hands} | own

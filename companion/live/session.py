@@ -11,12 +11,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from companion.core import corrections
+from companion.core.deals import Deals
 from companion.core.errors import RefusalError, StaleError, StoreError
 from companion.core.events import Adjust, Deal, Draw, Header, renumbered
 from companion.core.match import Entries, Entry, Match
+from companion.core.now import Phrase
 from companion.core.phases import Move, Phase, moves, phase_of
 from companion.core.store import Store
-from companion.core.verdict import Phrase
 from companion.games.catalog import game_named
 from companion.games.estimator import Estimator, Tracks
 from companion.games.seats import Seats
@@ -65,6 +66,9 @@ class Session:
         """During set-up, whose trial card the camera waits for."""
         self.claims, self.secrecy = Claims(store), Secrecy(store)
         self.regulars, self.guesses = Regulars(store), Guesses(store)
+        self.deals = Deals()
+        self.awarded: tuple[float, str, str] = -math.inf, "", ""
+        """When a round was last given in one tap, on which phone, and the match's version after it."""
         self.problem: RefusalError | None = None
         self.notes: list[corrections.Note] = []
         """What the last correction did besides."""

@@ -6,9 +6,9 @@ from fastapi import APIRouter, Body, Request
 
 from companion.core.errors import RefusalError, StaleError
 from companion.core.events import CardId, Confirm, Hand, Player
-from companion.core.match import FIRST_LINE, Entry
+from companion.core.match import FIRST_LINE, Entry, Match
+from companion.core.now import Phrase
 from companion.core.phases import Phase
-from companion.core.verdict import Phrase
 from companion.live import entering
 from companion.live.passes import Pass
 from companion.live.people import POLICEMAN
@@ -42,7 +42,7 @@ def tell_the_desk(
             raise RefusalError("policeman", 403)
         one = round_in_hand(session.match)
         step = one.desk(lines_of(session.match, one, phone)).get("step", {})
-        if step.get("kind") != kind or player not in (step["player"], *step.get("others", ())):
+        if step.get("kind") != kind or player not in (*step["players"], *step.get("others", ())):
             raise StaleError
         entering.tell(session, Hand(player=player, cards=(card,), drawn=kind == "drew" or None), phone, source="desk")
         session.changed()
@@ -71,13 +71,28 @@ def tap_a_card(session: Table, phone: Phone, card: Annotated[CardId, Body(embed=
 def _passed(session: Session, phone: str, player: int, card: str, source: str) -> None:
     with session.lock:
         role_for(session, phone, player, card)
-        # Until a camera has seen the piles go, a card that is passed is somebody playing with the old one.
-        lingering = source == "camera" and session.phase is Phase.DECIDED and session.match.referee.running
-        if not (lingering and session.camera.status == "watching") and (
-            hand := round_in_hand(session.match).passed(player, card)
-        ):
+        match, one = session.match, round_in_hand(session.match)
+        if (old := match.referee.running) and old is not one:
+            # The round is decided. This may be somebody playing with the card that they were left with.
+            watched = source == "camera" and session.phase is Phase.DECIDED and session.camera.status == "watching"
+            if watched or card in old.known_hands(lines_of(match, old, phone)).get(player, ()):
+                return
+        if hand := one.passed(player, card, lines_of(match, one, phone)):
             entering.tell(session, hand.model_copy(update={"tapped": source == "phone" or None}), phone, True, source)
             session.changed()
+
+
+def _reading(match: Match, phone: str, player: int, was: str, entry_id: str | None) -> tuple[int, Hand]:
+    """The index of that entry, or else of the latest in which this phone showed that card."""
+    running = match.referee.running
+    shown = [line - FIRST_LINE for line in lines_of(match, running, phone)] if running else []
+    entries = [(index, match.entries[index]) for index in ([match.index(entry_id)] if entry_id else shown)]
+    hands = [
+        (i, e.event) for i, e in entries if isinstance(e.event, Hand) and e.phone == phone and was in e.event.cards
+    ]
+    if not hands:
+        raise StaleError
+    return max(hands, key=lambda one: (one[1].player == player, one[0]))
 
 
 @router.put("/hand/card")
@@ -87,27 +102,22 @@ def fix_a_card(
     player: Annotated[Player, Body()],
     was: Annotated[CardId, Body()],
     card: Annotated[CardId, Body()],
+    entry: Annotated[str | None, Body()] = None,
 ) -> None:
     """Put right what this phone's camera read, or what the policeman tapped. The table is told of a player's fix."""
     with session.changing():
         match, role = session.match, role_for(session, phone, player, card)
-        lines = lines_of(match, match.referee.running, phone) if match.referee.running else []
-        hands = [
-            (line, hand) for line in lines if isinstance(hand := match.at_line(line).event, Hand) and was in hand.cards
-        ]
-        if not hands:
-            raise StaleError
-        line, hand = max(hands, key=lambda one: (one[1].player == player, one[0]))
+        index, hand = _reading(match, phone, player, was, entry)
+        if card == was:
+            return
         if hand.source in ("camera", "desk"):
-            match.unseal(match.at_line(line).id)
+            match.unseal(match.entries[index].id)
         cards = [card if place == hand.cards.index(was) else held for place, held in enumerate(hand.cards)]
-        word = {} if role == POLICEMAN else {"tapped": True, "source": "phone"}
+        disputed = hand.disputed or hand.source == "camera" or None
+        word = {} if role == POLICEMAN else {"tapped": True, "source": "phone", "disputed": disputed}
         session.notes = [(Phrase("note.fixed", {"player": player}), None)] if word else []
         entering.correct(
-            session,
-            line - FIRST_LINE,
-            line - FIRST_LINE + 1,
-            Entry(hand.model_copy(update={"cards": tuple(cards), **word}), phone=phone),
+            session, index, index + 1, Entry(hand.model_copy(update={"cards": tuple(cards), **word}), phone=phone)
         )
 
 

@@ -47,7 +47,8 @@ def _story(referee: Referee, language: str, policed: bool) -> list[dict[str, Any
     for index, one in enumerate(referee.rounds):
         result = referee.result(index)
         why = [{"key": phrase.key, "text": speaker.say(phrase)} for phrase in one.explanation(result).why]
-        calls = {c.line: speaker.explain(c) for c in one.calls if c.confirmed and is_public(c, policed) and not gentle}
+        told = [] if gentle else [call for call in one.calls if call.confirmed and is_public(call, one, policed)]
+        calls = {call.line: speaker.explain(call) for call in told}
         about = {"line": max(one.last_line, referee.starts[index]), "winners": result.winners, "points": result.points}
         rounds.append(about | {"why": why, "calls": calls})
     return rounds

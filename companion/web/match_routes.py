@@ -32,7 +32,9 @@ class Told(BaseModel):
 
 def _event(session: Session, phone: str, told: Told) -> Event:
     about = {} if told.about is None else {"line": session.match.index(told.about) + FIRST_LINE}
-    event = typed.event(told.event | about | {"source": "phone"} | ({"unsure": None} if "unsure" in told.event else {}))
+    unsure = {"unsure": None} if "unsure" in told.event else {}
+    marked = {"opens": None} if told.event.get("opens") else {}  # Which cards may open a deal is weighed again.
+    event = typed.event(told.event | about | {"source": "phone"} | unsure | marked)
     if isinstance(event, Hand) or (isinstance(event, Confirm) and event.player is not None):
         raise RefusalError("private")
     entering.leave_to_the_policeman(session, phone, event)
@@ -83,9 +85,9 @@ def rematch(session: Table, match: Annotated[int, Embedded]) -> None:
 
 
 @router.post("/award")
-def award(session: Table, winners: Annotated[Players, Body()], edits: Annotated[str, Body()]) -> None:
-    with session.changing(edits):
-        entering.award(session, winners)
+def award(session: Table, phone: Phone, winners: Annotated[Players, Body()], edits: Annotated[str, Body()]) -> None:
+    with session.changing():
+        entering.award(session, winners, phone, edits)
 
 
 @router.put("/paused")
@@ -110,7 +112,7 @@ def undo(session: Table, phone: Phone, version: Annotated[str, Embedded]) -> Non
         entering.leave_to_the_policeman(
             session, phone, *[e for e in session.match.events if not isinstance(e, Draw)][-1:]
         )
-        session.undo()
+        entering.undo(session)
 
 
 @router.post("/events")
@@ -147,6 +149,12 @@ def remove_event(session: Table, phone: Phone, entry_id: str) -> None:
         index = session.match.index(entry_id)
         entering.leave_to_the_policeman(session, phone, session.match.entries[index].event)
         entering.correct(session, index, index + 1)
+
+
+@router.post("/doubts/{entry_id}")
+def answer_a_doubt(session: Table, entry_id: str, answer: Annotated[str, Embedded]) -> None:
+    with session.changing():
+        entering.answer_a_doubt(session, entry_id, answer)
 
 
 @router.post("/repairs/{repair_id}")

@@ -19,6 +19,7 @@ def timed(name, games, target, **header):
             referee.take(event)
             referee.standing()
             referee.rounds[0].view()
+            referee.rounds[0].now()
             times.append(1000 * (time.perf_counter() - began))
     print(
         f"| {name} | {len(times)} | {np.percentile(times, 99):.1f} ms | {max(times):.0f} ms | {target} ms |", flush=True

@@ -46,6 +46,14 @@ class Phone(TestClient):
     def timeline(self):
         return self.get(f"/api/matches/{self.state()['match']['id']}").json()["timeline"]
 
+    def now(self):
+        return self.match()["round"]["now"]
+
+    def answer(self, answer):
+        [doubt] = [doubt for doubt in self.now()["doubts"] if doubt["pressing"]]
+        assert self.post(f"/api/doubts/{doubt['id']}", json={"answer": answer}).is_success
+        return self.match()
+
     def me(self):
         return self.state()["me"]
 

@@ -61,7 +61,7 @@ def test_a_loser_who_lays_their_card_after_a_hasty_challenge_is_not_called(phone
     ada, _, _ = phones()
     ada.enter(card(0, "baron", target=2))
     challenge(ada, "baron")
-    assert (ada.enter(card(2, "guard"))["round"]["out"], ada.calls()) == ([2], [])
+    assert (ada.enter(card(2, "guard"))["round"]["now"]["out"], ada.calls()) == ([2], [])
 
 
 def test_a_prince_can_be_challenged_after_the_card_that_it_forced(phones):

@@ -7,7 +7,8 @@ import cv2
 import numpy as np
 import pytest
 
-from tests.helpers import card, play, run
+from companion.live.setup import Setup
+from tests.helpers import END, card, play, run
 from tests.live.test_secrets import everything_seen_by
 from vision.capture.photos import jpeg
 from vision.synthetic.passes import a_pass, ceiling
@@ -45,7 +46,7 @@ def test_a_pass_is_answered_alike_for_every_card_and_nothing_of_it_is_kept_or_sh
         session.start(session.setup)
         assert ada.me()["owes"]
         assert show(ada, name) == {"read": True, "again": False}
-        assert (ada.me()["hands"]["0"]["cards"], ada.me()["owes"]) == ([name], False)
+        assert (ada.me()["hands"]["0"]["cards"], ada.me()["owes"]) == ([name], None)
         seen.add(everything_seen_by(bo))
     assert len(seen) == 1
     assert not any(b"\xff\xd8\xff" in path.read_bytes() for path in home.rglob("*") if path.is_file())
@@ -61,8 +62,8 @@ def test_a_back_is_nothing_and_a_doubtful_card_asks_for_another_pass(join, show)
 
 def test_passing_a_card_twice_is_not_a_draw(join, show):
     bo = join().sit(1)
-    for _ in range(2):
-        show(bo, "guard")
+    for _ in range(9):
+        show(bo, "king")
     assert len(bo.timeline()) == 2
 
 
@@ -73,7 +74,7 @@ def test_a_call_on_a_reading_asks_its_owner_first(join, show):
     bo.enter(card(0, "prince"))
     assert (bo.calls(), bo.me()["asked"], bo.match()["round"]["asked"]) == ([], None, [])
     assert bo.enter(card(1, "guard"))["round"]["asked"] == [0]
-    about = ada.me()["asked"]
+    about = ada.me()["asked"]["about"]
     assert bo.tell({"event": "confirm", "player": 0}, about=about).status_code == 400
     bo.post("/api/hand/agree", json={"about": about})
     assert bo.calls() == []
@@ -95,7 +96,7 @@ def test_a_player_who_forgets_is_reminded_and_holds_nobody_up(join, show):
     ada = join().sit(0)
     show(ada, "handmaid")
     ada.enter(card(0, "handmaid"), card(1, "priest"))
-    assert (ada.me()["owes"], ada.calls()) == (True, [])
+    assert (ada.me()["owes"], ada.calls()) == ("new", [])
     assert ada.post("/api/hand/card", json={"card": "king"}).is_success
     assert not ada.me()["owes"]
 
@@ -106,3 +107,86 @@ def test_a_false_king_shows_nobody_the_other_card(join, show):
     bo.enter(play(1, "king", 0))
     show(bo, "prince")
     assert bo.me()["hands"] == {"1": {"cards": ["prince"], "warning": None}}
+
+
+@pytest.fixture
+def pair(session, join):
+    session.start(Setup(players=["Ada", "Bo"]))
+    return join().sit(0), join().sit(1)
+
+
+@pytest.mark.parametrize("again", [["priest"], ["priest", "priest"], []])
+def test_a_card_from_a_king_or_shown_again_is_no_draw(join, show, again):
+    ada, bo = join().sit(0), join().sit(1)
+    for phone, name in ((ada, "priest"), (bo, "baron"), (ada, "king")):
+        show(phone, name)
+    ada.enter(card(0, "king", target=1))
+    for name in (*again, "handmaid"):
+        show(bo, name)
+    match = bo.enter(card(1, "handmaid"), card(2, "guard", target=0, guess="baron"))
+    assert (match["round"]["calls"], bo.me()["asked"], match["round"]["now"]["verdict"]["hit"]) == ([], None, True)
+
+
+@pytest.mark.parametrize(("passes", "hit"), [([], None), (["guard", "spy"], None), (["guard", "spy", "spy"], False)])
+def test_a_guess_gets_a_verdict_after_a_chancellor_only_once_the_kept_card_is_known(session, join, show, passes, hit):
+    session.start(Setup(players=["Ada", "Bo", "Cy"], rules="2019"))
+    show(ada := join().sit(0), "king")
+    show(ada, "chancellor")
+    ada.enter(card(0, "chancellor"))
+    for name in passes:
+        show(ada, name)
+    assert ada.me()["owes"] == {0: "new", 2: "kept", 3: None}[len(passes)]
+    verdict = ada.enter(play(1, "guard", 0, "king"))["round"]["now"]["verdict"]
+    assert (verdict and verdict["hit"]) is hit
+
+
+def keeps_the_countess_and_wins(ada, show):
+    show(ada, "countess")
+    show(ada, "prince")
+    return card(0, "prince", target=1), card(1, "princess")
+
+
+def test_a_winner_who_does_not_answer_waits_for_the_tables_ruling_even_after_the_next_deal(pair, show):
+    ada, bo = pair
+    bo.enter(*keeps_the_countess_and_wins(ada, show))
+    match = bo.enter(END, card(0, "handmaid"), card(1, "priest"))
+    [call] = match["round"]["calls"]
+    assert (match["scores"], call["round"], call["unanswered"], call["holds"]) == ([0, 0], 1, [0], True)
+    assert bo.rule("play-on")["scores"] == [1, 0]
+
+
+@pytest.mark.parametrize(("truly", "scores", "calls"), [("baron", [1, 0], 0), ("countess", [0, 0], 1)])
+def test_a_winner_who_disputes_a_reading_has_to_show_that_card(pair, show, truly, scores, calls):
+    ada, bo = pair
+    bo.enter(*keeps_the_countess_and_wins(ada, show))
+    ada.put("/api/hand/card", json={"player": 0, "was": "countess", "card": "baron"})
+    assert (bo.match()["scores"], bo.match()["questions"][0]["to_show"]) == ([0, 0], [0])
+    assert (bo.enter(card(0, truly, "show"))["scores"], len(bo.calls())) == (scores, calls)
+
+
+def test_an_owner_reaches_the_reading_that_the_call_rests_on(join, show):
+    ada, bo = join().sit(0), join().sit(1)
+    for phone, name in ((ada, "countess"), (bo, "baron"), (ada, "priest")):
+        show(phone, name)
+    bo.enter(card(0, "priest"), card(1, "handmaid"), card(2, "handmaid"))
+    show(ada, "king")
+    bo.enter(card(0, "king"))
+    [reading] = ada.me()["asked"]["readings"]
+    assert reading["card"] == "countess"
+    ada.put("/api/hand/card", json={"player": 0, "was": "countess", "card": "guard", "entry": reading["id"]})
+    assert (ada.me()["asked"], bo.calls()) == (None, [])
+    assert bo.put("/api/hand/card", json={"player": 1, "was": "guard", "card": "king", "entry": reading["id"]}).is_error
+
+
+def test_a_lie_to_the_last_guard_is_not_taken_for_a_new_deal(pair, show):
+    ada, bo = pair
+    show(bo, "king")
+    ada.enter(play(0, "guard", 1, "king"))
+    show(bo, "priest")
+    assert (ada.match()["scores"], ada.now()["doubts"][0]["text"]) == (
+        [0, 0],
+        "Were the cards dealt again after Ada laid the Guard?",
+    )
+    ada.answer("no")
+    bo.post("/api/hand/agree", json={"about": bo.me()["asked"]["about"]})
+    assert ada.calls() == [("guard", [1])]

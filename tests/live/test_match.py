@@ -38,7 +38,7 @@ def test_a_ruling_follows_its_call_when_lines_move(phone):
     phone.tell(play(2, "handmaid"))
     phone.tell({"event": "ruling", "choice": "out"}, about=phone.timeline()[-1]["id"])
     phone.tell({"event": "draw"}, after=phone.timeline()[0]["id"])
-    assert phone.state()["match"]["round"]["out"] == [2]
+    assert phone.state()["match"]["round"]["now"]["out"] == [2]
     phone.delete(f"/api/events/{phone.timeline()[3]['id']}")
     assert [entry["event"]["event"] for entry in phone.timeline()] == ["round", "draw", "card"]
 

@@ -13,7 +13,9 @@ from tests.live.conftest import app_of, phone_at
 def answer(desk, *cards):
     for name in cards:
         step = desk.me()["desk"]["step"]
-        assert desk.post("/api/desk", json={"player": step["player"], "kind": step["kind"], "card": name}).is_success
+        assert desk.post(
+            "/api/desk", json={"player": step["players"][0], "kind": step["kind"], "card": name}
+        ).is_success
     return desk.me()["desk"]
 
 
@@ -27,14 +29,78 @@ def desk(join):
 
 def test_the_desk_follows_swaps_and_asks_only_for_what_it_cannot_know(desk):
     desk.enter(card(0, "king"))
-    assert desk.match()["round"]["aim"] == {"targets": [1, 2], "guess": False, "line": 7}
+    assert desk.match()["round"]["now"]["aim"] == {"targets": [1, 2], "guess": False, "line": 7}
     desk.put(f"/api/events/{desk.timeline()[-1]['id']}", json={"event": card(0, "king", target=1)})
     known = desk.me()["desk"]
     assert known["hands"] == {"0": ["princess"], "1": ["guard"], "2": ["countess"]}
-    assert (known["step"]["kind"], known["step"]["player"]) == ("drew", 1)
+    assert (known["step"]["kind"], known["step"]["players"]) == ("drew", [1])
     assert known["possible"] == ["guard", "priest", "baron", "handmaid", "prince"]
     desk.enter(card(1, "priest"))
-    assert desk.me()["desk"]["step"]["player"] == 2
+    assert desk.me()["desk"]["step"]["players"] == [2]
+
+
+def step(desk):
+    asked = desk.me()["desk"]["step"]
+    return asked["kind"], asked["players"]
+
+
+def aim(phone, **said):
+    entry = phone.match()["recent"][-1]
+    assert phone.put(f"/api/events/{entry['id']}", json={"event": entry["event"] | said}).is_success
+    return phone.match()
+
+
+def test_the_desk_names_the_loser_of_a_baron(join):
+    answer(desk := join().sit("policeman"), "king", "priest", "guard", "baron")
+    desk.enter(card(0, "baron"))
+    assert step(desk) == ("aim", [])
+    aim(desk, target=2)
+    assert (step(desk), join().now()["out"]) == (("lays", [2]), [])
+
+
+def test_the_desk_offers_everybody_whom_a_prince_may_have_chosen(join):
+    answer(desk := join().sit("policeman"), "priest", "king", "guard", "prince")
+    desk.enter(card(0, "prince"))
+    assert step(desk) == ("lays", [0, 1, 2])
+    aim(desk, target=2)
+    assert step(desk) == ("lays", [2])
+    desk.enter(card(2, "guard"))
+    assert step(desk) == ("holds", [2])
+
+
+def test_a_card_that_a_guard_named_is_not_taken_for_a_play(join, phone):
+    answer(desk := join().sit("policeman"), "priest", "king", "guard", "guard")
+    shown = phone.enter(card(0, "guard", target=1, guess="king"), card(1, "king"))["round"]
+    assert (shown["now"]["aim"], shown["now"]["out"], step(desk)) == (None, [1], ("drew", [2]))
+    assert shown["why"] == ["Bo is out: Ada's Guard named the King."]
+
+
+@pytest.mark.parametrize("then", [card(1, "priest"), END])
+def test_a_baron_that_beats_the_last_rival_brings_the_heart(session, join, then):
+    session.start(Setup(players=["Ada", "Bo"]))
+    answer(desk := join().sit("policeman"), "king", "priest", "baron")
+    match = desk.enter(card(0, "baron"), then)
+    assert (match["scores"], match["questions"]) == ([1, 0], [])
+
+
+def test_a_guess_that_got_no_verdict_can_be_put_right(join, phone):
+    join().sit(2).show(2, "baron")
+    phone.enter(play(0, "guard", 1, "king"))
+    phone.undo()
+    match = phone.enter(play(0, "guard", 1, "priest"))
+    assert (match["notes"], match["recent"][-1]["event"]["guess"]) == ([], "priest")
+
+
+def test_no_guess_is_asked_for_once_none_would_be_taken(join, phone):
+    join().sit(1).show(1, "baron")
+    phone.enter(play(0, "guard", 1, "king"))
+    phone.undo()
+    assert phone.enter(card(0, "guard"))["round"]["now"]["aim"] is None
+
+
+def test_a_guard_that_hit_can_be_challenged_without_the_losers_hand(phone):
+    phone.enter(card(0, "guard"), card(1, "king"), {"event": "challenge", "line": 3, "target": 1, "guess": "king"})
+    assert phone.match()["round"]["check"]["outcome"] == "fair"
 
 
 def test_the_policeman_is_warned_first_and_rules_alone(desk, phone):
@@ -54,7 +120,7 @@ def test_the_policeman_is_warned_first_and_rules_alone(desk, phone):
     desk.tell({"event": "confirm"}, about=call["about"])
     assert phone.calls() == [("countess", [2])]
     assert phone.post("/api/undo", json={"version": phone.match()["version"]}).status_code == 403
-    assert desk.rule("out")["round"]["out"] == [2]
+    assert desk.rule("out")["round"]["now"]["out"] == [2]
 
 
 def test_a_slip_at_the_desk_is_fixed_without_the_table_hearing(desk, phone):
@@ -81,16 +147,16 @@ def test_the_desk_of_happy_families_knows_where_cards_went(session, join):
 
 
 def test_a_guard_offers_its_legal_targets_and_other_cards_only_where_hands_are_known(phone):
-    assert phone.enter(card(0, "handmaid"), card(1, "guard"))["round"]["aim"]["targets"] == [2]
-    assert phone.enter(card(2, "handmaid"), card(0, "king"))["round"]["aim"] is None
+    assert phone.enter(card(0, "handmaid"), card(1, "guard"))["round"]["now"]["aim"]["targets"] == [2]
+    assert phone.enter(card(2, "handmaid"), card(0, "king"))["round"]["now"]["aim"] is None
 
 
 @pytest.mark.parametrize(("guess", "hit"), [("princess", True), ("king", False)])
 def test_the_referee_says_whether_a_guess_hit_only_if_it_has_seen_the_card(join, phone, guess, hit):
-    assert phone.enter(play(0, "guard", 1, guess))["round"]["verdict"] is None
+    assert phone.enter(play(0, "guard", 1, guess))["round"]["now"]["verdict"] is None
     phone.undo()
     join().sit(1).show(1, "princess")
-    assert phone.enter(play(0, "guard", 1, guess))["round"]["verdict"]["hit"] is hit
+    assert phone.enter(play(0, "guard", 1, guess))["round"]["now"]["verdict"]["hit"] is hit
 
 
 @pytest.mark.parametrize("way", ["edit", "undo", "delete", "challenge", "next round", "restart"])
@@ -117,7 +183,7 @@ def test_a_second_guess_learns_nothing(session, join, finder, way):
         match = phone.match()
         assert "already answered" in match["notes"][0]
         seen.append(
-            (match["notes"], match["round"]["verdict"], phone.enter(card(1, "handmaid"))["round"]["calls"] == [])
+            (match["notes"], match["round"]["now"]["verdict"], phone.enter(card(1, "handmaid"))["round"]["calls"] == [])
         )
     assert seen[0] == seen[1]
 

@@ -4,7 +4,7 @@ import pytest
 
 from companion.live.session import Session
 from companion.live.setup import Setup
-from tests.helpers import DRAW, END, adjust, ask, card, family, play, won_by_ada
+from tests.helpers import DEAL, DRAW, END, adjust, ask, card, family, play, won_by_ada
 from tests.live.conftest import app_of, phone_at
 
 THREE = ["Ada", "Bo", "Cy"]
@@ -42,11 +42,11 @@ def test_cards_after_a_won_match_are_a_rematch_which_one_tap_undoes(phone, ended
     assert [one["id"] for one in phone.get("/api/matches").json()["matches"]] == [1]
 
 
-@pytest.mark.parametrize("ended", [[], [END]])
+@pytest.mark.parametrize("ended", [[DEAL], [END]])
 def test_happy_families_goes_on_to_another_round(session, phone, ended):
     session.start(Setup(game="happy-families", players=THREE))
-    assert "next_round" in phone.enter(family(0, "fox"), {"event": "pile-empty"}, *ended)["moves"]
-    match = phone.enter(family(1, "fox"))
+    assert "next_round" in phone.enter(family(0, "fox"), {"event": "pile-empty"})["moves"]
+    match = phone.enter(*ended, family(1, "fox"))
     assert (match["round"]["number"], match["round"]["calls"], match["scores"]) == (2, [], [1, 1, 0])
 
 
@@ -68,7 +68,9 @@ def test_an_answer_that_a_correction_outdates_stops_counting_and_says_so(session
     session.start(Setup(players=THREE[:2]))
     phone.enter(card(1, "guard"), card(0, "baron"), card(1, "priest"), END, {"event": "answer", "winners": [1]})
     match = correct(phone, "priest", card(1, "princess", "play"))
-    assert (match["scores"], "no longer counts" in match["notes"][0]) == ([1, 0], True)
+    assert (match["scores"], "no longer counts" in match["notes"][0]) == ([0, 0], True)
+    assert phone.answer("no")["scores"] == [1, 0]
+    phone.undo()
     assert phone.undo()["scores"] == [0, 1]
 
 

@@ -192,7 +192,7 @@ def with_hole_cards(table, phones, court, game):
     def show(player, card):
         page, before = phones[player], len(table.session.match.entries)
         page.evaluate("(frames) => show(frames)", [packed(one) for one in a_pass(rng, ABOVE, court.pictures[card][0])])
-        expect(page.locator(".hole.read, .hole.asked")).to_be_visible()
+        expect(page.locator(".hole.read")).to_be_visible()
         assert card not in page.locator(".hole").inner_html()
         assert len(table.session.match.entries) > before or not table.session.match.referee.running.cards
 
@@ -207,7 +207,7 @@ def test_with_hole_cards_the_only_taps_are_guesses_and_targets_that_matter(table
     assert 0 < with_hole_cards(table, phones, court, game) <= most
     for page in phones:
         expect(page.locator(".won")).to_be_visible()
-        expect(page.locator(".call, .doubt, .question, .check, .aim, .asked, .owes")).to_have_count(0)
+        expect(page.locator(".call, .doubt, .question, .check, .aim, .hole.new")).to_have_count(0)
     look(phones[0], "hole-card")
 
 
@@ -217,7 +217,8 @@ def test_with_hole_cards_a_cheat_is_put_to_its_player_and_then_called(table, pho
     with_hole_cards(table, phones, court, game)
     other = phones[game.culprit - 1]
     expect(other.locator(".call, .doubt")).to_have_count(0)
-    tap(phones[game.culprit], "It was read right")
+    tap(phones[game.culprit], "See what was read")
+    tap(phones[game.culprit], "They were read right")
     expect(other.locator(".call, .doubt")).to_be_visible()
     if other.locator(".doubt").count():  # The table camera's cards are confirmed too, unless a tap has named them.
         tap(other, "Yes")

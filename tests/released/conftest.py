@@ -30,9 +30,10 @@ def client_of(*arguments, **settings):
 
 
 def holds(new, old):
-    """Whether `new` says all that `old` did. Fields may be added."""
+    """Whether `new` says all that `old` did. Fields and evidence may be added."""
     if isinstance(old, dict):
-        return all(key in new and holds(new[key], value) for key, value in old.items())
+        shown = set(old.get("evidence", ())) <= set(new.get("evidence", ()))
+        return shown and all(key in new and holds(new[key], value) for key, value in old.items() if key != "evidence")
     if isinstance(old, list):
         return len(new) == len(old) and all(map(holds, new, old))
     return new == old

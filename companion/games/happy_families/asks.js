@@ -20,7 +20,7 @@ export function askForm(scene, ask, save, redraw) {
   const { round, recent, seated, players } = scene.match;
   const asks = recent.map(({ event }) => event).filter(({ event }) => event === "ask");
   const begun = asks.filter(({ player }) => player === ask.player).map(({ card = "" }) => familyOf(card));
-  const open = scene.cards.filter((card) => round.over || !(familyOf(card) in round.down));
+  const open = scene.cards.filter((card) => round.now.over || !(familyOf(card) in round.down));
   const likely = [...open].sort((a, b) => begun.lastIndexOf(familyOf(b)) - begun.lastIndexOf(familyOf(a)));
   /** @param {string | undefined} card */
   const pick = (card) => ((ask.card = card), redraw());
@@ -28,7 +28,7 @@ export function askForm(scene, ask, save, redraw) {
     playerChips(scene, t("family.asker"), ask.player, (player) => ((ask.player = player), redraw())),
     ask.card
       ? h(".stack", { "data-id": "answer" }, button([cardPicture(scene, ask.card, ""), cardName(ask.card)], () => pick(undefined)),
-          seated.filter((player) => player !== ask.player).map((target) =>
+          (round.now.over ? seated : /** @type {number[]} */ (round.now.may_be_asked)).filter((player) => player !== ask.player).map((target) =>
             h(".row.tight", {}, token(scene, target), h("b.grow", {}, players[target]), answers(scene, ask, target, save))))
       : cardGrid(scene, likely, () => false, pick),
   ];
@@ -37,7 +37,7 @@ export function askForm(scene, ask, save, redraw) {
 /** Whoever has just been given a card mostly asks the same player for its kin, which is then one tap. @param {Scene} scene */
 function run(scene) {
   const { recent, round, players } = scene.match, last = recent[recent.length - 1]?.event;
-  if (last?.event !== "ask" || !last.given || last.target == null || round.over) return null;
+  if (last?.event !== "ask" || !last.given || last.target == null || round.now.over) return null;
   const holders = new Map(recent.filter(({ event }) => event.given).map(({ event }) => [event.card, event.player]));
   const wanted = scene.cards.filter((card) => familyOf(card) === familyOf(last.card ?? "") && holders.get(card) !== last.player);
   const { player, target } = last;
@@ -51,6 +51,6 @@ let pad = { version: "", ask: /** @type {Play} */ ({ event: "ask" }) };
 /** @param {Scene} scene */
 export function askPad(scene) {
   const { version, round, seated } = scene.match;
-  if (pad.version !== version) pad = { version, ask: { event: "ask", player: round.turn ?? seated[0] } };
+  if (pad.version !== version) pad = { version, ask: { event: "ask", player: round.now.next[0]?.player ?? seated[0] } };
   return h(".panel.stack", { "data-id": "asks" }, !pad.ask.card && run(scene), askForm(scene, pad.ask, tell, app.render));
 }

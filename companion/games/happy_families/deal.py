@@ -6,10 +6,13 @@ places. "Holds some card of that family" is the one fact of another shape, and i
 """
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from typing import NamedTuple
 
 _PATIENCE = 3000
 """Tries before giving up. The benefit of that doubt goes to the players."""
+MOST_WORK = 1_000_000
+"""Looks at a card or a fact in a round, after which they get the benefit of every doubt."""
 
 
 class Blame(NamedTuple):
@@ -26,6 +29,13 @@ class Fact(NamedTuple):
     cards: tuple[int, ...]
     places: int
     blame: Blame | None = None
+    lines: tuple[int, ...] = ()
+    """The events that it comes from."""
+
+
+@dataclass
+class Budget:
+    work: int
 
 
 def _bits(places: int) -> Iterator[int]:
@@ -35,17 +45,21 @@ def _bits(places: int) -> Iterator[int]:
 
 
 class Shuffles:
-    def __init__(self, cards: int, places: int) -> None:
+    def __init__(self, cards: int, places: int, budget: Budget) -> None:
         self.facts: list[Fact] = []
+        self._budget = budget
         self._anywhere = (1 << places) - 1
         self._fit = [1 << card for card in range(cards)]
         self._tries = 0
 
-    def possible(self, doubted: Callable[[Blame], bool] | None = None) -> bool:
+    def possible(self, doubted: Callable[[Fact], bool] | None = None) -> bool:
         """Whether some shuffle fits every fact that is not doubted."""
+        self._budget.work -= len(self.facts)
+        if self._budget.work < 0:
+            return True
         allowed, choices = [self._anywhere] * len(self._fit), []
         for fact in self.facts:
-            if fact.blame and doubted and doubted(fact.blame):
+            if doubted and doubted(fact):
                 continue
             if len(fact.cards) == 1:
                 allowed[fact.cards[0]] &= fact.places
@@ -54,13 +68,18 @@ class Shuffles:
         self._tries = 0
         fit = self._search(allowed, choices, self._fit, {})
         self._fit = fit or self._fit
-        return fit is not None or self._tries > _PATIENCE
+        return fit is not None or self._has_given_up
+
+    @property
+    def _has_given_up(self) -> bool:
+        return self._tries > _PATIENCE or self._budget.work < 0
 
     def _search(
         self, allowed: list[int], choices: list[Fact], near: list[int], troubles: dict[Fact, int]
     ) -> list[int] | None:
         self._tries += 1
-        fit = _match(allowed, near) if self._tries <= _PATIENCE else None
+        self._budget.work -= len(allowed) + len(choices)
+        fit = None if self._has_given_up else _match(allowed, near)
         if fit is None:
             return None
         unmet = [fact for fact in choices if not any(fit[card] & fact.places for card in fact.cards)]

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from companion.core.events import Ask, End, Event, Family, Gap, PileEmpty
 from companion.core.match import FIRST_LINE, Entry, Match
+from companion.core.now import Phrase
 from companion.core.phases import phase_of
-from companion.core.verdict import Phrase
 from companion.games.estimator import Estimator, Proposal
 from companion.games.happy_families.clearing import Clearing
 from companion.games.happy_families.layouts import Layout, Verdict, layouts
@@ -15,8 +15,8 @@ from companion.games.happy_families.round import FamilyRound
 from companion.games.seats import Seats
 from companion.games.sightings import Sight, Sightings
 
-_ASKS_STALE = 90.0
-"""Seconds."""
+_LAST_FAMILY = 12.0
+"""Seconds after the pile has gone in which a family that its last card completed goes down."""
 _ALL_READ, _STILL_SORTING = 1.0, 3.0
 """Seconds for which cards that are no whole family must lie unchanged: if they came at once, and if one by one."""
 _DRAW_PILE = 0.5
@@ -134,6 +134,11 @@ class FamilyEstimator(Estimator):
             return Proposal(len(match.entries) - 1, len(match.entries))
         if clearing.pile_has_gone and not self._pile_left and not running.pile_is_empty:
             return Proposal.adding(match, self.seen(PileEmpty()))
+        waited = self.t - (last.t or 0) > _LAST_FAMILY and not self.hint
+        if isinstance(last, PileEmpty) and last.source == "camera" and waited and running.results_to_come():
+            return Proposal(
+                len(match.entries) - 1, len(match.entries), (Entry(last.model_copy(update={"settled": True})),)
+            )
         return None
 
     def _has_ended(self, running: FamilyRound) -> bool:
@@ -157,8 +162,7 @@ class FamilyEstimator(Estimator):
 
     def _asks_went_untold(self, match: Match) -> bool:
         # One draw may be seen before its ask is entered.
-        told_at = max((event.t or 0 for event in self._played() if isinstance(event, Ask)), default=-math.inf)
-        return self._untold_draws(match) > 1 or self.t - told_at > _ASKS_STALE
+        return self._untold_draws(match) > 1 or not any(isinstance(event, Ask) for event in self._played())
 
     def told(self, match: Match, entry: Entry) -> Proposal:
         event, self._round = entry.event, _round(match)

@@ -1,8 +1,8 @@
 """What the told asks say about the hidden hands, and whose word is false when they cannot all be true."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
-from companion.games.happy_families.deal import Blame, Fact, Shuffles
+from companion.games.happy_families.deal import Blame, Budget, Fact, Shuffles
 
 HAND_SIZE = 7
 _TABLE = -1
@@ -10,17 +10,20 @@ _FALSE = (), 0
 
 
 class Hands:
-    """Cards are numbered family by family. With `dealt` false, nothing is known of how many anybody holds."""
+    """Cards are numbered family by family. With no `deal`, nothing is known of how many anybody holds."""
 
-    def __init__(self, seated: Sequence[int], families: int, members: int, dealt: bool, deal: int = HAND_SIZE) -> None:
-        self._members, self._cards, self.counted = members, families * members, dealt
+    def __init__(self, seated: Sequence[int], families: int, members: int, deal: int | None, budget: Budget) -> None:
+        self._members, self._cards, self.counted = members, families * members, deal is not None
+        self.line = 0
+        """That of the event being taken in."""
         # With no count to go by, every hand and the pile each have room for the whole deck.
-        size = min(deal, self._cards // len(seated)) if dealt else self._cards
+        size = min(deal, self._cards // len(seated)) if deal else self._cards
         self._places = {player: (1 << size) - 1 << size * seat for seat, player in enumerate(seated)}
         self._next = size * len(seated)
-        self._end = self._cards if dealt else self._next + 3 * self._cards
-        self._shuffles = Shuffles(self._cards, self._end)
+        self._end = self._cards if deal else self._next + 3 * self._cards
+        self._shuffles = Shuffles(self._cards, self._end, budget)
         self._seen_with: dict[int, int] = {}
+        self._seen_at: dict[int, int] = {}
         self.sizes = dict.fromkeys(seated, size)
 
     @property
@@ -44,8 +47,13 @@ class Hands:
         self.sizes[player] += 1
         return place
 
-    def _note(self, cards: tuple[int, ...], places: int, blame: Blame | None) -> None:
-        self._shuffles.facts.append(Fact(cards, places, blame))
+    def _note(self, cards: tuple[int, ...], places: int, blame: Blame | None, seen: Sequence[int] = ()) -> None:
+        """It also rests on where the `seen` cards are known to be."""
+        lines = (self.line, *(self._seen_at[card] for card in seen if card in self._seen_at))
+        self._shuffles.facts.append(Fact(cards, places, blame, lines))
+
+    def _see(self, card: int, player: int) -> None:
+        self._seen_with[card], self._seen_at[card] = player, self.line
 
     def family(self, card: int) -> range:
         first = card - card % self._members
@@ -55,28 +63,28 @@ class Hands:
         if card not in self._seen_with:
             self._note((card,), self._places[player] if truly else ~self._places[player], blame)
         elif (self._seen_with[card] == player) != truly:
-            self._note(*_FALSE, blame)
+            self._note(*_FALSE, blame, [card])
 
     def asks_for(self, player: int, card: int, blame: Blame) -> None:
         self.holds(player, card, False, blame)
         # Holding only the card itself is one breach with the asking, not a second.
         kin = [other for other in self.family(card) if other != card]
         if not any(self._seen_with.get(other) == player for other in kin):
-            self._note(tuple(other for other in kin if other not in self._seen_with), self._places[player], blame)
+            self._note(tuple(other for other in kin if other not in self._seen_with), self._places[player], blame, kin)
 
     def hands_over(self, giver: int, taker: int, card: int) -> None:
         self.holds(giver, card, True, None)
-        self._seen_with[card] = taker
+        self._see(card, taker)
         self.sizes[giver] -= 1
         self.sizes[taker] += 1
 
     def drew(self, player: int, place: int, card: int, lucky: bool, blame: Blame) -> None:
         if card in self._seen_with:
             if lucky:
-                self._note(*_FALSE, None)
+                self._note(*_FALSE, None, [card])
         elif lucky:
             self._note((card,), place, None)
-            self._seen_with[card] = player
+            self._see(card, player)
         elif place.bit_count() == 1:
             self._note((card,), ~place, blame)
 
@@ -87,7 +95,8 @@ class Hands:
 
     def put_down(self, player: int, card: int) -> None:
         """The family of `card` leaves play."""
-        self._seen_with |= dict.fromkeys(self.family(card), _TABLE)
+        for member in self.family(card):
+            self._see(member, _TABLE)
         self.sizes[player] -= self._members
 
     def explanations(self) -> list[Blame] | None:
@@ -96,25 +105,35 @@ class Hands:
             return []
         blames = list(dict.fromkeys(fact.blame for fact in self._shuffles.facts if fact.blame))
         # Most players are cleared at a stroke: doubting all that they said does not help.
-        suspects = {
-            (rule, player)
-            for rule, player in {blame[:2] for blame in blames}
-            if self._shuffles.possible(lambda b, kind=(rule, player): b[:2] == kind)  # type: ignore[misc]
-        }
-        blames = [blame for blame in blames if blame[:2] in suspects]
-        single = [blame for blame in blames if self._shuffles.possible(blame.__eq__)]
-        return single or self._repeated(blames) or None
+        words = [[blame for blame in blames if blame[:2] == kind] for kind in dict.fromkeys(b[:2] for b in blames)]
+        suspects = [said for said in words if self._possible_without(set(said))]
+        single = [blame for said in suspects for blame in said if self._possible_without({blame})]
+        return single or [blame for said in suspects for blame in self._repeated(said)] or None
 
-    def _repeated(self, blames: list[Blame]) -> list[Blame]:
-        """For each suspect, a set of their words of which none can be spared: the same lie told again and again."""
-        needed: list[Blame] = []
-        for kind in {blame[:2] for blame in blames}:
-            doubted = {blame for blame in blames if blame[:2] == kind}
-            for blame in sorted(doubted):
-                if self._shuffles.possible((doubted - {blame}).__contains__):
-                    doubted.remove(blame)
-            needed += doubted
-        return needed
+    def _possible_without(self, blames: Collection[Blame]) -> bool:
+        return self._shuffles.possible(lambda fact: fact.blame in blames)
+
+    def _repeated(self, said: list[Blame]) -> set[Blame]:
+        """A set of one suspect's words of which none can be spared: the same lie told again and again."""
+        doubted = set(said)
+        for blame in sorted(said):
+            if self._possible_without(doubted - {blame}):
+                doubted.remove(blame)
+        return doubted
+
+    def proof(self) -> set[int]:
+        """The lines of events that cannot all be true, none of which can be spared."""
+        spared = set[int]()
+
+        def spare(lines: list[int]) -> None:
+            if not self._shuffles.possible(lambda fact: fact.lines[0] in spared or fact.lines[0] in lines):
+                spared.update(lines)
+            elif len(lines) > 1:
+                spare(lines[len(lines) // 2 :])
+                spare(lines[: len(lines) // 2])
+
+        spare(sorted({fact.lines[0] for fact in self._shuffles.facts}))
+        return {line for fact in self._shuffles.facts if fact.lines[0] not in spared for line in fact.lines}
 
     def forgive(self, blames: Sequence[Blame]) -> None:
         """Stop relying on these words, so that one lie is called once."""

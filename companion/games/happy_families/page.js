@@ -6,7 +6,7 @@ import { handsOf } from "../policeman.js";
 import { cardName, familyName, t } from "../words.js";
 import { askForm, askPad, familyOf } from "./asks.js";
 
-/** @import { Child, Entry, Hands, Play, Scene, Setup } from "../types.js" */
+/** @import { Child, Entry, Hands, Now, Play, Scene, Setup } from "../types.js" */
 
 const MEMBERS = ["grandfather", "grandmother", "father", "mother", "son", "daughter"];
 /** @type {(scene: Scene) => string[]} */
@@ -33,20 +33,25 @@ export const levels = ["table", "spot"];
 
 /** @type {(scene: Scene, kind?: string) => Play} */
 export function blank(scene, kind = "ask") {
-  const player = scene.match.round?.turn ?? scene.match.seated[0];
+  const player = scene.match.round?.now.next[0]?.player ?? scene.match.seated[0];
   return ["ask", "family"].includes(kind) ? { event: kind, player } : { event: kind };
 }
 
 /** @type {(points: number) => Child} */
 export const score = (points) => (points > 5 ? `★ ${points}` : points ? Array.from({ length: points }, () => h("span.star", {}, "★")) : "☆");
-export const spoken = ["family"], cheered = "family", states = () => [];
+export const spoken = ["family"], cheered = "family";
+/** After a miss that nobody has called lucky or not, the turn is one of two players'. @type {(now: Now, who: number) => unknown[]} */
+export const states = (now, who) => [now.lucky !== null && now.turn === null && now.next.some(({ player }) => player === who) && "maybe_turn"];
 export const recap = { colours: { paper: "#eef8fd", band: "#14618f", ink: "#22303c" }, mark: (/** @type {number} */ points) => `★${points}`, moments: [] };
 
 /** @param {Scene} scene */
 export function guide({ match: { round, players, options } }) {
-  if (!round.started || round.over) return [t("guide.family.deal", { count: round.dealt }), t("guide.anybody")];
-  return [round.turn === null ? t("guide.family.ask") : t("guide.family.turn", { player: players[round.turn] }),
-    t(`guide.family.${options?.next ?? "left"}`), round.pile !== null && t("guide.pile", { count: round.pile })];
+  const { turn, lucky, next, pile, over, doubts } = round.now, asker = turn ?? (lucky === null ? null : next[0]?.player) ?? null;
+  if (over && !round.winners && doubts.length) return [t("family.pile_empty")];
+  if (!round.started || over) return [t("guide.family.deal", { count: round.dealt }), t("guide.anybody")];
+  return [turn === null && lucky !== null && t("guide.family.lucky", { player: players[lucky] }),
+    asker === null ? t("guide.family.ask") : t("guide.family.turn", { player: players[asker] }),
+    t(`guide.family.${options?.next ?? "left"}`), pile !== null && t("guide.pile", { count: pile })];
 }
 
 /** @type {(scene: Scene, player: number, edit?: (entry: Entry) => unknown) => Child} */
@@ -82,7 +87,7 @@ export function table(scene) {
     unchecked.map(([family, laid]) =>
       h(".panel.notice.row.tight", {}, portrait(scene, family), h("p.grow", {}, "⇔ ", t("family.unchecked", { player: players[laid.player] })))),
     scene.match.recent?.slice(-2)[0]?.event.event === "gap" && h("p.panel.notice", {}, t("family.gap")),
-    round?.provisional && h("p.panel", {}, t(round.winners ? "family.provisional" : "family.pile_empty")),
+    round?.provisional && !round.now.doubts.some((doubt) => doubt.pressing) && h("p.panel", {}, t(round.winners ? "family.provisional" : "family.pile_empty")),
     scene.match.version && preference("asks") && !app.state.me.desk && askPad(scene),
     h(".panel.cards.families", {}, families(scene).map(tile)),
   ];

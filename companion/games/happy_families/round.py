@@ -6,12 +6,16 @@ from typing import Any
 
 from companion.core.errors import IllegalEventError, RefusalError
 from companion.core.events import Answer, Ask, Challenge, Event, Family, Gap, Hand, Header, PileEmpty, Ruling
-from companion.core.verdict import Call, Explanation, Phrase, Result, Round
-from companion.games.happy_families.deal import Blame
+from companion.core.now import Doubt, Now, Phrase, Step
+from companion.core.verdict import Call, Ending, Explanation, Result, Round, Strain
+from companion.games.happy_families.deal import MOST_WORK, Blame, Budget
 from companion.games.happy_families.hands import HAND_SIZE, Hands
 from companion.games.happy_families.turns import Turns
 
 _RULE_ORDER = ("turn", "family", "ask", "denial")
+_WORK_TO_FOLLOW, _WORK_PER_EVENT = 100, 2000
+_A_ROUND = 60.0
+"""Seconds after the pile ran out in which no new round can have got as far as a family."""
 
 
 def family_of(card: str) -> str:
@@ -19,24 +23,36 @@ def family_of(card: str) -> str:
 
 
 class FamilyRound(Round):
-    def __init__(self, header: Header, seated: Sequence[int], last_winners: Sequence[int]) -> None:
+    def __init__(self, header: Header, seated: Sequence[int], last_winners: Sequence[int], work: float) -> None:
         super().__init__(header, seated, last_winners)
         self.families, self.members = header.families or 7, header.members or 6
         self._names: dict[str, list[str]] = {}
+        self._budget = Budget(int(min(work, MOST_WORK)))
         self.follow_again()
+
+    @property
+    def work_for_the_next(self) -> int:
+        return max(0, self._budget.work) + _WORK_PER_EVENT * self.length
 
     def follow_again(self) -> None:
         self.down: dict[str, tuple[int, Family]] = {}
-        self._hands = Hands(self.seated, self.families, self.members, True, self.header.option("deal", HAND_SIZE))
+        self._hands = self._new_hands(self.header.option("deal", HAND_SIZE))
         self._dealt = min(self._hands.sizes.values())
         self._turns = Turns(self.seated, self._hands.sizes, self._hands.pile, self.header.option("next") == "asked")
         self._to_the_last = self.header.rules == "last-family" or self._hands.pile == 0
         self._told = self._played_on = False
         self._missed: tuple[int, Ask, int] | None = None
+        self._last_draw: tuple[int, Event] | None = None
+        """The event that emptied the pile, until it is known whether that card completed a family."""
+        self._emptied_at = 0.0
+        self._last_ask: tuple[int, Ask] | None = None
         calls, reminders = list(self.calls), list(self.reminders)
         for line, event in self.played:
             self.follow(line, event)
         self.calls, self.reminders = calls, reminders
+
+    def _new_hands(self, deal: int | None) -> Hands:
+        return Hands(self.seated, self.families, self.members, deal, self._budget)
 
     def _family_number(self, family: str) -> int:
         if family not in self._names and len(self._names) == self.families:
@@ -53,8 +69,23 @@ class FamilyRound(Round):
         return first + names.index(card)
 
     def follow(self, line: int, event: Event) -> None:
+        self._hands.line, had_a_pile = line, not self.pile_is_empty
+        calls = len(self.calls)
+        self._budget.work -= _WORK_TO_FOLLOW
+        self._follow(line, event)
+        if self._budget.work < 0:
+            del self.calls[calls:]
+        if isinstance(event, Ask | Family) or (isinstance(event, PileEmpty) and event.settled):
+            self._last_draw = None
+            self._played_on |= getattr(event, "opens", None) is False
+        if had_a_pile and self.pile_is_empty:
+            self._emptied_at = event.t or 0
+            self._last_draw = None if isinstance(event, PileEmpty) and event.settled else (line, event)
+
+    def _follow(self, line: int, event: Event) -> None:
         if isinstance(event, Ask):
             self._ask(line, event)
+            self._last_ask = line, event
         elif isinstance(event, Family):
             self._lay(line, event)
         elif isinstance(event, Hand):
@@ -73,9 +104,11 @@ class FamilyRound(Round):
         self._forget_hands()
 
     def _forget_hands(self) -> None:
-        self._hands, self._missed = Hands(self.seated, self.families, self.members, dealt=False), None
-        for family, (_, laid) in self.down.items():
+        self._hands, self._missed, line = self._new_hands(None), None, self._hands.line
+        for family, (at, laid) in self.down.items():
+            self._hands.line = at
             self._hands.put_down(laid.player, self._family_number(family))
+        self._hands.line = line
 
     def _ask(self, line: int, ask: Ask) -> None:
         card, hands = self._number(ask.card), self._hands
@@ -90,7 +123,7 @@ class FamilyRound(Round):
                 hands = self._hands
         self._missed = None
         if not self._turns.may_ask(ask.player):
-            earlier = [at for at, event in self.played if at < line and isinstance(event, Ask)][-1:]
+            earlier = self._last_ask[:1] if self._last_ask else ()
             reason = Phrase("call.turn.ask", {"player": ask.player})
             self.calls.append(Call("turn", [ask.player], line, [reason], [*earlier, line], line, self._doubt()))
         pile_ran_out = self._turns.pile == 0
@@ -140,8 +173,7 @@ class FamilyRound(Round):
         self.calls.append(Call("family", [laid.player], line, [reason], evidence, line, doubt))
 
     def _remind_if_late(self, line: int, laid: Family) -> None:
-        asks = [event for at, event in self.played if at < line and isinstance(event, Ask)]
-        if self._turns.counted and asks and asks[-1].player != laid.player:
+        if self._turns.counted and self._last_ask and self._last_ask[1].player != laid.player:
             self.reminders.append((line, Phrase("reminder.late", {"player": laid.player})))
 
     def _show(self, line: int, hand: Hand) -> None:
@@ -167,7 +199,7 @@ class FamilyRound(Round):
         if insisted or not self._told or self.is_whole(hand):
             return
         # Part of a hand is enough if it shows a lie of its own player's.
-        trial = FamilyRound(self.header, self.seated, ())
+        trial = FamilyRound(self.header, self.seated, (), MOST_WORK)
         for line, event in (*self.played, (self.last_line + 1, hand)):
             if not isinstance(event, Hand) or event.player == hand.player:
                 trial.played.append((line, event))
@@ -178,15 +210,35 @@ class FamilyRound(Round):
     def holding(self) -> set[int]:
         return set(self.seated) - self._turns.out
 
-    def next_deal(self, event: Event) -> list[int] | None:
+    @property
+    def is_settled(self) -> bool:
+        return len(self.down) == self.families
+
+    @property
+    def may_have_ended(self) -> bool:
+        return self.could_be_over() or self.answer is not None
+
+    def ending(self, before: Event | None = None) -> Ending | None:
+        soon = isinstance(before, Family | PileEmpty) and (before.t or 0) - self._emptied_at < _A_ROUND
+        return Ending() if self.is_settled or (self.result().winners is not None and not soon) else None
+
+    def strain(self, event: Event) -> int | None:
         cards = (event.card,) if isinstance(event, Ask) else event.cards if isinstance(event, Hand) else ()
         families = [event.family] if isinstance(event, Family) else map(family_of, cards)
-        return [] if any(family in self.down for family in families) else None
+        return Strain.BREACH if any(family in self.down for family in families) else None
+
+    def check_repeat(self, event: Event) -> None:
+        if not (isinstance(event, Family) and event.family in self.down and self.ending()):
+            return
+        # With all of them down, the next family is the next round's, unless it is the very last one again.
+        last = next(reversed(self.down.values()))[1]
+        if not self.is_settled or (last.player, last.family) == (event.player, event.family):
+            raise RefusalError("family_down")
 
     def _judge(self, line: int) -> str | None:
         """Make the call that the facts now prove, if any, and return its rule."""
         blames = self._hands.explanations()
-        if blames == []:
+        if blames == [] or self._budget.work < 0:
             return None
         if blames is None or not self._told:
             self._forget_hands()  # No lie explains it, so something went untold.
@@ -195,6 +247,7 @@ class FamilyRound(Round):
         spoken = [blame for blame in blames if blame.rule in ("ask", "denial")]
         blames = spoken + [blame for blame in blames if blame.rule == "claim"] if spoken else blames
         blames = [blame for blame in blames if blame.rule != "family" or blame.line == line] or blames
+        proof = self._hands.proof()
         self._hands.forgive(blames)
         ranked = sorted(blames, key=lambda b: ((*_RULE_ORDER, "claim").index(b.rule), -b.line))
         first_of: dict[int, Blame] = {}
@@ -203,8 +256,12 @@ class FamilyRound(Round):
         events = dict(self.played)
         reasons = [self._reason(blame, events[blame.line]) for blame in first_of.values()]
         rule = ranked[0].rule if ranked[0].rule in _RULE_ORDER else "denial"
-        evidence = sorted({line, *(blame.line for blame in first_of.values())})
-        self.calls.append(Call(rule, sorted(first_of), line, reasons, evidence, line, self._doubt()))
+        evidence = sorted(
+            {line, *(blame.line for blame in first_of.values()), *(proof if self._budget.work > 0 else ())}
+        )
+        # Of the words that may be the lie, the latest: no more is taken back than must be.
+        fault = max(blame.line for blame in first_of.values())
+        self.calls.append(Call(rule, sorted(first_of), line, reasons, evidence, line, self._doubt(), fault))
         return rule
 
     @staticmethod
@@ -229,27 +286,36 @@ class FamilyRound(Round):
     def tally(self) -> list[int]:
         return [sum(laid.player == p for _, laid in self.down.values()) for p in range(len(self.header.players))]
 
+    @property
+    def scores_as_it_goes(self) -> bool:
+        return not (self.header.option("score") == "rounds" or self.header.option("score_only"))
+
     def result(self) -> Result:
-        tally = self.tally()
+        return self._result(self.tally(), self.families - len(self.down))
+
+    def results_to_come(self) -> list[Result]:
+        if not self._last_draw or self._to_the_last or self.end or self.answer or len(self.down) == self.families:
+            return []
+        drawn, tally, left = self._last_draw[1], self.tally(), self.families - len(self.down) - 1
+        may_lay = isinstance(drawn, Ask) and self._turns.holds_at_least(drawn.player, self.members)
+        players = [drawn.player] * may_lay if isinstance(drawn, Ask) else self.holding()
+        return [self._result([count + (p == player) for p, count in enumerate(tally)], left) for player in players]
+
+    def _result(self, tally: list[int], left: int) -> Result:
         if self.end and self.end.abandoned:
             return Result([], tally=tally)
         counts = {player: tally[player] for player in self.seated if player not in self._turns.out}
-        best, left = max(counts.values(), default=0), self.families - len(self.down)
+        best = max(counts.values(), default=0)
         winners: list[int] | None = [player for player, count in counts.items() if count == best > 0]
         in_reach = [player for player, count in counts.items() if count + left >= best]
         choices: list[Answer] = []
         if self.answer:
             winners = sorted(set(self.answer.winners))
-        elif left and self.end and self._to_the_last and len(in_reach) > 1:
+        elif left and self.end and (self._to_the_last or self.header.option("score_only")) and len(in_reach) > 1:
             winners, choices = None, [Answer(winners=(player,)) for player in in_reach]
         elif left and not self.end and (self._to_the_last or not self.pile_is_empty or self._played_on):
             winners = None
-        points = (
-            dict.fromkeys(winners or (), 1)
-            if self.header.option("score") == "rounds" or self.header.option("score_only")
-            else counts
-        )
-        return Result(winners, points, choices, tally)
+        return Result(winners, counts if self.scores_as_it_goes else dict.fromkeys(winners or (), 1), choices, tally)
 
     def explanation(self, result: Result) -> Explanation:
         winners, tally = result.winners or [], self.tally()
@@ -275,12 +341,26 @@ class FamilyRound(Round):
     def could_be_over(self) -> bool:
         return len(self.down) == self.families or (self.pile_is_empty and not self._to_the_last)
 
+    def now(self, lines: Collection[int] = ()) -> Now:
+        over, doubts = bool(self.end) or self.result().winners is not None, []
+        known = self._told and not self.in_doubt
+        askers = self._turns.next() if known else [player for player in self.seated if player in self.holding()]
+        if self._last_draw and self.results_to_come():
+            line, drawn = self._last_draw
+            settled = PileEmpty(t=drawn.t, source="phone", settled=True)
+            events = (drawn, settled) if isinstance(drawn, Ask) else (drawn.model_copy(update={"settled": True}),)
+            doubts.append(Doubt(line, Phrase("doubt.last_card"), {"no": events}, pressing=False))
+        more = {
+            "over": over and not self.in_doubt,
+            "pile": self._turns.pile if known else None,
+            "may_be_asked": sorted(self.holding()),
+            "lucky": self._turns.unsure if known else None,
+        }
+        expected = [] if more["over"] else [Step(player, "ask") for player in askers]
+        return Now(sorted(self._turns.out), (), expected, doubts, more)
+
     def view(self) -> dict[str, Any]:
-        asks = [line for line, event in self.played if isinstance(event, Ask)]
-        turn = self._turns.next() if self._told and not self.end else None
         return {
-            "turn": turn,
-            "out": sorted(self._turns.out),
             "down": {
                 family: {
                     "player": laid.player,
@@ -291,9 +371,8 @@ class FamilyRound(Round):
                 for family, (line, laid) in self.down.items()
             },
             "dealt": self._dealt,
-            "pile": self._turns.pile if self._told else None,
             "pile_empty": self.pile_is_empty,
             "provisional": self.pile_is_empty and not self.end and len(self.down) < self.families,
-            "challengeable": asks[-1:],
+            "challengeable": self._last_ask[:1] if self._last_ask else [],
             "to_show": [],
         }

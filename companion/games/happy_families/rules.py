@@ -1,5 +1,6 @@
 """Happy Families behind the interface that all games share."""
 
+import math
 from collections.abc import Sequence
 
 from companion.core.errors import IllegalEventError
@@ -36,8 +37,8 @@ class HappyFamilies(Rules):
                 raise IllegalEventError("card_id", name=repr(card))
         return event
 
-    def deal(self, header: Header, seated: Sequence[int], last_winners: Sequence[int]) -> Round:
-        return FamilyRound(header, seated, last_winners)
+    def deal(self, header: Header, seated: Sequence[int], last_winners: Sequence[int], work: float = math.inf) -> Round:
+        return FamilyRound(header, seated, last_winners, work)
 
     def goal(self, header: Header, seated: int) -> None:
         return None

@@ -38,8 +38,14 @@ class Turns:
                     break
         return players
 
-    def next(self) -> int | None:
-        return next(iter(self._candidates(self._due[0])), None) if self._due else None
+    def next(self) -> list[int]:
+        """Who may ask next, the likeliest first."""
+        due = self._due if self.unsure is None else [*self._due, self.unsure]
+        return list(dict.fromkeys(player for one in due or self._seated for player in self._candidates(one)))
+
+    def holds_at_least(self, player: int, cards: int) -> bool:
+        """As far as anybody can tell."""
+        return not self.counted or self._sizes[player] >= cards
 
     def was_lucky(self, asker: int) -> bool:
         """Whether asking again can only mean that the last draw was lucky."""
@@ -49,10 +55,7 @@ class Turns:
         self.unsure = None
 
     def may_ask(self, player: int) -> bool:
-        if player in self.out:
-            return False
-        due = self._due if self.unsure is None else [*self._due, self.unsure]
-        return not self._due or any(player in self._candidates(one) for one in due)
+        return player not in self.out and (not self._due or player in self.next())
 
     def _draw(self, player: int) -> bool:
         if self.pile:

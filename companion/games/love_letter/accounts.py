@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 from companion.core.events import Aside, Card, Draw, Event, Gap
 from companion.core.match import Entry
-from companion.games.love_letter.readings import NAMED_A_GUARD, Readings
+from companion.games.love_letter.readings import FAR_FETCHED, Readings
 
 CHEAT = 7.0
 """Finite, so that the rules never explain away a card that was plainly seen."""
@@ -74,7 +74,7 @@ class _Node:
     def __init__(self, readings: Readings) -> None:
         self.readings = readings
         self._next: dict[tuple[object, ...], _Node | None] = {}
-        assumed, draws = divmod(readings.cost, NAMED_A_GUARD)
+        assumed, draws = divmod(readings.cost, FAR_FETCHED)
         self.cost = _ODD_GUESS * assumed + _ODD_DRAW * draws
 
     def after(self, event: Event, breach: bool = False) -> "_Node | None":

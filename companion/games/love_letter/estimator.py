@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 from companion.core.events import Card, Draw, End, players_in
 from companion.core.match import FIRST_LINE, Entry, Match
+from companion.core.now import Phrase
 from companion.core.phases import MatchPhase, Phase, match_phase_of, phase_of
-from companion.core.verdict import Phrase
 from companion.games.estimator import Estimator, Proposal, Repair
 from companion.games.love_letter.accounts import Account, Accounts, Item
 from companion.games.love_letter.editions import edition_of

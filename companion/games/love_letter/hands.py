@@ -1,22 +1,49 @@
-"""What a private check asks of a Love Letter hand, and what its player is told in return."""
+"""What is known of the players' hands, and what a private check asks of one."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from companion.core.events import Card, Event, Hand
-from companion.games.love_letter.reading import Phase, Reading
+from companion.games.love_letter.editions import Edition
+from companion.games.love_letter.reading import EARLY, WITNESSED, Phase, Reading
 
-_CHALLENGEABLE = ("king", "prince", "guard", "baron")
-_CARDS_BACK = 3
-"""A play can be challenged until this many cards have been laid, itself included."""
+
+def _held(reading: Reading, player: int) -> list[int]:
+    held = list(reading.in_hand(player))
+    if reading.phase == Phase.CHANCELLOR and player == reading.last:
+        held = held[:1] if reading.kept or len(set(held)) == 1 else [-1]  # Any of them may be the one that is kept.
+    return [*held, *(card & ~EARLY for whose, card in reading.coming if whose == player)] if held else []
+
+
+def known(edition: Edition, readings: Sequence[Reading], seated: Sequence[int]) -> dict[int, list[str | None]]:
+    """A card is named if it was seen and is the same one in every reading. None stands for any other."""
+    names, hands = {bit | WITNESSED: card for card, bit in edition.bit.items()}, {}
+    for player in seated:
+        held = [cards for reading in readings if (cards := _held(reading, player))]
+        held = held[:1] if len({tuple(sorted(cards)) for cards in held}) == 1 else held  # Whichever was drawn.
+        hands[player] = [names.get(same[0]) if len(set(same)) == 1 else None for same in zip(*held, strict=False)]
+    return hands
+
+
+def owed(readings: Sequence[Reading], player: int, on_turn: bool) -> str | None:
+    """Which card a player has yet to pass over their phone: a `new` one, the one `kept` after a Chancellor, or none."""
+    if any(not card & WITNESSED for reading in readings for card in reading.in_hand(player)):
+        return "new"
+    if any(r.phase == Phase.CHANCELLOR and r.last == player and _held(r, player)[0] < 0 for r in readings):
+        return "kept"
+    return "new" if on_turn and all(len(_held(reading, player)) < 2 for reading in readings) else None
+
+
+def must_play_the_countess(hand: Sequence[str | None]) -> bool:
+    return len(hand) == 2 and "countess" in hand and bool({"king", "prince"} & set(hand))
 
 
 def cards_seen(played: Iterable[tuple[int, Event]], seated: Sequence[int]) -> Counter[int]:
     """How many of each player's cards the referee has seen. Everybody knows this much."""
     seen = Counter(dict.fromkeys(seated, 0))
     for _, event in played:
-        if isinstance(event, Hand) and event.drawn:
-            seen[event.player] += 1
+        if isinstance(event, Hand) and (event.drawn or event.held):
+            seen[event.player] = min(2, seen[event.player] + 1)
         elif isinstance(event, Hand):
             seen[event.player] = len(event.cards) % 3  # Which of a Chancellor's three was kept is yet to be shown.
         elif isinstance(event, Card):
@@ -32,17 +59,8 @@ def sizes(readings: Iterable[Reading], player: int, seated: tuple[int, ...]) -> 
     """How many cards a player may be holding."""
     counts = set[int]()
     for reading in readings:
-        on_turn = reading.phase < Phase.PRINCE and not reading.play_is_over and player in reading.on_turn(seated)
+        free = reading.phase < Phase.PRINCE or player == reading.loser  # A loser may deny it, and draw.
+        on_turn = free and not reading.play_is_over and player in reading.on_turn(seated)
         counts |= {int(bool(reading.hands[player])), *([2] if on_turn else [])}
         counts |= {1 + len(reading.drawn)} if player == reading.last and reading.drawn else set()
     return counts
-
-
-def challengeable(cards: Sequence[tuple[int, Card]]) -> list[int]:
-    """The lines of the latest plays that can hide a cheat."""
-    lines, forced = [], False
-    for line, card in cards:
-        is_a_play = not forced and card.role in (None, "play")
-        lines.append(line if is_a_play and card.card in _CHALLENGEABLE else 0)
-        forced = is_a_play and card.card == "prince"
-    return [line for line in lines[-_CARDS_BACK:] if line][-2:]

@@ -6,7 +6,7 @@ from itertools import permutations
 
 from companion.core.events import Card, Hand
 from companion.games.love_letter.editions import Edition
-from companion.games.love_letter.reading import NOBODY, WITNESSED, Breach, Out, Phase, Reading
+from companion.games.love_letter.reading import EARLY, NOBODY, WITNESSED, Breach, Out, Phase, Reading
 
 Readings = Iterator[Reading]
 _AIMED = ("guard", "priest", "baron", "prince", "king")
@@ -30,7 +30,7 @@ class Moves:
     def card(self, reading: Reading, event: Card) -> Iterator[tuple[Reading, str]]:
         """Each way that this card can have landed, with the role that it then had."""
         for settled in self._after_chancellor(reading):
-            for start in (settled, *self._swapped_hand(settled, event.player)):
+            for start in (settled, *self.swapped_hand(settled, event.player)):
                 if event.role in (None, "discard"):
                     yield from ((after, "discard") for after in self._discard(start, event))
                 if event.role in (None, "show"):
@@ -49,9 +49,7 @@ class Moves:
         return True
 
     def hand(self, reading: Reading, event: Hand) -> Readings:
-        if event.drawn:
-            yield from self._came(reading, event)
-            return
+        """A whole hand."""
         player, size = event.player, len(event.cards)
         choosing = reading.phase == Phase.CHANCELLOR and player == reading.last and size == 1 + len(reading.drawn)
         starts = [reading] if choosing else []
@@ -63,22 +61,8 @@ class Moves:
         for start in starts:
             if event.tapped:
                 yield from self.breaking(start, Breach("hand", player, self.line, "claim"))
-            for holding in (start, *self._swapped_hand(start, player)):
+            for holding in (start, *self.swapped_hand(start, player)):
                 yield from self._witness(holding, event)
-
-    def _came(self, reading: Reading, event: Hand) -> Readings:
-        """One more of a player's cards is seen. That moves no turn on: they may have drawn in a hurry."""
-        player, seen = event.player, self.edition.bit[event.cards[0]] | WITNESSED
-        held, drawn = reading.hands[player], reading.drawn if player == reading.last else ()
-        unseen = [place for place, card in enumerate(drawn) if card & seen and not card & WITNESSED]
-        if event.tapped:
-            yield from self.breaking(reading, Breach("hand", player, self.line, "claim"))
-        if held & seen and not held & WITNESSED:
-            yield reading.holding(player, seen)
-        elif unseen:
-            yield reading._replace(drawn=(*drawn[: unseen[0]], seen, *drawn[unseen[0] + 1 :]))
-        elif player != reading.victim or reading.phase == Phase.PRINCE:  # Whoever has lost draws no more.
-            yield reading._replace(coming=(*reading.coming, (player, seen)))
 
     def _witness(self, reading: Reading, event: Hand) -> Readings:
         player = event.player
@@ -93,7 +77,7 @@ class Moves:
             if all(known & seen & ~WITNESSED for known, seen in zip(held, order, strict=True)):
                 yield reading.holding(player, order[0])._replace(drawn=order[1:] if on_turn else reading.drawn)
 
-    def _swapped_hand(self, reading: Reading, player: int) -> Readings:
+    def swapped_hand(self, reading: Reading, player: int) -> Readings:
         if self.excuses and reading.hands[player]:
             anything = self.edition.any_card
             loose = reading.holding(player, anything)
@@ -112,7 +96,7 @@ class Moves:
             if whose == player:
                 reading, card = reading._replace(coming=reading.coming[:place] + reading.coming[place + 1 :]), shown
                 break
-        return reading._replace(pile=max(0, reading.pile - 1)), card
+        return reading._replace(pile=max(0, reading.pile - 1)), card & ~EARLY
 
     def _take_turn(self, reading: Reading, player: int) -> Readings:
         if reading.phase == Phase.DRAWN and reading.last == player:
@@ -141,8 +125,10 @@ class Moves:
 
     def _drawing(self, reading: Reading, player: int, skipped: int) -> Reading:
         reading, card = self._draw(reading, player)
-        protected = reading.protected - {player}
-        return reading._replace(phase=Phase.DRAWN, last=player, skipped=skipped, drawn=(card,), protected=protected)
+        protected, given = reading.protected - {player}, reading.given - {player}
+        return reading._replace(
+            phase=Phase.DRAWN, last=player, skipped=skipped, drawn=(card,), protected=protected, given=given
+        )
 
     def _play(self, reading: Reading, event: Card) -> Readings:
         player, bit, countess = event.player, self.edition.bit[event.card], self.edition.bit["countess"]
@@ -168,7 +154,7 @@ class Moves:
         elif event.card == "handmaid":
             yield reading._replace(protected=reading.protected | {player})
         elif event.card == "princess":
-            yield reading.without(Out(player, "princess"))
+            yield reading.without(Out(player, "princess", self.line))
         elif event.card == "spy":
             yield reading._replace(spies=reading.spies | {player})
         elif event.card == "chancellor" and reading.pile:
@@ -207,9 +193,25 @@ class Moves:
         elif event.card == "prince":
             yield reading._replace(phase=Phase.PRINCE, victim=target)
         elif event.card == "king":
-            yield reading.holding(player, reading.hands[target]).holding(target, reading.hands[player])
+            yield from self._king(reading, player, target)
         else:
             yield reading
+
+    def _king(self, reading: Reading, player: int, target: int) -> Readings:
+        swapped = reading.holding(player, reading.hands[target]).holding(target, reading.hands[player])
+        given = {one for one in (player, target) if swapped.hands[one] & WITNESSED}
+        readings = [swapped._replace(given=reading.given - {player, target} | given)]
+        # Either may have shown the card that they were given before the King was on the record.
+        for whose, shown in reading.coming:
+            if whose in (player, target) and shown & EARLY and shown & swapped.hands[whose] & ~WITNESSED:
+                readings += [
+                    one.holding(whose, shown & ~EARLY)._replace(
+                        coming=tuple(other for other in one.coming if other != (whose, shown)),
+                        given=one.given - {whose},
+                    )
+                    for one in readings
+                ]
+        yield from readings
 
     def _guard(self, reading: Reading, event: Card, target: int) -> Readings:
         if event.guess is None:
@@ -247,8 +249,11 @@ class Moves:
         if reading.phase != Phase.CHANCELLOR:
             yield reading
             return
-        for kept, *returned in set(permutations((reading.hands[reading.last], *reading.drawn))):
-            bottom = (*reading.bottom, *returned)
+        for kept, *returned in set(permutations(reading.in_hand(reading.last))):
+            if reading.kept and kept != reading.hands[reading.last]:
+                continue
+            # Whoever draws one of these has yet to show it.
+            bottom = (*reading.bottom, *(card & ~WITNESSED for card in returned))
             while bottom and bottom[0] == self.edition.any_card:
                 bottom = bottom[1:]
             yield reading.holding(reading.last, kept).idle()._replace(pile=reading.pile + len(returned), bottom=bottom)
@@ -262,13 +267,12 @@ class Moves:
         if player != reading.victim:
             return
         cause = {Phase.GUARD: "guard", Phase.BARON: "baron"}.get(reading.phase, "princess")
-        out = Out(player, cause, reading.rival if cause == "baron" else reading.last, event.card)
+        out = Out(player, cause, self.line, reading.rival if cause == "baron" else reading.last, event.card)
         gone = reading.holding(player, 0).idle().without(out)
         if reading.phase == Phase.PRINCE and event.card != "princess":
             after, card = self._draw(reading.idle(), player)
-            yield after.holding(player, card)._replace(
-                spies=after.spies | {player} if event.card == "spy" else after.spies
-            )
+            spies = after.spies | {player} if event.card == "spy" else after.spies
+            yield after.holding(player, card)._replace(spies=spies, given=after.given - {player})
         elif reading.phase == Phase.BARON:
             rival, held = reading.rival, reading.hands[reading.rival]
             if held & -2 * bit & ~WITNESSED:
@@ -300,6 +304,6 @@ class Moves:
             elif player == after.victim or (player == after.rival and after.phase == Phase.BARON):
                 after = after.idle()
             if after.phase >= Phase.PRINCE:
-                yield after.idle().without(Out(player, "ruling"))
-            after = after.without(Out(player, "ruling"))
+                yield after.idle().without(Out(player, "ruling", self.line))
+            after = after.without(Out(player, "ruling", self.line))
             yield after.idle() if len(after.still_in) == 1 and after.phase == Phase.DRAWN else after

@@ -1,18 +1,18 @@
 // Love Letter on the page. Every game's module has these exports.
 import { app, preference } from "../api.js";
 import { button, chips, h, sheet, tick } from "../dom.js";
-import { cardGrid, cardPicture, editable, notice, playerChips, unknownCard } from "../pieces.js";
+import { cardGrid, cardPicture, editable, names, notice, playerChips, unknownCard } from "../pieces.js";
 import { cardName, t } from "../words.js";
-import { aim as askAim, verdict } from "./desk.js";
+import { aim as askAim, people, verdict } from "./desk.js";
 
-/** @import { Child, Entry, Play, Round, Scene, Setup } from "../types.js" */
+/** @import { Child, Entry, Now, Play, Scene, Setup } from "../types.js" */
 
 export { desk } from "./desk.js";
 export const holeCards = true;
 /** @type {(scene: Scene) => string[]} */
 export const news = (scene) => [verdict(scene)].filter(Boolean);
 /** @type {(scene: Scene) => Child} */
-export const notices = (scene) => [news(scene).map((text) => notice("verdict", text, h("h3", {}, text))), !app.state.me.desk && askAim(scene)];
+export const notices = (scene) => [news(scene).map((text) => notice("verdict", text, h("h3", {}, text))), !app.state.me.desk && askAim(scene, scene.match.round.now.aim)];
 
 const AIMED = ["guard", "priest", "baron", "prince", "king"];
 const NEWER = ["spy", "chancellor"];
@@ -21,14 +21,13 @@ export const teachable = () => ["spy", "guard", "priest", "baron", "handmaid", "
 /** @type {(scene: Scene) => string[]} */
 export const inPlay = (scene) => scene.cards.filter((card) => scene.match.rules === "2019" || !NEWER.includes(card));
 export const kinds = ["card", "aside"];
-/** Who lays the next card. After a Prince that nobody has aimed, that is most often the next player. @param {Scene} scene */
-function likeliest({ match: { round, seated, recent } }) {
-  const last = recent.filter(({ event }) => event.event === "card").pop()?.event, after = seated.indexOf(last?.player ?? -1) + 1;
-  return round?.lays ?? round?.turn ?? round?.winners?.[0] ?? [...seated.slice(after), ...seated].find((player) => !round?.out.includes(player));
+/** Who lays the next card, if that is sure. The winner starts the next round. @param {Scene} scene */
+function next({ match: { round } }) {
+  const players = new Set(round?.now.next.length ? round.now.next.map(({ player }) => player) : round?.winners);
+  return players.size === 1 ? [...players][0] : undefined;
 }
 /** @type {(scene: Scene, kind?: string) => Play} */
-export const blank = (scene, kind = "card") =>
-  kind === "card" ? { event: kind, player: likeliest(scene) } : { event: kind };
+export const blank = (scene, kind = "card") => (kind === "card" ? { event: kind, player: next(scene) } : { event: kind });
 
 /** @type {(points: number, goal: number) => Child} */
 export const score = (points, goal) =>
@@ -40,20 +39,34 @@ export const recap = {
   moments: ["why.princess.by", "why.pile-sum", "why.guard.by", "why.baron.by", "why.highest-card"],
 };
 
-/** A doubt about who is out matters only where it may have ended the round. @type {(round: Round, who: number) => unknown[]} */
-export const states = (round, who) => [round.may_be_over && round.maybe_out.includes(who) && "maybe_out", round.protected.includes(who) && "protected"];
+/** @type {(now: Now, who: number) => unknown[]} */
+export const states = (now, who) => [now.protected.includes(who) && "protected"];
+/** @type {(now: Now, does: string) => number[]} */
+const whoMay = (now, does) => now.next.filter((step) => step.does === does).map(({ player }) => player);
+/** @param {Now} now */
+const isShowdown = (now) => now.next.length > 0 && now.next.every(({ does }) => does === "show");
+
+/** What the table must do next. @type {(scene: Scene, now: Now) => unknown[]} */
+function toDo(scene, now) {
+  const { players } = scene.match, [plays, lays, shows] = ["play", "discard", "show"].map((does) => whoMay(now, does));
+  const redraws = now.redrew !== null && t("guide.letter.redraws", { player: players[now.redrew] });
+  if (isShowdown(now)) return [redraws, t("guide.letter.shows", { players: names(scene, shows) })];
+  if (!plays.length && !shows.length) return [lays.length === 1 ? t("guide.letter.lays", { player: players[lays[0]] }) : t("guide.letter.chosen")];
+  return [lays.length > 0 && t("guide.letter.loser"), redraws,
+    now.turn !== null ? t("guide.letter.turn", { player: players[now.turn] }) : plays.length > 0 && t("guide.letter.then"),
+    shows.length > 0 && t("guide.letter.or_show"), now.pile !== null && t("guide.pile", { count: now.pile })];
+}
 
 /** @param {Scene} scene */
 export function guide(scene) {
-  const { round, players, seated, rules, recent } = scene.match, last = recent.filter(({ event }) => event.event === "card").pop()?.event;
-  if (round.over || round.winners || !last) {
-    const winners = round.winners ?? round.last_winners ?? [], first = round.number === 1 && !round.winners && !round.over;
+  const { round, players, seated, rules } = scene.match, { now } = round;
+  if (!now.next.length || round.piles.flat().length === 0) {
+    const winners = round.winners ?? round.last_winners ?? [], first = round.number === 1 && now.next.length > 0;
+    const unknown = !now.next.length && !round.winners;
     return [t(seated.length === 2 ? "guide.letter.two" : "guide.letter.deal", { cards: rules === "2019" ? 21 : 16 }),
-      winners.length ? t("guide.letter.winner", { player: players[winners[0]] }) : t(first ? "guide.letter.first" : "guide.anybody")];
+      !unknown && (winners.length ? t("guide.letter.winner", { player: players[winners[0]] }) : t(first ? "guide.letter.first" : "guide.anybody"))];
   }
-  const played = !round.out.includes(last.player ?? 0) && last.as !== "discard";
-  return [played && `${cardName(last.card ?? "")}: ${t(`rule.${last.card}`)}`,
-    !round.showdown && [round.turn !== null && t("guide.letter.turn", { player: players[round.turn] }), t("guide.pile", { count: round.pile })].filter(Boolean).join(" ")];
+  return [now.played && `${cardName(now.played)}: ${t(`rule.${now.played}`)}`, toDo(scene, now).filter(Boolean).join(" ")];
 }
 
 /** @type {(scene: Scene, player: number, edit?: (entry: Entry) => unknown) => Child} */
@@ -71,7 +84,7 @@ export function table(scene, edit) {
   const left = ([card, count]) =>
     button([cardPicture(scene, card), `× ${count}`], () => sheet(cardName(card), () => rule(scene, card)), count ? "plain" : "plain.spent");
   return [
-    round?.showdown && h("p.panel", {}, t("letter.showdown")),
+    round && isShowdown(round.now) && h("p.panel", {}, t("letter.showdown")),
     round?.aside.length > 0 && h(".panel.row", {}, h("h3.grow", {}, t("letter.aside")), round.aside.map((/** @type {any} */ { card, line }) => editable(scene, line, cardPicture(scene, card), edit))),
     round && preference("unseen") &&
       h(".panel.stack.unseen", {}, h("h3", {}, t("letter.unseen")), h(".cards", { style: { "--across": 5 } }, Object.entries(round.unseen).map(left))),
@@ -105,7 +118,14 @@ function aim(scene, event, guess, none) {
 /** @type {(scene: Scene, event: Play, save: (event: Play) => unknown) => Child} */
 export function form(scene, event, save) {
   /** @type {(card: string) => unknown} */
-  const choose = (card) => save({ ...event, card, target: AIMED.includes(card) ? event.target : null, guess: card === "guard" ? event.guess : null });
+  const choose = (card) => {
+    /** @param {number} [player] */
+    const send = (player) => save({ ...event, player, card, target: AIMED.includes(card) ? event.target : null, guess: card === "guard" ? event.guess : null });
+    if (event.event === "aside" || event.player !== undefined) return send(event.player);
+    const { round, seated } = scene.match, likely = round.now.next.map(({ player }) => player);
+    const first = [...seated].sort((a, b) => Number(likely.includes(b)) - Number(likely.includes(a)));
+    return sheet(t("letter.whose", { card: t(`the.${card}`) }), (self) => people(scene, first, (player) => (self.close(), send(player))));
+  };
   const grid = cardGrid(scene, inPlay(scene), (card) => card === event.card, choose);
   if (event.event === "aside") return grid;
   return [

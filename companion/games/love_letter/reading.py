@@ -1,11 +1,14 @@
 """One way that the events of a round can be read."""
 
+from collections.abc import Sequence
 from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
 WITNESSED = 1 << 10
 """Marks a hidden card that a private check showed, as against one that is only deduced."""
+EARLY = 1 << 11
+"""Marks a card in `coming` that a King may be about to bring, and so may still be counted in another hand."""
 NOBODY = -1
 
 
@@ -31,6 +34,7 @@ class Breach(NamedTuple):
 class Out(NamedTuple):
     player: int
     cause: str
+    line: int = 0
     other: int = NOBODY
     """Whose Guard or Prince it was, or who won the Baron's comparison."""
     card: str = ""
@@ -64,16 +68,45 @@ class Reading(NamedTuple):
     coming: tuple[tuple[int, int], ...] = ()
     """Cards that players have shown on drawing them, each with its player. The table may be a play behind."""
     outs: tuple[Out, ...] = ()
+    laid_as: str = ""
+    """The last card's role."""
+    given: frozenset[int] = frozenset()
+    """Who has had a witnessed card from a King, and has not shown it since."""
+    kept: bool = False
+    """The Chancellor's player has shown which card they keep."""
 
     def holding(self, player: int, card: int) -> "Reading":
         return self._replace(hands=(*self.hands[:player], card, *self.hands[player + 1 :]))
 
     def idle(self) -> "Reading":
-        return self._replace(phase=Phase.BETWEEN_TURNS, victim=NOBODY, rival=NOBODY, drawn=())
+        return self._replace(phase=Phase.BETWEEN_TURNS, victim=NOBODY, rival=NOBODY, drawn=(), kept=False)
 
     def without(self, out: Out) -> "Reading":
         outs = self.outs if out.player in self.out else (*self.outs, out)
         return self._replace(out=self.out | {out.player}, protected=self.protected - {out.player}, outs=outs)
+
+    def in_hand(self, player: int) -> tuple[int, ...]:
+        """Less the cards that are only `coming`."""
+        return (self.hands[player], *(self.drawn if player == self.last else ())) if self.hands[player] else ()
+
+    def with_hand(self, player: int, cards: Sequence[int]) -> "Reading":
+        return self.holding(player, cards[0])._replace(drawn=tuple(cards[1:]) if player == self.last else self.drawn)
+
+    @property
+    def loser(self) -> int:
+        """Who has lost to a Guard or a Baron, and has yet to lay their card."""
+        return self.victim if self.phase > Phase.PRINCE else NOBODY
+
+    @property
+    def roles(self) -> tuple[object, ...]:
+        """All that tells which cards were played, lost with or shown."""
+        return tuple((out.player, out.line) for out in self.outs), self.shown
+
+    @property
+    def baron_can_win(self) -> bool:
+        """Whether the card of a Baron's loser can be the lower one."""
+        low, high = self.hands[self.victim] & ~WITNESSED, self.hands[self.rival] & ~WITNESSED
+        return 2 * (low & -low) <= high
 
     @property
     def still_in(self) -> list[int]:

@@ -7,12 +7,20 @@ from dataclasses import dataclass, replace
 from companion.core.events import Aside, Card, Challenge, Draw, Event, Gap, Hand, Ruling
 from companion.games.love_letter.editions import Edition
 from companion.games.love_letter.moves import Moves
-from companion.games.love_letter.reading import NOBODY, WITNESSED, Breach, Phase, Reading, dealable
+from companion.games.love_letter.now import steps
+from companion.games.love_letter.reading import EARLY, NOBODY, WITNESSED, Breach, Out, Phase, Reading, dealable
+from companion.games.love_letter.showing import AHEAD, shown
 
 Excuses = Callable[[Reading, Breach], bool]
 
 # How hard a reading is to believe. Cost ranks readings and never removes one.
-MISSED_DRAW, SURPLUS_DRAW, NAMED_A_GUARD = 1, 2, 1000
+MISSED_DRAW, SURPLUS_DRAW = 1, 2
+FAR_FETCHED = 1000
+"""A Guard that named a Guard, or a target told for a card that was not played: never while another reading fits."""
+MOST_WORK = 20_000
+"""Steps from one reading to the next in a round, after which the players get the benefit of every doubt."""
+_WIDEST = 250
+"""With more readings than this, what was only deduced about the hidden cards is forgotten."""
 _BELIEVABLE = 1
 _CALLS_REMEMBERED = 2
 
@@ -36,9 +44,22 @@ def _never_out_of_turn(excuses: Excuses) -> Excuses:
     return lambda reading, breach: breach.rule != "turn" and excuses(reading, breach)
 
 
+class _OutOfWorkError(Exception):
+    pass
+
+
 class Readings:
-    def __init__(self, edition: Edition, players: int, seated: tuple[int, ...], missed_draw: int = MISSED_DRAW) -> None:
+    def __init__(
+        self,
+        edition: Edition,
+        players: int,
+        seated: tuple[int, ...],
+        missed_draw: int = MISSED_DRAW,
+        work: int = MOST_WORK,
+    ) -> None:
         self._edition, self._seated, self._line, self._missed_draw = edition, seated, 0, missed_draw
+        self.work, self._lost = work, False
+        """What is left of it."""
         hands = tuple(edition.any_card if player in seated else 0 for player in range(players))
         absent = frozenset(range(players)) - set(seated)
         dealt = Reading(hands, edition.pile(len(seated)), absent, (-1,) * players)
@@ -54,16 +75,21 @@ class Readings:
         self._since: list[tuple[int, Event]] = []
         self._called: list[set[Breach]] = []
 
-    def believable(self, finished: bool = False) -> list[Reading]:
+    def believable(self, finished: bool = False, among: Callable[[Reading], bool] | None = None) -> list[Reading]:
         """The readings that the draws do not speak against, and that assume no more than they must."""
-        assumed = min(self._now.readings.values()) // NAMED_A_GUARD
-        pool = {r: s for r, s in self._now.readings.items() if s // NAMED_A_GUARD == assumed and r.finished >= finished}
+        pool = (among and {r: cost for r, cost in self._now.readings.items() if among(r)}) or self._now.readings
+        assumed = min(pool.values()) // FAR_FETCHED
+        pool = {r: cost for r, cost in pool.items() if cost // FAR_FETCHED == assumed and (not finished or r.finished)}
         least = min(pool.values(), default=0)
         return [reading for reading, cost in pool.items() if cost <= least + _BELIEVABLE]
 
     @property
     def possible(self) -> list[Reading]:
         return list(self._now.readings)
+
+    def expected(self) -> set[int]:
+        """From whom the next card may come."""
+        return {step.player for step in steps(self.believable(), self._seated, (), self._now.last_card_line)}
 
     @property
     def draws(self) -> int:
@@ -75,30 +101,53 @@ class Readings:
         """That of the likeliest reading."""
         return min(self._now.readings.values())
 
-    def expected(self) -> set[int]:
-        """Who may lay the next card."""
-        players = set[int]()
-        for reading in self.believable():
-            if reading.phase >= Phase.PRINCE:
-                players.add(reading.victim)
-            else:
-                players |= set(reading.still_in if reading.play_is_over else reading.on_turn(self._seated))
-                players |= {player for player in reading.out if reading.hands[player]}
-        return players
+    @property
+    def line(self) -> int:
+        return self._line
 
-    def then(self, event: Event, breach: bool = False) -> "Readings | None":
+    def allows(self, line: int, event: Event) -> bool:
+        """Move on by one event, and look for no breach if it is illegal."""
+        try:
+            self._now = self._now if self._lost else self._after(self._now, line, event, None)
+        except _OutOfWorkError:
+            self._give_up()
+        return bool(self._now.readings)
+
+    def copy(self) -> "Readings":
+        twin = copy(self)
+        twin._since, twin._called = list(self._since), list(self._called)
+        return twin
+
+    def then(self, event: Event, breach: bool = False, line: int | None = None) -> "Readings | None":
         """A copy that has moved on by one event. None if that is illegal, unless a `breach` is allowed."""
-        after, line = copy(self), self._line + 1
-        after._since, after._called = list(self._since), list(self._called)
-        if breach:
+        after, line = self.copy(), line or self._line + 1
+        if breach or self._lost:
             after.follow(line, event)
             return after
-        after._now, after._line = self._after(self._now, line, event, None), line
+        after._line = line
         after._since.append((line, event))
-        return after if after._now.readings and after._now is not self._now else None
+        return after if after.allows(line, event) and after._now is not self._now else None
 
     def follow(self, line: int, event: Event) -> set[Breach]:
         """Move on by one event. If that proves a breach, return each single one that explains it."""
+        try:
+            return set() if self._lost else self._follow(line, event)
+        except _OutOfWorkError:
+            self._give_up()
+            return set()
+
+    def _give_up(self) -> None:
+        """From here on anybody who was not out may play, lose or show next."""
+        anyone = next(iter(self._now.readings))
+        out = frozenset.intersection(*(reading.out for reading in self._now.readings))
+        hands = tuple(0 if player in out else self._edition.any_card for player in range(len(anyone.hands)))
+        outs = tuple(Out(one.player, "") for one in anyone.outs if one.player in out)
+        loose = Reading(hands, 1, out, (-1,) * len(hands), outs=outs)
+        losing = [loose._replace(phase=Phase.GUARD, victim=player) for player in loose.still_in]
+        self._now = replace(self._now, readings=dict.fromkeys([loose, loose._replace(pile=0), *losing], 0))
+        self._lost = True
+
+    def _follow(self, line: int, event: Event) -> set[Breach]:
         self._since.append((line, event))
         self._line = line
         after = self._after(self._now, line, event, None)
@@ -110,7 +159,9 @@ class Readings:
             known = set[Breach]().union(*self._called)
             breaches = {breach for reading in after.readings for breach in reading.breaches} - known
             if after.readings:
-                self._now = after
+                # A Baron's wrong loser was followed only in case they laid their card.
+                lawful = {r: cost for r, cost in after.readings.items() if r.phase != Phase.BARON or r.baron_can_win}
+                self._now = replace(after, readings=lawful or after.readings)
                 self._called.append(breaches)
                 if len(self._called) > _CALLS_REMEMBERED:
                     self._start_afresh()
@@ -156,6 +207,7 @@ class Readings:
         return {Breach("hand", event.player, line)} if isinstance(event, Hand) else set()
 
     def _after(self, table: _Table, line: int, event: Event, excuses: Excuses | None) -> _Table:
+        self._spend()
         if isinstance(event, Draw):
             return replace(table, draws=table.draws + 1, pile_in_view=True)
         if isinstance(event, Gap):
@@ -168,12 +220,31 @@ class Readings:
             unseen[self._edition.value[event.card]] -= 1
         readings: dict[Reading, int] = {}
         for before, cost in table.readings.items():
+            self._spend()
             for moved, added in self._successors(table, moves, before, event):
+                self._spend()
                 for after in self._possible(moves, moved, unseen, event):
                     readings[after] = min(cost + added, readings.get(after, cost + added))
+        readings = self._coarser(readings)
         if isinstance(event, Card):
             return _Table(readings, tuple(unseen), line, 0, table.pile_in_view, (event.target, event.guess))
         return replace(table, readings=readings, unseen=tuple(unseen))
+
+    def _spend(self) -> None:
+        self.work -= 1
+        if self.work < 0:
+            raise _OutOfWorkError
+
+    def _coarser(self, readings: dict[Reading, int]) -> dict[Reading, int]:
+        """Fewer readings that allow all that these do."""
+        if len(readings) <= _WIDEST:
+            return readings
+        coarser: dict[Reading, int] = {}
+        for reading, cost in readings.items():
+            hands = tuple(card if card & WITNESSED else card and self._edition.any_card for card in reading.hands)
+            loose = reading._replace(hands=hands, bottom=())
+            coarser[loose] = min(cost, coarser.get(loose, cost))
+        return coarser
 
     def _after_any_card(self, table: _Table, line: int, player: int) -> _Table:
         """Nobody saw the card, so it is never the one at fault, and it does not count towards its copies."""
@@ -181,20 +252,25 @@ class Readings:
         for card in self._edition.copies:
             for reading, cost in self._after(table, line, Card(player=player, card=card), None).readings.items():
                 readings[reading] = min(cost, readings.get(reading, cost))
-        return replace(table, readings=readings, last_card_line=line, draws=0) if readings else table
+        return replace(table, readings=self._coarser(readings), last_card_line=line, draws=0) if readings else table
 
     def _successors(self, table: _Table, moves: Moves, before: Reading, event: Event) -> Iterator[tuple[Reading, int]]:
         if isinstance(event, Card):
             for after, role in moves.card(before, event):
                 least, most = (count + (role == "play") for count in before.redraws)
-                cost = NAMED_A_GUARD * moves.names_a_guard(before, event)
+                aimed = event.role is None and (event.target is not None or event.guess is not None)
+                cost = FAR_FETCHED * (moves.names_a_guard(before, event) or (aimed and role != "play"))
+                if before.last == NOBODY:  # Anybody might have started, and so have drawn.
+                    cost += AHEAD * sum(whose != event.player for whose, _ in before.coming)
                 # The deal comes from the same pile, so draws before the first card say nothing.
                 if table.pile_in_view and table.last_card_line:
                     cost += self._missed_draw * max(0, least - table.draws) + SURPLUS_DRAW * max(0, table.draws - most)
                 redraws = (0, 4) if after.phase == Phase.CHANCELLOR else (0, 0)
                 if before.phase == Phase.PRINCE and after.hands[event.player]:
                     redraws = min(1, before.pile), 1
-                yield after._replace(redraws=redraws), cost
+                yield after._replace(redraws=redraws, laid_as=role), cost
+        elif isinstance(event, Hand) and (event.drawn or event.held):
+            yield from shown(moves, before, event)
         elif isinstance(event, Hand):
             yield from ((after, 0) for after in moves.hand(before, event))
         elif isinstance(event, Ruling) and event.player is not None:
@@ -205,7 +281,11 @@ class Readings:
 
     def _possible(self, moves: Moves, reading: Reading, unseen: list[int], event: Event) -> Iterator[Reading]:
         """The reading, if the deck has the cards that it needs."""
-        coming = (card for _, card in reading.coming)
+        if reading.phase == Phase.BARON and not moves.excuses and not reading.baron_can_win:
+            return
+        # Until it is drawn, a card that a Chancellor put under the pile is counted there.
+        from_the_top = len(reading.coming) <= reading.pile - len(reading.bottom)
+        coming = (card for _, card in reading.coming if from_the_top and not card & EARLY)
         hidden = sorted(
             c for c in (*reading.hands, *reading.drawn, *reading.bottom, *coming) if c and c != self._edition.any_card
         )

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeVar
 
 from companion.core.events import Card
-from companion.core.verdict import Explanation, Phrase
+from companion.core.now import Phrase
+from companion.core.verdict import Explanation
 from companion.games.love_letter.editions import Edition
 from companion.games.love_letter.reading import NOBODY, Out, Reading
 

@@ -1,5 +1,6 @@
 """Love Letter behind the interface that all games share."""
 
+import math
 from collections.abc import Sequence
 
 from companion.core.errors import IllegalEventError
@@ -32,7 +33,7 @@ class LoveLetter(Rules):
         if isinstance(event, Hand):
             if len(event.cards) > 3:
                 raise IllegalEventError("big_hand")
-            if event.drawn and len(event.cards) != 1:
+            if (event.drawn or event.held) and len(event.cards) != 1:
                 raise IllegalEventError("one_drawn")
             event = event.model_copy(update={"cards": tuple(map(known, event.cards))})
         if isinstance(event, Card | Aside):
@@ -41,8 +42,8 @@ class LoveLetter(Rules):
             event = event.model_copy(update={"guess": known(event.guess)})
         return event
 
-    def deal(self, header: Header, seated: Sequence[int], last_winners: Sequence[int]) -> Round:
-        return LetterRound(header, seated, last_winners)
+    def deal(self, header: Header, seated: Sequence[int], last_winners: Sequence[int], work: float = math.inf) -> Round:
+        return LetterRound(header, seated, last_winners, work)
 
     def goal(self, header: Header, seated: int) -> int:
         hearts = edition_of(header).hearts

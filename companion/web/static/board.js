@@ -1,6 +1,7 @@
 // The scoreboard, live or replayed.
 import { tell } from "./api.js";
 import { button, h, live, sheet } from "./dom.js";
+import { askAbout } from "./doubts.js";
 import { chooseLook } from "./looks.js";
 import { token } from "./pieces.js";
 import { t } from "./words.js";
@@ -21,15 +22,17 @@ function adjust(scene, who) {
 /** @type {(scene: Scene, who: number, edit?: Edit) => HTMLElement} */
 function player(scene, who, edit) {
   const { round, scores, goal, players, seated } = scene.match, name = players[who];
-  const states = [round?.winners?.includes(who) && "winner", round?.turn === who && !round.winners && "turn", round?.out.includes(who) && "out",
-    ...(round && !round.over && !round.winners ? scene.game.states(round, who) : [])].filter(Boolean);
+  const playing = round && !round.over && !round.winners, doubt = playing && round.now.doubts.find((one) => one.player === who);
+  const states = [round?.winners?.includes(who) && "winner", playing && round.now.turn === who && "turn", round?.now.out.includes(who) && "out",
+    ...(playing ? scene.game.states(round.now, who) : [])].filter(Boolean);
   const leads = seated.every((other) => other === who || scores[other] < scores[who]);
   const points = h("span.score", { role: "img", "aria-label": t("score", { points: scores[who] }) }, scene.game.score(scores[who], goal));
   const face = [token(scene, who), leads && h("span.leads", { role: "img", "aria-label": t("state.leads") }, "♛")];
   return h(`section.panel.stack.player.${states.join(".")}`, { "aria-label": name, "data-id": who },
     h(".row.tight", {}, edit ? button(face, () => chooseLook(name, scene.match.looks[who]), "plain.face", { "aria-label": t("look", { player: name }) }) : h("span.face", {}, face),
       h("h2.grow", { style: { "--letters": Math.max(9, name.length) } }, name), edit ? button(points, () => adjust(scene, who), "plain") : points),
-    h(".row.pile", {}, scene.game.seat(scene, who, edit), h("span.grow"), states.map((state) => h(`span.badge.${state}`, {}, t(`state.${state}`)))));
+    h(".row.pile", {}, scene.game.seat(scene, who, edit), h("span.grow"), states.map((state) => h(`span.badge.${state}`, {}, t(`state.${state}`))),
+      doubt && (edit ? button(t("state.maybe_out"), () => askAbout(scene, doubt), "badge.maybe_out") : h("span.badge.maybe_out", {}, t("state.maybe_out")))));
 }
 
 /** @type {(scene: Scene, edit?: Edit) => any[]} */

@@ -37,7 +37,7 @@ export function claimSeat(scene, then = () => {}) {
 export function showHand(scene, player) {
   const role = app.state.me.role;
   if (!role) return claimSeat(scene, () => app.state.me.role && showHand(scene, player));
-  player = role === "policeman" ? (player ?? scene.match.round?.turn ?? scene.match.seated[0]) : Number(role);
+  player = role === "policeman" ? (player ?? scene.match.round?.now.turn ?? scene.match.seated[0]) : Number(role);
   sheet(t("hand.title"), (self) => {
     let cards = /** @type {string[]} */ ([]), doubted = "";
     const send = async () => {

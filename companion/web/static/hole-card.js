@@ -2,10 +2,10 @@
 import { api, app, prefer, preference } from "./api.js";
 import { button, h, sheet } from "./dom.js";
 import { watchPasses } from "./passes.js";
-import { cardGrid, cardPicture } from "./pieces.js";
-import { t } from "./words.js";
+import { cardGrid, cardPicture, notice } from "./pieces.js";
+import { cardName, t } from "./words.js";
 
-/** @import { Scene } from "./types.js" */
+/** @import { Child, Me, Scene } from "./types.js" */
 
 const SHOWN_FOR_MS = 1500;
 /** @type {(() => void) | undefined} */
@@ -36,24 +36,37 @@ export const usesHoleCards = () => preference("hole-cards") && app.state.me.owes
 const pick = (scene, send) =>
   sheet(t("hole.which"), (self) => [h("p.soft", {}, t("hole.private")), cardGrid(scene, scene.game.inPlay(scene), () => false, (card) => send(card).then(self.close))]);
 
+/** @type {(scene: Scene, was: string, entry?: string) => unknown} */
+const fix = (scene, was, entry) => pick(scene, (card) => api("PUT", "hand/card", { player: Number(app.state.me.role), was, card, entry }));
+
+/** It stays when the camera is switched off. @type {(scene: Scene, asked: NonNullable<Me["asked"]>) => Child} */
+function question(scene, { about, readings }) {
+  const look = () => sheet(t("hole.look"), (self) => [
+    h("p", {}, t("hole.readings")),
+    h(".cards", {}, readings.map(({ id, card }) => button([cardPicture(scene, card, ""), cardName(card)], () => (self.close(), fix(scene, card, id)), "plain", { "data-id": id }))),
+    button(t("hole.right"), () => api("POST", "hand/agree", { about }).then(self.close), "primary"),
+  ]);
+  return notice("question", about, h("h2", { role: "status" }, t("hole.asked")), h("p.soft", {}, t("hole.private")), button(t("hole.look"), look, "primary"));
+}
+
 /** @param {Scene} scene */
-export function holeCards(scene) {
-  const { role, hands, owes, asked } = app.state.me;
-  if (!usesHoleCards()) return null;
-  const last = hands[role ?? ""], state = asked ? "asked" : outcome || (owes ? "owes" : "ready");
+export const holeCards = (scene) => [app.state.me.asked && question(scene, app.state.me.asked), usesHoleCards() && camera(scene)];
+
+/** @param {Scene} scene */
+function camera(scene) {
+  const { role, hands, owes } = app.state.me;
+  const last = hands[role ?? ""], state = outcome || owes || "ready";
   /** @param {boolean} on */
   const peek = (on) => () => ((peeking = on), app.render());
   const hold = { onpointerdown: peek(true), onpointerup: peek(false), onpointerleave: peek(false), onpointercancel: peek(false),
     onkeydown: peek(true), onkeyup: peek(false), onblur: peek(false), oncontextmenu: (/** @type {Event} */ event) => event.preventDefault() };
-  const fix = () => pick(scene, (card) => api("PUT", "hand/card", { player: Number(role), was: last.cards[0], card }));
   return h(`section.panel.stack.hole.${state.includes(".") ? "again" : state}`, { "data-id": "hole", "aria-label": t("hole") },
     h("h2", { role: "status" }, t(state.includes(".") ? state : `hole.${state}`)),
     h(".row.peek", {}, peeking && last && [last.cards.map((card) => cardPicture(scene, card)), h("b.grow", {}, last.warning)]),
     h(".row", {},
       !stop && button(t("phone.start"), useHoleCards, "primary"),
       button(t("hole.peek"), () => {}, "hold", { disabled: !last, ...hold }),
-      asked && button(t("hole.right"), () => api("POST", "hand/agree", { about: asked }), "primary"),
-      button(t("hole.fix"), fix, "", { disabled: !last }),
+      button(t("hole.fix"), () => fix(scene, last.cards[0]), "", { disabled: !last }),
       button(t("hole.tap"), () => pick(scene, (card) => api("POST", "hand/card", { card }).then(() => hear("read")))),
       button(t("hole.stop"), () => (stop?.(), prefer("hole-cards", false)))));
 }

@@ -1,6 +1,7 @@
 // What needs the table's attention: calls, questions, checks, repairs and the winner.
 import { api, app, tell } from "./api.js";
-import { button, h } from "./dom.js";
+import { button, h, sheet, tick } from "./dom.js";
+import { doubtNotice } from "./doubts.js";
 import { addEvent, editEvent, timeline } from "./editing.js";
 import { challenge, showHand } from "./hand.js";
 import { usesHoleCards } from "./hole-card.js";
@@ -36,9 +37,11 @@ function verdict(scene, call) {
   const rule = (choice, player) => () => tell({ event: "ruling", choice, player }, { about: call.about });
   /** @type {(player: number) => Child} */
   const out = (player) => button(t("ruling.out.player", { player: scene.match.players[player] }), rule("out", player));
-  const { over } = scene.match.round;
+  const { over } = call;
   const choices = [!over && button(t("ruling.take-back"), rule("take-back")), call.players.map(out), button(t("ruling.play-on"), rule("play-on"))];
-  const rest = [evidence(scene, call), call.holds && h("p", {}, t("call.holds")), (!over || call.holds) && (mayRule(scene) ? h(".row", {}, choices) : h("p", {}, t("desk.decides")))];
+  const rest = [evidence(scene, call), call.holds && h("p", {}, t("call.holds", { number: call.round })), (!over || call.holds) && (mayRule(scene) ? h(".row", {}, choices) : h("p", {}, t("desk.decides")))];
+  if (call.unanswered.length)
+    return notice("doubt", call.about, h("h2", {}, t("call.unanswered", { players: names(scene, call.unanswered) })), h("p", {}, `${t("call.if_read")} ${call.text}`), rest);
   // Once the table has simply played on, the call steps back and leaves the room to the score.
   if (!call.recent && !call.holds) return notice("call.past", call.about, h("details", {}, h("summary", {}, call.text), h(".stack", {}, rest)));
   return notice("call", call.about, h("h2", {}, h("img.whistle", { alt: "", src: "/static/drawings/whistle.svg" }), t("call")), h("p", {}, call.text), rest);
@@ -47,7 +50,7 @@ function verdict(scene, call) {
 /** @type {(scene: Scene) => Child} */
 function calls(scene) {
   const { round, options } = scene.match;
-  const open = round.calls.filter((call) => !call.ruling);
+  const open = round.calls.filter((call) => !call.ruling && call.doubt !== "deal");
   /** @type {(entry: Entry) => Child} */
   const picture = (entry) => button(shot(entry) || scene.game.picture(scene, entry.event), () => editEvent(scene, scene.match.recent.find(({ id }) => id === entry.id) ?? entry), "", { "aria-label": t("correct") });
   if (options?.gentle)
@@ -60,8 +63,18 @@ function calls(scene) {
   ];
 }
 
+/** @type {(scene: Scene, send: (winners: number[]) => Promise<unknown>) => Child} */
+const tie = (scene, send) => button(t("tie"), () => scene.match.seated.length < 3 ? send(scene.match.seated) : sheet(t("tie.who"), (self) => {
+  const chosen = /** @type {Set<number>} */ (new Set());
+  const save = () => {
+    if (chosen.size < 2) throw new Error("error.tie");
+    return send([...chosen].sort()).then(self.close);
+  };
+  return [scene.match.seated.map((player) => tick(scene.match.players[player], false, (on) => (on ? chosen.add(player) : chosen.delete(player)))), button(t("save"), save, "primary")];
+}));
+
 /** @type {(scene: Scene, question: Question) => Child} */
-function question(scene, { round, after, choices }) {
+function question(scene, { round, after, choices, to_show }) {
   const { players, seated } = scene.match;
   /** @type {(choice: Choice) => string} */
   const label = ({ winners, spy }) =>
@@ -70,7 +83,9 @@ function question(scene, { round, after, choices }) {
   const answer = (choice, kind) => button(label(choice), () => tell({ ...choice, event: "answer" }, { after }), kind);
   const others = [...seated.map((p) => [p]), []].filter((winners) => !choices.some((c) => `${c.winners}` === `${winners}`));
   return notice("question", after, h("h2", {}, t("question.round", { number: round })),
-    h(".row", {}, choices.map((choice) => answer(choice, "primary")), others.map((winners) => answer({ winners }))));
+    to_show.length > 0 && h("p", {}, t("question.to_show", { players: names(scene, to_show) })),
+    h(".row", {}, choices.map((choice) => answer(choice, "primary")), others.map((winners) => answer({ winners })),
+      scene.match.options?.score_only && tie(scene, (winners) => tell({ event: "answer", winners }, { after }))));
 }
 
 /** @type {(check: Check, players: string[]) => Child} */
@@ -130,9 +145,13 @@ function result(scene) {
 }
 
 /** A whole round in one tap. @type {(scene: Scene) => Child} */
-const award = (scene) =>
-  notice("award", "", h("h2", {}, t("question.winner")), h(".mounts", {}, scene.match.seated.map((player) =>
-    button([token(scene, player), scene.match.players[player]], () => api("POST", "award", { winners: [player], edits: app.state.edits })))));
+function award(scene) {
+  /** @param {number[]} winners */
+  const give = (winners) => api("POST", "award", { winners, edits: app.state.edits });
+  return notice("award", "", h("h2", {}, t("question.winner")), h(".mounts", {},
+    scene.match.seated.map((player) => button([token(scene, player), scene.match.players[player]], () => give([player])))),
+    h(".row", {}, tie(scene, give), button(t("nobody"), () => give([]))));
+}
 
 /** @type {(scene: Scene) => Child} */
 export function notices(scene) {
@@ -143,13 +162,13 @@ export function notices(scene) {
   return [
     paused && notice("hint", "", h("p", {}, t("paused")), button(t("resume"), () => api("PUT", "paused", { paused: false }), "primary")),
     repairs.map(({ id, text }) => notice("repair", id, h("p", {}, text), h(".row", {}, button(t("yes"), mend(id, true), "primary"), button(t("no"), mend(id, false))))),
-    round && [calls(scene), scene.game.notices(scene), checks(scene), atGoal(scene), won],
+    round && [doubtNotice(scene), calls(scene), scene.game.notices(scene), checks(scene), atGoal(scene), won],
     round?.asked.length > 0 && notice("hint", "asked", h("p", {}, t("hole.waiting", { players: names(scene, round.asked) }))),
     round?.started && !won && round.why.length > 0 && notice("why", "", round.why.map((line) => h("p", {}, line))),
     policeman && app.state.me.role !== "policeman" &&
       notice(policeman.playing ? "hint" : "why", "policeman", h("p", {}, t(policeman.playing ? "desk.playing" : policeman.name ? "desk.named" : "desk.nameless", policeman))),
     scene.match.options?.score_only && (!scene.match.winners.length || scene.match.moves.includes("next_round")) && award(scene),
-    scene.match.options?.guide && !scene.match.options.score_only && !scene.match.winners.length && round && notice("guide", "", scene.game.guide(scene).filter(Boolean).map((/** @type {string} */ line) => h("p", {}, line))),
+    scene.match.options?.guide && !scene.match.options.score_only && !scene.match.winners.length && round && !round.now.in_doubt && notice("guide", "", scene.game.guide(scene).filter(Boolean).map((/** @type {string} */ line) => h("p", {}, line))),
     questions.map((one) => question(scene, one)),
     [...notes, hint, ...(round?.reminders ?? [])].map((text) => text && notice("hint", "", h("p", {}, text))),
   ];

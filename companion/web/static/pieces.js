@@ -63,5 +63,6 @@ export const notice = (kind, id, ...children) => h(`section.panel.stack.notice.$
  */
 export function editable(scene, line, picture, edit) {
   const entry = scene.match.recent?.find((one) => one.line === line);
-  return entry && edit ? button(picture, () => edit(entry), "plain", { "data-id": `line ${line}` }) : picture;
+  const doubted = scene.match.round.now.doubts.some((doubt) => doubt.pressing && doubt.line === line);
+  return entry && edit ? button(picture, () => edit(entry), doubted ? "plain.doubted" : "plain", { "data-id": `line ${line}` }) : picture;
 }

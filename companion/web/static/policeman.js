@@ -19,7 +19,7 @@ export const handsOf = (scene, hands, fix) =>
 /** @type {(scene: Scene, call: Call) => Child} */
 function warning(scene, call) {
   const about = { about: call.about, edits: null };
-  return notice("call", call.about, h("h2", {}, t("desk.only_you")), h("p", {}, call.text), evidence(scene, call),
+  return notice("call", call.about, h("h2", {}, t("desk.only_you")), h("p", {}, call.unanswered.length > 0 && `${t("call.if_read")} `, call.text), evidence(scene, call),
     h(".row", {}, button(t("desk.whistle"), () => tell({ event: "confirm" }, about), "primary"),
       button(t("desk.let_go"), () => tell({ event: "ruling", choice: "play-on" }, about))));
 }

@@ -1,5 +1,6 @@
 // Spoken announcements, the whistle and the fanfare, on whichever screens ask for them.
 import { preference } from "./api.js";
+import { pressing } from "./doubts.js";
 import { describe, names } from "./pieces.js";
 import { language, t } from "./words.js";
 
@@ -50,12 +51,15 @@ export function announce(scene) {
   /** @type {Map<string, string>} */
   const news = new Map();
   for (const entry of recent) if (scene.game.spoken.includes(entry.event.event)) news.set(`${scene.game.cheered === entry.event.event ? "won" : "play"} ${entry.id}`, describe(scene, entry.event));
-  for (const { about, doubt, text } of round?.calls ?? []) {
+  for (const { about, doubt, text, unanswered } of round?.calls ?? []) {
     if (options?.gentle) news.set(`hint ${about}`, t("gentle"));
-    else news.set(`${doubt ? "doubt" : "call"} ${about}`, doubt ? t(`doubt.${doubt}`) : (text ?? ""));
+    else if (unanswered.length) news.set(`unanswered ${about}`, t("call.unanswered", { players: names(scene, unanswered) }));
+    else if (doubt !== "deal") news.set(`${doubt ? "doubt" : "call"} ${about}`, doubt ? t(`doubt.${doubt}`) : (text ?? ""));
   }
   for (const text of round?.why ?? []) news.set(`why ${id} ${round.number - Number(!round.started)} ${text}`, text);
   for (const text of (round && scene.game.news?.(scene)) || []) news.set(`news ${recent.length} ${text}`, text);
+  const doubt = pressing(scene);
+  if (doubt) news.set(`question ${doubt.id}`, doubt.text);
   if (policeman?.playing) news.set("policeman", t("desk.playing", policeman));
   for (const question of questions) news.set(`question ${id} ${question.round}`, t("question.winner"));
   if (winners.length) news.set(`won ${id} ${winners}`, t("won.match", { players: names(scene, winners) }));

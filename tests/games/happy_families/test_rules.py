@@ -150,3 +150,10 @@ def test_proofs_agree_with_trying_every_shuffle_of_a_small_deck():
             assert bool(played.calls or not played._hands.counted) == (not worlds), events
         proved += bool(played.calls)
     assert proved > 40
+
+
+def test_a_round_that_has_used_up_its_work_calls_nobody(monkeypatch):
+    events = [ask(0, 1, "fox/son", True), ask(0, 1, "owl/son", False), ask(1, 0, "fox/son", False)]
+    assert calls(refereed(events)) == [("denial", [0])]
+    monkeypatch.setattr("companion.games.happy_families.round.MOST_WORK", 250)
+    assert calls(refereed(events)) == []

@@ -19,9 +19,9 @@ def test_nobody_is_out_because_the_camera_missed_a_draw(missed):
         events = [event for event in game.seen("draws") if event.event != "draw" or rng.random() >= missed]
         header = Header(game="love-letter", players=tuple("ABCD"[: game.players]))
         for count, end in enumerate((place + 1 for place, event in enumerate(events) if event.event == "card"), 1):
-            shown, true = start_referee(header, [Deal(), *events[:end]]).rounds[0].view(), moment(game, count)
-            assert set(shown["out"]) <= true.out, (seed, count)
-            assert set(shown["protected"]) <= true.protected, (seed, count)
-            assert shown["turn"] in (None, true.turn), (seed, count)
-            outs += len(shown["out"])
+            shown, true = start_referee(header, [Deal(), *events[:end]]).rounds[0].now(), moment(game, count)
+            assert set(shown.out) <= true.out, (seed, count)
+            assert set(shown.more["protected"]) <= true.protected, (seed, count)
+            assert shown.turn in (None, true.turn), (seed, count)
+            outs += len(shown.out)
     assert outs > 60

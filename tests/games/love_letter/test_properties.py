@@ -56,18 +56,18 @@ def test_from_the_table_alone_a_call_always_names_the_culprit(rules, most, cheat
 
 
 @pytest.mark.parametrize(("rules", "most"), EDITIONS)
-def test_what_the_table_is_shown_owes_nothing_to_private_checks(rules, most):
+def test_private_checks_tell_the_table_no_more_than_it_saw_each_card_laid_as(rules, most):
     for game in games(rules, most, 12):
-        events = [
-            e if isinstance(e, Hand) else card(e.player, e.card) if e.event == "card" else e for e in game.seen("hands")
-        ]
-        checked = refereed([], game.players, rules=rules)
-        for count, event in enumerate(refereed(events, game.players, rules=rules).rounds[0].played):
-            checked.take(event[1])
-            blind = refereed([e for e in events[: count + 1] if not isinstance(e, Hand)], game.players, rules=rules)
-            for field in ("turn", "out", "maybe_out", "protected", "showdown", "unseen"):
-                assert checked.rounds[0].view()[field] == blind.rounds[0].view()[field]
-            assert checked.result(0) == blind.result(0)
+        checked, saw = (refereed([], game.players, rules=rules) for _ in range(2))
+        for event in game.seen("hands"):
+            untold = event.model_copy(update={"target": None, "guess": None}) if event.event == "card" else event
+            checked.take(untold.model_copy(update={"role": None}) if event.event == "card" else event)
+            if not isinstance(event, Hand):
+                saw.take(untold)
+            shown, public = checked.rounds[0].now(), saw.rounds[0].now()
+            assert set(shown.out) <= set(public.out)
+            assert set(shown.next) >= set(public.next)
+            assert checked.result(0).winners in (None, saw.result(0).winners)
 
 
 @pytest.mark.parametrize(("rules", "most"), EDITIONS)

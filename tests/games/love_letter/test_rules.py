@@ -60,7 +60,7 @@ def test_a_tapped_claim_is_held_against_the_player():
 def test_naming_a_guard_is_a_reminder_or_a_call():
     events = [play(0, "guard", 1, "guard"), card(1, "guard", "discard")]
     standard = refereed(events).rounds[0]
-    assert (standard.calls, len(standard.reminders), standard.view()["out"]) == ([], 1, [1])
+    assert (standard.calls, len(standard.reminders), standard.now().out) == ([], 1, [1])
     assert calls(refereed(events, rules="aeg")) == [("guess", [0])]
     assert calls(refereed(events, options={"naming_a_guard": "call"})) == [("guess", [0])]
 
@@ -108,7 +108,7 @@ def test_a_wrong_starter_is_only_reminded():
 def test_play_carries_on_after_each_ruling_with_no_more_calls(choice, then, out):
     referee = refereed([play(0, "priest", 1), play(2, "handmaid"), ruling(4, choice), *then])
     assert calls(referee) == [("turn", [2])]
-    assert referee.rounds[0].view()["out"] == out
+    assert referee.rounds[0].now().out == out
 
 
 def test_taking_back_a_kept_countess_undoes_the_prince():
@@ -127,7 +127,7 @@ def test_taking_back_a_lie_leaves_the_guard():
         ruling(5, "take-back"),
         card(2, "baron"),
     ]
-    assert (calls(refereed(events)), refereed(events).rounds[0].view()["out"]) == ([("guard", [2])], [2])
+    assert (calls(refereed(events)), refereed(events).rounds[0].now().out) == ([("guard", [2])], [2])
 
 
 def test_a_call_on_camera_readings_waits_for_confirmation():
@@ -180,3 +180,16 @@ def test_a_pile_sum_is_asked_about_where_an_owner_is_in_doubt():
     first, *rest = game.seen("told")
     assert refereed([first, *rest, END]).result(0).winners == game.winners
     assert len(refereed([first.model_copy(update={"unsure": True}), *rest, END]).result(0).choices) > 1
+
+
+def test_a_card_that_a_chancellor_put_under_can_be_drawn_and_shown_again():
+    for seed in range(40):
+        game = LetterGame("2019", 3, Random(seed)).play()
+        assert calls(refereed([event.known() for event in game.draws()], rules="2019")) == []
+
+
+def test_a_round_of_unseen_cards_gets_the_benefit_of_the_doubt_within_its_budget():
+    gaps = [{"event": "gap", "player": turn % 6} for turn in range(12)]
+    played = refereed([*gaps, card(0, "king"), card(0, "king")], 6, rules="2019").rounds[0]
+    assert (played.calls, played.now().out, played.result().winners) == ([], [], None)
+    assert played.work_for_the_next < 2000

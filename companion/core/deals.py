@@ -1,0 +1,205 @@
+"""Finds the deals that nobody announced.
+
+Wherever a round could be over, the next card may open another. Each such account is followed in a trial round until
+the cards rule it out. The record takes the one with the fewest deals, and is marked where others are as believable.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from companion.core.events import UNANNOUNCED, Adjust, Ask, Card, Deal, End, Event, Family, Opener, Reference
+from companion.core.match import FIRST_LINE, Entries, Entry, Match, spliced
+from companion.core.now import Doubt, Phrase
+from companion.core.referee import Referee
+from companion.core.verdict import Round, Strain
+
+_MOST_TRIALS = 12
+_MOST_ROUNDS = 3
+"""How far from a change, either way, doubtful deals are weighed again."""
+_JUST_DEALT = 6
+"""For so many plays a deal can still move, even if it seemed sure."""
+
+
+@dataclass
+class _Trial:
+    """The accounts whose last round starts at one place. Places count the events that are being weighed."""
+
+    round: Round
+    strain: int = 0
+    deals: tuple[int, ...] = ()
+    """Those of the account with the fewest."""
+    in_some: frozenset[int] = frozenset()
+    in_all: frozenset[int] = frozenset()
+    ended_after: int = -1
+    """How many plays it had when a new round last branched from it. Hands that are shown in a row stay together."""
+
+
+def _merged(trials: Sequence[_Trial]) -> _Trial:
+    least = min(trial.strain for trial in trials)
+    best = [trial for trial in trials if trial.strain == least]
+    return replace(
+        min(best, key=lambda trial: (len(trial.deals), trial.deals)),
+        in_some=frozenset[int]().union(*(trial.in_some for trial in best)),
+        in_all=frozenset.intersection(*(trial.in_all for trial in best)),
+    )
+
+
+class _Search:
+    def __init__(self, referee: Referee, first: Round, watched: bool) -> None:
+        self._rules, self._header, self._seated, self._watched = referee.rules, referee.header, first.seated, watched
+        self.trials = [_Trial(self._rules.deal(self._header, self._seated, first.last_winners))]
+        self.ids: list[str] = []
+
+    def take(self, entry_id: str, event: Event, was_dealt: bool) -> None:
+        place = len(self.ids)
+        self.ids.append(entry_id)
+        if isinstance(event, Opener) and event.opens is not False:
+            self.trials += list(self._dealt_at(place, event, was_dealt))
+        strains = [(trial, trial.round.strain(event)) for trial in self.trials]
+        least = min(trial.strain + (strain or 0) for trial, strain in strains)
+        self.trials = []
+        for trial, strain in strains:
+            if trial.strain + (strain or 0) > least + Strain.SHOWN_UP:
+                continue
+            calls = len(trial.round.calls)
+            if not (isinstance(event, Reference) and trial.deals and event.line < trial.deals[-1] + FIRST_LINE):
+                trial.round.take(place + FIRST_LINE, event)
+            trial.strain += Strain.BREACH * (len(trial.round.calls) > calls) if strain is None else strain
+            self.trials.append(trial)
+        self.trials = sorted(self.trials, key=lambda trial: (trial.strain, len(trial.deals)))[:_MOST_TRIALS]
+
+    def _dealt_at(self, place: int, event: Event, was_dealt: bool) -> Iterator[_Trial]:
+        by_starters: dict[tuple[int, ...], list[_Trial]] = {}
+        for trial in self.trials:
+            plays = len(trial.round.public_lines)
+            # A camera sees the piles gathered, so with one watching no round ends on a guess.
+            may_end = plays > max(0, trial.ended_after) and (trial.round.is_settled or not self._watched)
+            if ending := (trial.round.ending(event) if may_end else None):
+                trial.ended_after = plays
+                by_starters.setdefault(ending.starters, []).append(replace(trial, strain=trial.strain + ending.strain))
+            elif was_dealt:
+                # A correction can leave a round unfinished, and that must not pull the next one into it.
+                by_starters.setdefault((), []).append(replace(trial, strain=trial.strain + Strain.CUT_SHORT))
+        for starters, ended in by_starters.items():
+            fresh, before = self._rules.deal(self._header, self._seated, starters), _merged(ended)
+            if fresh.strain(event) != Strain.BREACH:
+                deals = (*before.deals, place)
+                yield _Trial(fresh, before.strain, deals, before.in_some | {place}, before.in_all | {place})
+
+    def best(self, ended: bool) -> _Trial:
+        unfinished = (ended and not trial.round.ending() for trial in self.trials)
+        strains = (Strain.UNFINISHED if short else 0 for short in unfinished)
+        return _merged([replace(t, strain=t.strain + more) for t, more in zip(self.trials, strains, strict=True)])
+
+
+def _is_unannounced(event: Event) -> bool:
+    return isinstance(event, Deal) and event.source == UNANNOUNCED
+
+
+def _marked(entry: Entry, field: str, doubtful: bool) -> Entry:
+    """It keeps its id, as no person has changed it."""
+    if bool(getattr(entry.event, field)) == doubtful:
+        return entry
+    return replace(entry, event=entry.event.model_copy(update={field: doubtful or None}))
+
+
+class Deals:
+    """It remembers its last search, so that one more card costs one more step."""
+
+    def __init__(self) -> None:
+        self._last: tuple[object, _Search] | None = None
+
+    def arranged(self, match: Match, added: Sequence[Entry], near: int, watched: bool) -> Entries:
+        """The match's entries and the `added` ones, with the deals around that index where they now belong."""
+        referee, entries = match.referee, (*match.entries, *added)
+        if not referee.rounds:
+            return entries
+        first, stop = self._stretch(match, near)
+        if first == len(referee.rounds) - 1 and not (
+            referee.rounds[first].may_have_ended or referee.rounds[first].openers
+        ):
+            return entries
+        start = referee.starts[first] - FIRST_LINE
+        start += isinstance(entries[start].event, Deal)
+        stop = stop or len(entries)
+        ends = (
+            i for i in range(start, stop) if isinstance(e := entries[i].event, End | Deal) and not _is_unannounced(e)
+        )
+        stop = next(ends, stop)
+        indexes = [i for i in range(start, stop) if not isinstance(entries[i].event, Deal | Adjust)]
+        best = self._searched(referee, first, entries, indexes, watched).best(ended=stop < len(entries))
+        dealt, doubtful = {indexes[p] for p in best.deals}, {indexes[p] for p in best.in_some - best.in_all}
+        for index in reversed(range(start, stop)):
+            old = entries[index]
+            if _is_unannounced(old.event):
+                new = [_marked(old, "unsure", index + 1 in doubtful)] if index + 1 in dealt else []
+            elif isinstance(old.event, Opener) and index != indexes[0]:
+                new = [_marked(old, "opens", index in doubtful)]
+                if index in dealt and not _is_unannounced(entries[index - 1].event):
+                    deal = Deal(t=old.event.t, source=UNANNOUNCED, unsure=index in doubtful or None)
+                    entries = spliced(spliced(entries, index, index + 1, new), index, index, [Entry(deal)])
+                    continue
+            else:
+                continue
+            if not new or new[0] is not old:
+                entries = spliced(entries, index, index + 1, new)
+        return entries
+
+    @staticmethod
+    def _stretch(match: Match, near: int) -> tuple[int, int | None]:
+        """The first round whose end may move, and the index at which the last such stops, unless it is the latest."""
+        referee = match.referee
+        rounds, first = referee.rounds, referee.round_at(near + FIRST_LINE)
+
+        def movable(number: int, beside_the_change: bool) -> bool:
+            doubtful = rounds[number - 1].in_doubt or rounds[number].in_doubt
+            return _is_unannounced(match.at_line(referee.starts[number]).event) and (doubtful or beside_the_change)
+
+        changed = last = first
+        recent = sum(line < near + FIRST_LINE for line in rounds[first].public_lines) <= _JUST_DEALT
+        while first > max(0, changed - _MOST_ROUNDS) and movable(first, first == changed and recent):
+            first -= 1
+        while last + 1 < min(len(rounds), changed + _MOST_ROUNDS) and movable(last + 1, last == changed):
+            last += 1
+        return first, referee.starts[last + 1] - FIRST_LINE if last + 1 < len(rounds) else None
+
+    def _searched(self, referee: Referee, first: int, entries: Entries, indexes: list[int], watched: bool) -> _Search:
+        opening = referee.rounds[first]
+        key, ids = (referee.header, opening.seated, opening.last_winners, watched), [entries[i].id for i in indexes]
+        search = self._last[1] if self._last and self._last[0] == key else None
+        if search is None or search.ids != ids[: len(search.ids)]:
+            search = _Search(referee, opening, watched)
+        self._last = None  # A search that an illegal event cuts short is of no more use.
+        lines = {index + FIRST_LINE: place + FIRST_LINE for place, index in enumerate(indexes)}
+        for index in indexes[len(search.ids) :]:
+            event = entries[index].event
+            if isinstance(event, Reference):
+                event = event.model_copy(update={"line": lines.get(event.line, 0)})
+            elif isinstance(event, Opener) and event.opens:
+                event = event.model_copy(update={"opens": None})
+            search.take(entries[index].id, event, was_dealt=_is_unannounced(entries[index - 1].event))
+        self._last = key, search
+        return search
+
+
+def doubt_about_a_deal(referee: Referee) -> Doubt | None:
+    """The earliest one that matters."""
+    for number, played in enumerate(referee.rounds):
+        if played.in_doubt or any(call.doubt == "deal" for call in played.calls):
+            for line, event in played.openers[:1]:
+                earlier = [
+                    e for r in referee.rounds[max(0, number - 1) : number + 1] for at, e in r.played if at < line
+                ]
+                yes = Deal(t=event.t, source="phone"), event.model_copy(update={"opens": None})
+                no = (event.model_copy(update={"opens": False}),)
+                return Doubt(line, _question(event, earlier), {"yes": yes, "no": no})
+    return None
+
+
+def _question(event: Event, earlier: Sequence[Event]) -> Phrase:
+    if isinstance(event, Card | Ask):
+        return Phrase(f"doubt.deal.{event.event}", {"player": event.player, "card": event.card})
+    if isinstance(event, Family):
+        return Phrase("doubt.deal.family", {"player": event.player, "family": event.family})
+    last = next((card for card in reversed(earlier) if isinstance(card, Card)), None)
+    return Phrase("doubt.deal.after", {"player": last.player, "card": last.card}) if last else Phrase("doubt.deal")

@@ -1,0 +1,88 @@
+"""What the readings say of this moment: who is out, which card comes next, and what is worth asking."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from companion.core.events import Card
+from companion.core.now import Doubt, Now, Phrase, Step
+from companion.games.love_letter.reading import NOBODY, Phase, Reading
+
+Laid = Sequence[tuple[int, Card]]
+_DOES = ("play", "discard", "show")
+
+
+def _steps(reading: Reading, seated: tuple[int, ...], starters: Sequence[int], last_line: int) -> list[Step]:
+    if reading.phase >= Phase.PRINCE:
+        return [Step(reading.victim, "discard")]
+    if leaving := [out.player for out in reading.outs if reading.hands[out.player] and out.line >= last_line]:
+        return [Step(player, "discard") for player in leaving]
+    if reading.play_is_over:
+        return [] if reading.finished else [Step(p, "show") for p in reading.still_in if reading.shown[p] < 0]
+    players = reading.on_turn(seated)
+    if reading.last == NOBODY:
+        players = [player for player, _ in reading.coming] or [p for p in players if p in starters] or players
+    return [Step(player, "play") for player in players]
+
+
+def steps(readings: Sequence[Reading], seated: tuple[int, ...], starters: Sequence[int], last_line: int) -> list[Step]:
+    """`last_line` is that of the last card. A player who went out before it, and kept their card, holds nobody up."""
+    found = {step for reading in readings for step in _steps(reading, seated, starters, last_line)}
+    return sorted(found, key=lambda step: (_DOES.index(step.does), seated.index(step.player)))
+
+
+def _open_to(reading: Reading, card: Card) -> list[int]:
+    return [player for player in reading.still_in if player not in reading.protected and player != card.player]
+
+
+def _aim(readings: Sequence[Reading], line: int, card: Card, hands_are_shown: bool) -> dict[str, Any] | None:
+    """What is yet to be told of a play, where it matters: a Guard's always, and where hands go or are compared."""
+    targets = sorted({p for r in readings for p in _open_to(r, card)}) if card.target is None else [card.target]
+    if card.card == "guard" and targets and card.guess is None:
+        return {"line": line, "targets": targets, "guess": True}
+    matters = hands_are_shown and card.card in ("king", "baron") and len(targets) > 1
+    return {"line": line, "targets": targets, "guess": False} if matters else None
+
+
+def _doubts(readings: Sequence[Reading], laid: Laid, pressing: bool) -> Iterator[Doubt]:
+    """Each card that was either a loser's, or else a play or part of the showdown."""
+    losses = [{out.line: out for out in r.outs if out.cause in ("guard", "baron")} for r in readings]
+    last_of, before = {card.player: line for line, card in laid}, None
+    for line, card in laid:
+        causes = {lost[line].cause for lost in losses if line in lost}
+        stayed = [reading for reading, lost in zip(readings, losses, strict=True) if line not in lost]
+        roles = {"show" if r.shown[card.player] >= 0 and last_of[card.player] == line else "play" for r in stayed}
+        if len(causes) == len(roles) == 1 and before != "prince":
+            answers = {"yes": "discard", "no": roles.pop()}
+            question = Phrase(f"doubt.{causes.pop()}", {"player": card.player, "card": card.card})
+            events = {answer: (card.model_copy(update={"role": role}),) for answer, role in answers.items()}
+            yield Doubt(line, question, events, pressing, card.player)
+            pressing = False  # One question at a time.
+        before = card.card
+
+
+def now_of(
+    readings: Sequence[Reading], expected: Sequence[Step], seated: Sequence[int], laid: Laid, hands_are_shown: bool
+) -> Now:
+    """`laid` is empty once no card can be asked about."""
+    gone = [{p for p in seated if p in reading.out or p == reading.loser} for reading in readings]
+    out, maybe, roles = set.intersection(*gone), set.union(*gone), {reading.laid_as for reading in readings}
+    piles = {reading.pile + len(reading.drawn) * (reading.phase == Phase.CHANCELLOR) for reading in readings}
+    as_played = [reading for reading in readings if reading.laid_as == "play"]
+    aim = _aim(as_played, *laid[-1], hands_are_shown) if laid and as_played else None
+    surely_aimed = aim and roles == {"play"} and all(_open_to(reading, laid[-1][1]) for reading in readings)
+    may_be_over = any(reading.play_is_over for reading in readings)
+    more = {
+        "protected": sorted(frozenset.intersection(*(reading.protected for reading in readings))),
+        "pile": piles.pop() if len(piles) == 1 else None,
+        "played": laid[-1][1].card if laid and roles == {"play"} else None,
+        "redrew": laid[-1][1].player if laid and roles == {"discard"} and laid[-1][1].player not in maybe else None,
+        "aim": aim if surely_aimed else None,
+    }
+    doubts = list(_doubts(readings, laid, may_be_over or bool(hands_are_shown and aim and not surely_aimed)))
+    return Now(sorted(out), sorted(maybe - out), expected, doubts, more)
+
+
+def anything(seated: Sequence[int]) -> Now:
+    """While it is in doubt which round the cards belong to."""
+    more: dict[str, Any] = dict.fromkeys(("pile", "played", "redrew", "aim", "verdict")) | {"protected": []}
+    return Now((), sorted(seated), [Step(player, does) for does in _DOES for player in seated], (), more)

@@ -1,0 +1,33 @@
+"""Whole evenings in every mode. `python -m tests.benchmarks.evenings` is the same, for 2,000 rounds each."""
+
+import pytest
+
+from companion.live.board import scoreboard
+from tests.evenings.modes import MODES, play_an_evening
+from tests.evenings.table import FaultError, Table
+
+
+@pytest.fixture
+def table(home):
+    yield (table := Table(home))
+    table.close()
+
+
+@pytest.mark.parametrize("mode", MODES)
+def test_every_phone_is_told_the_truth_after_every_step(table, mode):
+    for seed in range(2 if mode == "asks" else 6):
+        try:
+            play_an_evening(table, mode, seed)
+        except FaultError as fault:
+            pytest.fail("\n".join([f"Seed {seed}: {fault}", *table.log[-30:]]))
+
+
+def test_the_players_notice_a_board_that_lies(table, monkeypatch):
+    def with_ada_out(*arguments, **more):
+        board = scoreboard(*arguments, **more)
+        board["round"]["now"]["out"] = [0]
+        return board
+
+    monkeypatch.setattr("companion.live.board.scoreboard", with_ada_out)
+    with pytest.raises(FaultError, match="untrue: out"):
+        play_an_evening(table, "told", 0)
