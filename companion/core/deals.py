@@ -185,7 +185,9 @@ class Deals:
 def doubt_about_a_deal(referee: Referee) -> Doubt | None:
     """The earliest one that matters."""
     for number, played in enumerate(referee.rounds):
-        if played.in_doubt or any(call.doubt == "deal" for call in played.calls):
+        # One card after a round is won can wait for the next, which mostly tells.
+        overdue = not played.end and played.openers and played.openers[0][0] < played.public_lines[-1]
+        if played.in_doubt or overdue or any(call.doubt == "deal" for call in played.calls):
             for line, event in played.openers[:1]:
                 earlier = [
                     e for r in referee.rounds[max(0, number - 1) : number + 1] for at, e in r.played if at < line

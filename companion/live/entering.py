@@ -104,7 +104,9 @@ def _roll_over(session: Session, won: bool = False) -> None:
     opening = without(match.entries, {entry.id for entry in match.entries} - moved - {deal.id})[1:]
     for entry_id in moved:
         match.unseal(entry_id)
-    match.rewrite(without(match.entries, moved if getattr(deal.event, "players", None) else moved | {deal.id}))
+    match.rewrite(
+        without(match.entries, moved if getattr(deal.event, "players", None) else moved | {deal.id}), undoable=False
+    )
     session.rematch(opening=opening)
 
 

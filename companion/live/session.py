@@ -46,6 +46,8 @@ class _Rematched(NamedTuple):
     setup: Setup
     opening: list[str]
     """The new match's first entries."""
+    rolled_over: bool
+    """The old match's last change brought it about."""
 
 
 def _told(entries: Entries) -> list[str]:
@@ -203,14 +205,14 @@ class Session:
         self.store.remember(setup=setup, playing=playing, claims=self.claims.phones)
 
     def rematch(self, dealt: Sightings | None = None, opening: Sequence[Entry] = ()) -> None:
-        """Hands that were already shown for the new deal come along."""
-        match, referee = self.match, self.match.referee
+        """`opening` has been taken from the old match. Hands that were already shown for the new deal come along."""
+        match, referee, rolled_over = self.match, self.match.referee, bool(opening)
         if referee.running and phase_of(referee) is Phase.DEALING:
             opening = [*map(match.at_line, referee.running.hands), *opening]
         opening = [Entry(renumbered(one.event, referee.seated), one.picture, one.phone) for one in opening]
         before = self.match_id or 0, match, self.setup
         self.start(self._as_seated(), dealt, opening)
-        self._rematched = _Rematched(*before, _told(self.match.entries))
+        self._rematched = _Rematched(*before, _told(self.match.entries), rolled_over)
 
     def put_away(self) -> None:
         """Leave the match in the history, and go back to set-up."""
@@ -226,6 +228,10 @@ class Session:
     def undo(self) -> None:
         if not (last := self._rematched) or last.opening != _told(self.match.entries):
             return self.match.undo()
+        if last.rolled_over:
+            last.match.undo()
+        for entry in self.match.entries:
+            self.match.unseal(entry.id)
         self.match.rewrite(self.match.entries[:1])
         self.prepare(last.setup)
         return self._seat(last.match_id, last.match.header, last.match.entries)

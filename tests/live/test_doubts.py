@@ -113,6 +113,7 @@ def test_a_rematch_waits_until_its_first_card_is_sure(two):
     assert two.enter(card(0, "baron"), card(0, "guard"))["id"] == 2
     match = two.answer("yes")
     assert (match["id"], match["scores"], len(match["round"]["piles"][0])) == (3, [0, 1], 2)
+    assert (two.undo()["id"], len(two.match()["round"]["piles"][0]), len(questions(two))) == (2, 2, 1)
 
 
 @pytest.fixture

@@ -62,6 +62,7 @@ def test_a_first_evening_of_love_letter(open_phone, see):
         see(page, "enter")
         page.get_by_role("group", name=IT["letter.target"]).get_by_role("radio", name="Gino").check()
         tap(page, "Principe")
+        page.locator("dialog").last.get_by_role("button").nth(1).click()
         expect(page.locator(".guide")).to_contain_text(IT["rule.prince"])
         see(page, "guide")
         tap(page, f"+ {IT['add']}")
@@ -156,7 +157,7 @@ def test_the_timeline_follows_the_match_with_its_calls_and_winners(open_phone):
     with serving(*NO_CAMERA, "--players", "Ada,Bo,Cy") as table:
         page = open_phone(table.link)
         tell(page, card(0, "guard"), card(1, "priest"))
-        expect(page.get_by_text("Out?")).to_have_count(0)
+        expect(page.locator(".question")).to_have_count(0)
         menu(page, "Timeline")
         tell(page, END | {"abandoned": True}, *won_by_ada(), END, play(0, "handmaid"), play(1, "baron", 0))
         for text in ("The round goes to Ada", "protected by the Handmaid"):
@@ -172,6 +173,7 @@ def test_a_page_says_when_the_computer_does_not_answer_and_tries_again(open_phon
         expect(page.get_by_text("Trying again")).to_be_visible()
         page.clock.fast_forward(3000)
         tap(page, "+ Enter")
+        choose(page, "Ada")
         page.route("**/api/events*", lambda route: None, times=1)
         tap(page, "Priest")
         page.clock.fast_forward(11_000)

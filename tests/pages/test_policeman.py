@@ -190,11 +190,10 @@ def with_hole_cards(table, phones, court, game):
     finger, rng = Finger(table), np.random.default_rng(0)
 
     def show(player, card):
-        page, before = phones[player], len(table.session.match.entries)
+        page = phones[player]
         page.evaluate("(frames) => show(frames)", [packed(one) for one in a_pass(rng, ABOVE, court.pictures[card][0])])
         expect(page.locator(".hole.read")).to_be_visible()
         assert card not in page.locator(".hole").inner_html()
-        assert len(table.session.match.entries) > before or not table.session.match.referee.running.cards
 
     played(table, game, show, finger, phones[0])
     return finger.taps

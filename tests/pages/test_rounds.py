@@ -50,6 +50,7 @@ def test_a_double_tap_is_one_tap(open_phone):
         page.get_by_label("Head start 2").fill("1")
         twice("Start")
         tap(page, "+ Enter")
+        choose(page, "Player 1")
         twice("Princess")
         expect(page.get_by_text("The match goes to Player 2!")).to_be_visible()
         twice("Rematch")

@@ -37,16 +37,22 @@ def overtaken(played: Played, called: Collection[int]) -> dict[int, int]:
 
 def as_told(played: Played, called: Collection[int]) -> list[tuple[int, Event]]:
     """What was played, with what challenges have since said of it. `called` are the lines that brought a call."""
-    told: dict[int, dict[str, Any]] = {}
+    said: dict[int, dict[str, Any]] = {}
+    stayed_in: dict[int, Challenge] = {}
     for at, event in played:
         if isinstance(event, Challenge):
-            told.setdefault(event.line, {}).update(event.model_dump(include={"target", "guess"}, exclude_none=True))
-            told[event.line] |= {} if event.target is None else {"role": "play"}
+            said.setdefault(event.line, {}).update(event.model_dump(include={"target", "guess"}, exclude_none=True))
+            said[event.line] |= {} if event.target is None else {"role": "play"}
             if event.out is not None and (answer := _answer_to(played, event.line, at)):
-                told.setdefault(answer[0], {})["role"] = "discard" if event.out else "play"
-    early = overtaken(played, called)
-    events = [(at, event) for at, event in played if at not in early]
-    return [(at, e.model_copy(update=told[at]) if at in told and isinstance(e, Card) else e) for at, e in events]
+                said.setdefault(answer[0], {})["role"] = "discard" if event.out else None
+                stayed_in.pop(answer[0], None)
+                stayed_in |= {} if event.out else {answer[0]: event}
+    early, told = overtaken(played, called), list[tuple[int, Event]]()
+    for at, event in (one for one in played if one[0] not in early):
+        # That nobody went out is as if the challenge had come before the card, be that a play or the showdown.
+        told += [(at, stayed_in[at])] if at in stayed_in else []
+        told.append((at, event.model_copy(update=said[at]) if at in said and isinstance(event, Card) else event))
+    return told
 
 
 def completed(played: Played, challenge: Challenge) -> Challenge:

@@ -212,7 +212,7 @@ class LetterRound(Round):
     def ending(self, before: Event | None = None) -> Ending | None:
         if self.answer:
             return Ending(self.answer.winners)
-        if self.check and self.check.waiting and self.check.made_at == self.public_lines[-1]:
+        if self._is_owed(before):
             return None
         finished, unlaid = [r for r in self.readings(self.hands) if r.finished], list[Card]()
         if not finished:
@@ -223,9 +223,11 @@ class LetterRound(Round):
         denied = any(card.role == "discard" for card in unlaid)
         return Ending(starters, Strain.BREACH if denied else Strain.UNLAID if unlaid else 0) if winners else None
 
+    def _is_owed(self, event: Event | None) -> bool:
+        return isinstance(event, Hand) and self.check is not None and event.player in self.check.waiting
+
     def strain(self, event: Event) -> int:
-        owed = isinstance(event, Hand) and self.check and event.player in self.check.waiting
-        if isinstance(event, Aside | Hand) and self.cards and not owed and self._is_finished:
+        if isinstance(event, Aside | Hand) and self.cards and not self._is_owed(event) and self._is_finished:
             return Strain.BREACH
         if not isinstance(event, Card | Hand | Aside):
             return 0

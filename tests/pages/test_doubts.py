@@ -1,0 +1,91 @@
+"""Questions, the guide and the desk with no camera, as a finger meets them."""
+
+from playwright.sync_api import expect
+
+from tests.helpers import card, family, play, serving
+from tests.pages.taps import menu, seat, settled, tap, tell
+
+NO_CAMERA = ("play", "--camera", "none")
+
+
+def test_one_tap_says_whether_the_guard_hit_and_the_guide_follows(open_phone, look):
+    with serving(*NO_CAMERA, "--players", "Ada,Bo,Cy", "--option", "guide=true") as table:
+        page, guide = open_phone(table.link), ".guide"
+        tap(page, "+ Enter")
+        tap(page, "Prince")
+        look(page, "who-laid")
+        tap(page, "Ada")
+        expect(page.locator(guide)).to_contain_text("Whoever was chosen lays their card")
+        tell(page, card(1, "king"))
+        expect(page.locator(guide)).to_contain_text("Bo draws a new card. Bo: draw a card and play one.")
+        expect(page.locator(guide)).not_to_contain_text("Swap")
+        tell(page, card(1, "guard"), card(2, "priest"))
+        tap(page, "Out?")
+        tap(page, "Yes")
+        settled(page)
+        expect(seat(page, "Cy").get_by_text("Out", exact=True)).to_be_visible()
+        tell(page, card(0, "guard"), card(1, "baron"))
+        expect(page.locator(".question")).to_contain_text("Did the Guard hit? Bo laid the Baron.")
+        look(page, "doubt")
+        screen = open_phone(table.link, viewport={"width": 1920, "height": 1080})
+        screen.evaluate("localStorage.setItem('tv', 'on')")
+        screen.reload()
+        expect(screen.locator(".question")).to_be_visible()
+        look(screen, "doubt-tv")
+        tap(page, "Yes")
+        expect(screen.locator(".won")).to_contain_text("The round goes to Ada")
+
+
+def test_the_desk_takes_a_princes_discard_in_one_tap(open_phone, look):
+    with serving(*NO_CAMERA, "--players", "Ada,Bo,Cy") as table:
+        page = open_phone(table.link)
+        menu(page, "Who are you?")
+        tap(page, "The policeman (not playing)")
+        for asked, name in (
+            ("Ada dealt", "Priest"),
+            ("Bo dealt", "King"),
+            ("Cy dealt", "Guard"),
+            ("Ada draw", "Prince"),
+        ):
+            expect(page.locator(".desk h2")).to_contain_text(asked)
+            page.wait_for_timeout(420)
+            page.locator(".desk > .cards").get_by_role("button", name=name, exact=True).click()
+        page.get_by_role("group", name="Ada", exact=True).get_by_role("button", name="Prince").click()
+        expect(page.locator(".desk h2")).to_have_text("Who lays their card? Tap it.")
+        look(page, "desk-prince")
+        page.get_by_role("group", name="Cy", exact=True).get_by_role("button", name="Guard").click()
+        expect(page.locator(".desk h2")).to_contain_text("What does Cy hold?")
+
+
+def test_a_score_only_round_can_be_a_tie_or_nobodys(open_phone, look):
+    with serving(*NO_CAMERA, "--players", "Ada,Bo,Cy", "--option", "score_only=true") as table:
+        page = open_phone(table.link)
+        look(page, "score-only")
+        tap(page, "A tie")
+        for name in ("Ada", "Cy"):
+            page.locator("dialog").get_by_label(name).check()
+        tap(page, "Save")
+        expect(page.locator(".won")).to_contain_text("The round goes to Ada and Cy")
+        tap(page, "Nobody")
+        expect(page.locator(".won")).to_contain_text("Nobody wins this round")
+
+
+def test_families_end_once(open_phone, look):
+    with serving(*NO_CAMERA, "--game", "happy-families", "--players", "Ada,Bo,Cy") as table:
+        page = open_phone(table.link)
+        tell(page, family(0, "fox"), {"event": "pile-empty"})
+        expect(page.locator(".question")).to_contain_text("Did its last card complete a family")
+        expect(page.locator(".won")).to_have_count(0)
+        look(page, "last-card")
+        tap(page, "No")
+        expect(page.locator(".won")).to_contain_text("The match goes to Ada!")
+
+
+def test_a_call_that_holds_a_heart_stays_on_the_page_in_the_next_round(open_phone, look):
+    with serving(*NO_CAMERA, "--players", "Ada,Bo") as table:
+        page = open_phone(table.link)
+        tell(page, play(0, "prince", 1), card(1, "princess"), card(0, "countess"), card(0, "priest"))
+        expect(page.locator(".call")).to_contain_text("The winner of round 1 waits for this ruling.")
+        look(page, "held")
+        tap(page, "Play on")
+        expect(seat(page, "Ada").get_by_role("img", name="Score: 1")).to_be_visible()
