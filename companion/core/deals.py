@@ -96,11 +96,31 @@ def _is_unannounced(event: Event) -> bool:
     return isinstance(event, Deal) and event.source == UNANNOUNCED
 
 
+def _is_announced(event: Event) -> bool:
+    return isinstance(event, End | Deal) and not _is_unannounced(event)
+
+
 def _marked(entry: Entry, field: str, doubtful: bool) -> Entry:
     """It keeps its id, as no person has changed it."""
     if bool(getattr(entry.event, field)) == doubtful:
         return entry
     return replace(entry, event=entry.event.model_copy(update={field: doubtful or None}))
+
+
+def _redealt(entries: Entries, stretch: range, dealt: set[int], doubtful: set[int]) -> Entries:
+    """With a deal before each of the `dealt` and no others in that stretch, and marks on the `doubtful`."""
+    for index in reversed(stretch):
+        old = entries[index]
+        if _is_unannounced(old.event) and index + 1 not in dealt:
+            entries = spliced(entries, index, index + 1)
+        elif _is_unannounced(old.event) or isinstance(old.event, Opener):
+            field, opener = ("opens", index) if isinstance(old.event, Opener) else ("unsure", index + 1)
+            if (new := _marked(old, field, opener in doubtful)) is not old:
+                entries = spliced(entries, index, index + 1, [new])
+        if index in dealt and not _is_unannounced(entries[index - 1].event):
+            deal = Deal(t=old.event.t, source=UNANNOUNCED, unsure=index in doubtful or None)
+            entries = spliced(entries, index, index, [Entry(deal)])
+    return entries
 
 
 class Deals:
@@ -114,40 +134,23 @@ class Deals:
         referee, entries = match.referee, (*match.entries, *added)
         if not referee.rounds:
             return entries
-        first, stop = self._stretch(match, near)
-        if first == len(referee.rounds) - 1 and not (
-            referee.rounds[first].may_have_ended or referee.rounds[first].openers
-        ):
+        first, last = self._stretch(match, near)
+        if first == last and not (referee.rounds[first].may_have_ended or referee.rounds[first].openers):
             return entries
         start = referee.starts[first] - FIRST_LINE
         start += isinstance(entries[start].event, Deal)
-        stop = stop or len(entries)
-        ends = (
-            i for i in range(start, stop) if isinstance(e := entries[i].event, End | Deal) and not _is_unannounced(e)
-        )
-        stop = next(ends, stop)
+        stop = referee.starts[last + 1] - FIRST_LINE if last + 1 < len(referee.rounds) else len(entries)
+        stop = next((index for index in range(start, stop) if _is_announced(entries[index].event)), stop)
         indexes = [i for i in range(start, stop) if not isinstance(entries[i].event, Deal | Adjust)]
         best = self._searched(referee, first, entries, indexes, watched).best(ended=stop < len(entries))
         dealt, doubtful = {indexes[p] for p in best.deals}, {indexes[p] for p in best.in_some - best.in_all}
-        for index in reversed(range(start, stop)):
-            old = entries[index]
-            if _is_unannounced(old.event):
-                new = [_marked(old, "unsure", index + 1 in doubtful)] if index + 1 in dealt else []
-            elif isinstance(old.event, Opener) and index != indexes[0]:
-                new = [_marked(old, "opens", index in doubtful)]
-                if index in dealt and not _is_unannounced(entries[index - 1].event):
-                    deal = Deal(t=old.event.t, source=UNANNOUNCED, unsure=index in doubtful or None)
-                    entries = spliced(spliced(entries, index, index + 1, new), index, index, [Entry(deal)])
-                    continue
-            else:
-                continue
-            if not new or new[0] is not old:
-                entries = spliced(entries, index, index + 1, new)
-        return entries
+        if getattr(entries[start - 1].event, "unsure", None):
+            doubtful.add(start)  # What came before was not weighed, so that doubt stands.
+        return _redealt(entries, range(start, stop), dealt, doubtful)
 
     @staticmethod
-    def _stretch(match: Match, near: int) -> tuple[int, int | None]:
-        """The first round whose end may move, and the index at which the last such stops, unless it is the latest."""
+    def _stretch(match: Match, near: int) -> tuple[int, int]:
+        """The first and last of the rounds between which deals may move."""
         referee = match.referee
         rounds, first = referee.rounds, referee.round_at(near + FIRST_LINE)
 
@@ -161,7 +164,7 @@ class Deals:
             first -= 1
         while last + 1 < min(len(rounds), changed + _MOST_ROUNDS) and movable(last + 1, last == changed):
             last += 1
-        return first, referee.starts[last + 1] - FIRST_LINE if last + 1 < len(rounds) else None
+        return first, last
 
     def _searched(self, referee: Referee, first: int, entries: Entries, indexes: list[int], watched: bool) -> _Search:
         opening = referee.rounds[first]

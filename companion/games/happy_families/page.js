@@ -46,8 +46,7 @@ export const recap = { colours: { paper: "#eef8fd", band: "#14618f", ink: "#2230
 
 /** @param {Scene} scene */
 export function guide({ match: { round, players, options } }) {
-  const { turn, lucky, next, pile, over, doubts } = round.now, asker = turn ?? (lucky === null ? null : next[0]?.player) ?? null;
-  if (over && !round.winners && doubts.length) return [t("family.pile_empty")];
+  const { turn, lucky, next, pile, over } = round.now, asker = turn ?? (lucky === null ? null : next[0]?.player) ?? null;
   if (!round.started || over) return [t("guide.family.deal", { count: round.dealt }), t("guide.anybody")];
   return [turn === null && lucky !== null && t("guide.family.lucky", { player: players[lucky] }),
     asker === null ? t("guide.family.ask") : t("guide.family.turn", { player: players[asker] }),

@@ -3,12 +3,12 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from companion.core.events import Card, Event, Hand
+from companion.core.events import Card
 from companion.core.now import Phrase
 from companion.core.verdict import Call
 from companion.games.love_letter.editions import Edition
+from companion.games.love_letter.knowledge import Knowledge
 from companion.games.love_letter.reading import NOBODY, Breach
-from companion.games.love_letter.readings import Readings
 
 _RULE_ORDER = ("count", "countess", "turn", "target", "guess", "guard", "baron", "hand")
 
@@ -47,23 +47,39 @@ def _reason(edition: Edition, breach: Breach) -> Phrase:
     return Phrase(f"call.{breach.rule}.{detail}".rstrip("."), blanks)
 
 
-def hands_behind(dealt: Readings, told: Sequence[tuple[int, Event]]) -> tuple[list[int], int]:
-    """The lines of the hands that prove a breach, none of which can be spared, and the work that is left."""
-    hands, spared = [line for line, event in told if isinstance(event, Hand)], set[int]()
+class Proofs:
+    """Finds the hands that a call rests on. Once its work is spent, it holds that a call rests on all of them."""
 
-    def is_legal(without: Collection[int]) -> bool:
-        readings = dealt.copy()
-        legal = all(readings.allows(line, event) for line, event in told if line not in without)
-        dealt.work = readings.work
+    def __init__(self, known: Knowledge) -> None:
+        self._known, self._work = known, known.all.work // 2
+
+    def owners(self, breaches: set[Breach]) -> list[int]:
+        """The players without whose camera's readings these breaches would not be proved."""
+        shown, owners = self._known.hands, []
+        for player in sorted({hand.player for hand in shown.values() if hand.source == "camera"}):
+            others = [line for line, hand in shown.items() if (hand.player, hand.source) != (player, "camera")]
+            without, proved = self._known.afresh(others, self._work)
+            self._work = without.work
+            owners += [] if breaches & proved else [player]
+        return owners
+
+    def hands(self) -> list[int]:
+        """The lines of the hands that make the round illegal, none of which can be spared."""
+        spared = set[int]()
+
+        def spare(lines: list[int]) -> None:
+            if not self._is_legal_without({*spared, *lines}):
+                spared.update(lines)
+            elif len(lines) > 1 and self._work > 0:
+                spare(lines[len(lines) // 2 :])
+                spare(lines[: len(lines) // 2])
+
+        if self._known.hands:
+            spare(list(self._known.hands))
+        return [line for line in self._known.hands if line not in spared]
+
+    def _is_legal_without(self, lines: Collection[int]) -> bool:
+        readings = self._known.dealt(self._work)
+        legal = all(readings.allows(line, event) for line, event in self._known.told if line not in lines)
+        self._work = readings.work
         return legal
-
-    def spare(lines: list[int]) -> None:
-        if not is_legal({*spared, *lines}):
-            spared.update(lines)
-        elif len(lines) > 1 and dealt.work > 0:
-            spare(lines[len(lines) // 2 :])
-            spare(lines[: len(lines) // 2])
-
-    if hands:
-        spare(hands)
-    return [line for line in hands if line not in spared], dealt.work

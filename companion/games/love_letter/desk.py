@@ -8,6 +8,8 @@ from companion.core.now import Now
 
 Json = dict[str, Any]
 Hands = Mapping[int, Sequence[str | None]]
+WAITS: Json = {"kind": "waits", "players": []}
+"""For the next card, or for the answer to the table's question."""
 
 
 def next_step(now: Now, hands: Hands, started: bool) -> Json:
@@ -15,13 +17,15 @@ def next_step(now: Now, hands: Hands, started: bool) -> Json:
     players, does = list(dict.fromkeys(step.player for step in now.next)), {step.does for step in now.next}
     if now.more["aim"]:
         return {"kind": "aim", "players": [], "aim": now.more["aim"]}
-    if now.doubts or len(does) != 1:
-        return {"kind": "waits", "players": []}
+    if now.doubts or not does:
+        return WAITS
     if does == {"discard"}:
         denies = now.more["played"] in ("guard", "baron") and len(players) == 1
         return {"kind": "lays", "players": players, "may_deny": denies}
     if unknown := [player for player, hand in hands.items() if player not in now.out and hand[:1] == [None]]:
         return {"kind": "holds", "players": unknown[:1], "dealt": not started}
+    if len(does) > 1:
+        return WAITS
     if does == {"show"}:
         return {"kind": "shows", "players": players}
     if drew := [player for player in players if len(hands[player]) > 1]:

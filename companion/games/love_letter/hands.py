@@ -7,31 +7,26 @@ from companion.core.events import Card, Event, Hand
 from companion.games.love_letter.editions import Edition
 from companion.games.love_letter.reading import EARLY, WITNESSED, Phase, Reading
 
+UNDECIDED = -1
+"""Any of a Chancellor's cards may be the one that is kept."""
 
-def _held(reading: Reading, player: int) -> list[int]:
-    held = list(reading.in_hand(player))
+
+def held(reading: Reading, player: int) -> list[int]:
+    """With the cards that are only `coming`."""
+    cards = list(reading.in_hand(player))
     if reading.phase == Phase.CHANCELLOR and player == reading.last:
-        held = held[:1] if reading.kept or len(set(held)) == 1 else [-1]  # Any of them may be the one that is kept.
-    return [*held, *(card & ~EARLY for whose, card in reading.coming if whose == player)] if held else []
+        cards = cards[:1] if reading.kept or len(set(cards)) == 1 else [UNDECIDED]
+    return [*cards, *(card & ~EARLY for whose, card in reading.coming if whose == player)] if cards else []
 
 
 def known(edition: Edition, readings: Sequence[Reading], seated: Sequence[int]) -> dict[int, list[str | None]]:
     """A card is named if it was seen and is the same one in every reading. None stands for any other."""
     names, hands = {bit | WITNESSED: card for card, bit in edition.bit.items()}, {}
     for player in seated:
-        held = [cards for reading in readings if (cards := _held(reading, player))]
-        held = held[:1] if len({tuple(sorted(cards)) for cards in held}) == 1 else held  # Whichever was drawn.
-        hands[player] = [names.get(same[0]) if len(set(same)) == 1 else None for same in zip(*held, strict=False)]
+        each = [cards for reading in readings if (cards := held(reading, player))]
+        each = each[:1] if len({tuple(sorted(cards)) for cards in each}) == 1 else each  # Whichever was drawn.
+        hands[player] = [names.get(same[0]) if len(set(same)) == 1 else None for same in zip(*each, strict=False)]
     return hands
-
-
-def owed(readings: Sequence[Reading], player: int, on_turn: bool) -> str | None:
-    """Which card a player has yet to pass over their phone: a `new` one, the one `kept` after a Chancellor, or none."""
-    if any(not card & WITNESSED for reading in readings for card in reading.in_hand(player)):
-        return "new"
-    if any(r.phase == Phase.CHANCELLOR and r.last == player and _held(r, player)[0] < 0 for r in readings):
-        return "kept"
-    return "new" if on_turn and all(len(_held(reading, player)) < 2 for reading in readings) else None
 
 
 def must_play_the_countess(hand: Sequence[str | None]) -> bool:

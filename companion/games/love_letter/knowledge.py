@@ -2,11 +2,14 @@
 
 import math
 from collections import deque
-from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Iterable
+from typing import Any, NamedTuple
 
-from companion.core.events import Event, Hand
-from companion.games.love_letter.readings import Readings
+from companion.core.events import Card, Draw, Event, Hand
+from companion.games.love_letter import hands
+from companion.games.love_letter.editions import Edition
+from companion.games.love_letter.reading import Breach, Phase, Reading
+from companion.games.love_letter.readings import MISSED_DRAW, MOST_WORK, Readings
 
 _REMEMBERED = 24
 
@@ -18,22 +21,63 @@ class _Followed(NamedTuple):
 
 
 class Knowledge:
-    def __init__(self, dealt: Readings, told: Sequence[tuple[int, Event]]) -> None:
-        """`told` may grow."""
-        self._dealt, self._told = _Followed(0, frozenset(), dealt), told
+    def __init__(self, edition: Edition, players: int, seated: tuple[int, ...], work: int) -> None:
+        self._edition, self._players, self._seated = edition, players, seated
+        self.all = self.dealt(work)
+        """With every hand. Calls come from these."""
         self._followed: deque[_Followed] = deque(maxlen=_REMEMBERED)
+        self.retell(())
 
-    @property
-    def work(self) -> int:
-        """The least that any of them has left."""
-        return min(followed.readings.work for followed in (self._dealt, *self._followed))
+    def dealt(self, work: int, missed_draw: int = MISSED_DRAW) -> Readings:
+        return Readings(self._edition, self._players, self._seated, missed_draw, work)
+
+    def retell(self, told: Iterable[tuple[int, Event]]) -> None:
+        """Start over, with the work that is left."""
+        work = min((followed.readings.work for followed in self._followed), default=self.all.work)
+        # While play goes on, a draw that was not seen may have been missed, and must not put anybody out.
+        self._start = _Followed(0, frozenset(), self.dealt(work, missed_draw=0))
+        self._followed.clear()
+        self.all, self.breaches = self.dealt(self.all.work), set[Breach]()
+        self.told: list[tuple[int, Event]] = []
+        self.cards: list[tuple[int, Card]] = []
+        self.hands: dict[int, Hand] = {}
+        self._believed: dict[object, list[Reading]] = {}
+        self._drawn, self._last_public = False, 0
+        for line, event in told:
+            self.follow(line, event)
+
+    def follow(self, line: int, event: Event) -> set[Breach]:
+        self.told.append((line, event))
+        if isinstance(event, Card):
+            self.cards.append((line, event))
+        if isinstance(event, Hand):
+            self.hands[line] = event
+        elif isinstance(event, Draw):
+            self._drawn = True
+        else:
+            self._last_public = line
+        self._believed = {}
+        self.breaches |= (breaches := self.all.follow(line, event))
+        return breaches
+
+    def afresh(
+        self, lines: Collection[int], work: int = MOST_WORK, before: float = math.inf
+    ) -> tuple[Readings, set[Breach]]:
+        """As `all` would be with only the hands at those lines, and every breach that it would have proved."""
+        readings, breaches = self.dealt(work), set[Breach]()
+        for line, event in self.told:
+            if line < before and (line in lines or not isinstance(event, Hand)):
+                breaches |= readings.follow(line, event)
+        return readings, breaches
 
     def seeing(self, lines: Collection[int], before: float = math.inf) -> Readings:
         """Those of somebody who has seen the hands at these lines and no others."""
         seen = frozenset(line for line in lines if line < before)
+        if self.all.work < 0 or (not self._drawn and self.all.line < before and self.hands.keys() <= seen):
+            return self.all
         usable = (f for f in self._followed if f.line < before and f.seen == {at for at in seen if at <= f.line})
-        start = max(usable, key=lambda followed: followed.line, default=self._dealt)
-        rest = [(at, e) for at, e in self._told if start.line < at < before and (at in seen or not isinstance(e, Hand))]
+        start = max(usable, key=lambda followed: followed.line, default=self._start)
+        rest = [(at, e) for at, e in self.told if start.line < at < before and (at in seen or not isinstance(e, Hand))]
         if not rest:
             return start.readings
         readings = start.readings.copy()
@@ -41,3 +85,36 @@ class Knowledge:
             readings.follow(line, event)
         self._followed.append(_Followed(rest[-1][0], seen, readings))
         return readings
+
+    def believed(self, lines: Collection[int], ended: bool) -> list[Reading]:
+        """What they may believe.
+
+        All at the table saw whether a card was played or lost with, so other hands may settle that much and no more.
+        """
+        if (key := (frozenset(lines), ended)) not in self._believed:
+            finished = self.all.believable(finished=True) if ended else []
+            roles = {reading.roles for reading in finished or self.all.possible}
+            verdict = None if ended else self.verdict()
+
+            def fits(reading: Reading) -> bool:
+                return reading.roles in roles and (not verdict or verdict["hit"] == (reading.phase == Phase.GUARD))
+
+            self._believed[key] = self.seeing(lines).believable(among=fits)
+        return self._believed[key]
+
+    def hit(self, line: int, guard: Card) -> bool | None:
+        """None unless the referee had seen the card."""
+        if guard.target in (None, guard.player) or not any(at < line for at in self.hands):
+            return None
+        played = self.seeing(self.hands, before=line + 1).possible
+        legal = all(r.laid_as == "play" and not any(b.line == line for b in r.breaches) for r in played)
+        held = hands.known(self._edition, played, self._seated)[guard.target or 0][:1]
+        return held[0] == guard.guess if legal and held and held[0] else None
+
+    def verdict(self) -> dict[str, Any] | None:
+        """Whether the Guard that has just been played hit."""
+        for line, last in self.cards[-1:]:
+            guessed = last.card == "guard" and last.guess and line == self._last_public
+            if guessed and (hit := self.hit(line, last)) is not None:
+                return {"line": line, "target": last.target, "guess": last.guess, "hit": hit}
+        return None

@@ -10,15 +10,13 @@ from companion.core.errors import RefusalError
 from companion.core.events import Answer, Aside, Card, Challenge, Draw, Event, Gap, Hand, Header
 from companion.core.now import Now, Phrase
 from companion.core.verdict import Call, Ending, Explanation, Result, Round, Strain
-from companion.games.love_letter import calls, challenges, desk, hands, now, reasons
+from companion.games.love_letter import calls, challenges, desk, hands, hole_cards, now, reasons
 from companion.games.love_letter.editions import edition_of
 from companion.games.love_letter.knowledge import Knowledge
 from companion.games.love_letter.outcomes import Outcome, outcomes, played_out
 from companion.games.love_letter.reading import Breach, Phase, Reading
-from companion.games.love_letter.readings import FAR_FETCHED, MISSED_DRAW, MOST_WORK, Readings
+from companion.games.love_letter.readings import FAR_FETCHED, MOST_WORK, Readings
 
-_MOST_PASSES = 5
-"""By one player between two cards. A Chancellor takes three."""
 _WORK_PER_EVENT = 100
 
 
@@ -28,48 +26,30 @@ class LetterRound(Round):
         self.edition = edition_of(header)
         self._called: dict[int, set[Breach]] = {}
         """By its line, each breach that would explain a call."""
-        self._all = self._dealt(int(min(work, MOST_WORK)))
-        """With every hand. Its work is the round's, so it carries over when the round is followed again."""
-        self._knowledge = Knowledge(self._all.copy(), ())
-        self._work_for_proofs = self._all.work // 2
-        """For finding which hands a call rests on."""
-        self.follow_again()
+        self._known = Knowledge(self.edition, len(header.players), self.seated, int(min(work, MOST_WORK)))
+        self._proofs = calls.Proofs(self._known)
+        self._nows: dict[object, Now] = {}
 
-    def _dealt(self, work: int, missed_draw: int = MISSED_DRAW) -> Readings:
-        return Readings(self.edition, len(self.header.players), self.seated, missed_draw, work)
-
-    def _followed(self, seeing: Collection[int], work: int, before: float = math.inf) -> tuple[Readings, set[Breach]]:
-        """The round from its start with the hands at those lines, and every breach that it proved."""
-        readings, breaches = self._dealt(work), set[Breach]()
-        for line, event in self._told:
-            if line < before and (line in seeing or not isinstance(event, Hand)):
-                breaches |= readings.follow(line, event)
-        return readings, breaches
+    @property
+    def cards(self) -> list[tuple[int, Card]]:
+        return self._known.cards
 
     @property
     def work_for_the_next(self) -> int:
-        return max(0, self._all.work) + _WORK_PER_EVENT * self.length
+        return max(0, self._known.all.work) + _WORK_PER_EVENT * self.length
 
     def follow_again(self) -> None:
-        self._told = challenges.as_told(self.played, self._called)
-        self.cards = [(line, event) for line, event in self._told if isinstance(event, Card)]
-        self._drawn = any(isinstance(event, Draw) for _, event in self._told)
-        self._all, self._breaches = self._followed(self.hands, self._all.work)
-        # While play goes on, a draw that was not seen may have been missed, and must not put anybody out.
-        self._knowledge = Knowledge(self._dealt(self._knowledge.work, missed_draw=0), self._told)
-        self._believed: dict[object, list[Reading]] = {}
-        self._nows: dict[object, Now] = {}
+        self._nows = {}
+        self._known.retell(challenges.as_told(self.played, self._called))
 
     def follow(self, line: int, event: Event) -> None:
+        self._nows = {}
         if self._retells(line, event):
-            known = {(breach.rule, breach.player, breach.line) for breach in self._breaches}
+            earlier = {(breach.rule, breach.player, breach.line) for breach in self._known.breaches}
             self.follow_again()
-            breaches = {b for b in self._breaches if (b.rule, b.player, b.line) not in known}
+            breaches = {b for b in self._known.breaches if (b.rule, b.player, b.line) not in earlier}
         else:
-            self._told.append((line, event))
-            self.cards += [(line, event)] if isinstance(event, Card) else []
-            self._drawn, self._believed, self._nows = self._drawn or isinstance(event, Draw), {}, {}
-            self._breaches |= (breaches := self._all.follow(line, event))
+            breaches = self._known.follow(line, event)
         if breaches:
             self._called[line] = breaches
             self.calls.append(self._call(line, breaches))
@@ -84,7 +64,7 @@ class LetterRound(Round):
     def _retells(self, line: int, event: Event) -> bool:
         """Whether this event changes what was told of earlier ones."""
         if isinstance(event, Challenge):
-            return [one for one in challenges.as_told(self.played, self._called) if one[0] < line] != self._told
+            return [one for one in challenges.as_told(self.played, self._called) if one[0] < line] != self._known.told
         check = self.check if isinstance(event, Card) else None
         return bool(check and challenges.overtaken(self.played, self._called).get(check.made_at) == line)
 
@@ -97,23 +77,20 @@ class LetterRound(Round):
 
     @property
     def _gaps(self) -> list[tuple[int, int | None]]:
-        return [(line, event.player) for line, event in self._told if isinstance(event, Gap)]
+        return [(line, event.player) for line, event in self._known.told if isinstance(event, Gap)]
 
     def _call(self, line: int, breaches: set[Breach]) -> Call:
         call, shown = calls.call_for(self.edition, line, breaches, self.cards), self.hands
         call.doubt = "camera" if self.rests_on("camera", (Card, Aside)) else None
-        for player in sorted({hand.player for hand in shown.values() if hand.source == "camera"}):
-            others = [at for at, hand in shown.items() if (hand.player, hand.source) != (player, "camera")]
-            without, proved = self._followed(others, self._work_for_proofs)
-            self._work_for_proofs = without.work
-            call.owners += [] if breaches & proved else [player]
-        behind, self._work_for_proofs = calls.hands_behind(self._dealt(self._work_for_proofs), self._told)
-        behind = behind or [at for at, hand in shown.items() if hand.player in call.owners]
+        call.owners = self._proofs.owners(breaches)
+        behind = self._proofs.hands() or [at for at, hand in shown.items() if hand.player in call.owners]
         call.evidence, call.waits = sorted({*call.evidence, *behind}), any(shown[at].held for at in behind)
         return call
 
     def weigh_again(self, call: Call) -> None:
-        alive = {breach for reading in self._all.possible for breach in reading.breaches} & self._called[call.line]
+        alive = {breach for reading in self._known.all.possible for breach in reading.breaches} & self._called[
+            call.line
+        ]
         if call.ruling or not alive or not self.check or call.line < self.check.made_at:
             return
         # Once all have answered they are taken at their word, until a card shows one of them up.
@@ -123,50 +100,17 @@ class LetterRound(Round):
         call.reasons, call.rewind = narrowed.reasons, narrowed.rewind
         call.on_their_word = sorted({breach.player for breach in alive} - set(call.players))
 
-    def _seeing(self, lines: Collection[int], before: float = math.inf) -> Readings:
-        everything = not self._drawn and self.last_line < before and self.hands.keys() <= set(lines)
-        return self._all if everything or self._all.work < 0 else self._knowledge.seeing(lines, before)
-
     @property
     def public(self) -> Readings:
         """The readings of somebody who has seen no private check."""
-        return self._seeing(())
+        return self._known.seeing(())
 
     def public_before(self, line: int) -> Readings:
         """Here missed draws count against a reading, as the camera needs them to."""
-        return self._followed((), MOST_WORK, before=line)[0]
+        return self._known.afresh((), before=line)[0]
 
-    def readings(self, lines: Collection[int] = ()) -> list[Reading]:
-        """What somebody may believe who has seen those hands.
-
-        All at the table saw whether a card was played or lost with, so other hands may settle that much and no more.
-        """
-        if (key := (frozenset(lines), self.end is None)) not in self._believed:
-            finished = self._all.believable(finished=True) if self.end else []
-            roles, verdict = {reading.roles for reading in finished or self._all.possible}, self._verdict()
-
-            def fits(reading: Reading) -> bool:
-                return reading.roles in roles and (not verdict or verdict["hit"] == (reading.phase == Phase.GUARD))
-
-            self._believed[key] = self._seeing(lines).believable(among=fits)
-        return self._believed[key]
-
-    def _hit(self, line: int, guard: Card) -> bool | None:
-        """None unless the referee had seen the card."""
-        if guard.target is None or not any(at < line for at in self.hands):
-            return None
-        played = self._seeing(self.hands, before=line + 1).possible
-        legal = all(r.laid_as == "play" and not any(b.line == line for b in r.breaches) for r in played)
-        held = hands.known(self.edition, played, self.seated)[guard.target][:1]
-        return held[0] == guard.guess if legal and held and held[0] and guard.target != guard.player else None
-
-    def _verdict(self) -> dict[str, Any] | None:
-        """Whether the Guard that has just been played hit."""
-        if self.end or not self.cards:
-            return None
-        line, last = self.cards[-1]
-        hit = self._hit(line, last) if last.card == "guard" and last.guess and line == self.public_lines[-1] else None
-        return None if hit is None else {"line": line, "target": last.target, "guess": last.guess, "hit": hit}
+    def _readings(self, lines: Collection[int] = ()) -> list[Reading]:
+        return self._known.believed(lines, ended=self.end is not None)
 
     def guesses(self) -> dict[int, Card]:
         return {line: card for line, card in self.cards if card.card == "guard" and card.guess}
@@ -175,27 +119,29 @@ class LetterRound(Round):
         guard = self.guesses()[line]
         checked = any(at > line and hand.player == guard.target for at, hand in self.hands.items())
         called = bool(self.hands) and any(call.line >= line for call in self.calls)
-        return checked or called or self._hit(line, guard) is not None
+        return checked or called or self._known.hit(line, guard) is not None
 
     def now(self, lines: Collection[int] = ()) -> Now:
         if self.in_doubt:
             return now.anything(self.seated)
         if (key := (frozenset(lines), self.end is None, self.answer is None)) not in self._nows:
-            readings, over = self.readings(lines), bool(self.end or self.answer)
+            readings, over = self._readings(lines), bool(self.end or self.answer)
             last = max((line for line, _ in (*self.cards[-1:], *self._gaps)), default=0)
             expected = [] if over else now.steps(readings, self.seated, self._starters, last)
             laid = [] if over or not self.cards or self.cards[-1][0] < last else self.cards
             found = now.now_of(readings, expected, self.seated, laid, bool(self.hands))
-            self._nows[key] = replace(found, more={**found.more, "verdict": self._verdict()})
+            self._nows[key] = replace(
+                found, more={**found.more, "verdict": None if self.end else self._known.verdict()}
+            )
         return self._nows[key]
 
     @property
     def _is_finished(self) -> bool:
-        return all(reading.finished for reading in self.readings())
+        return all(reading.finished for reading in self._readings())
 
     @property
     def is_settled(self) -> bool:
-        return self._is_finished and len(self._outcomes(self.readings())) == 1
+        return self._is_finished and len(self._outcomes(self._readings())) == 1
 
     def could_be_over(self) -> bool:
         return bool(self.public.believable(finished=True))
@@ -207,14 +153,14 @@ class LetterRound(Round):
 
     def _played_out(self) -> tuple[list[Reading], list[Card]]:
         """For a table that has not laid its last cards."""
-        return played_out(self.edition, self._all, self.seated) if self.hands else ([], [])
+        return played_out(self.edition, self._known.all, self.seated) if self.hands else ([], [])
 
     def ending(self, before: Event | None = None) -> Ending | None:
         if self.answer:
             return Ending(self.answer.winners)
         if self._is_owed(before):
             return None
-        finished, unlaid = [r for r in self.readings(self.hands) if r.finished], list[Card]()
+        finished, unlaid = [r for r in self._readings(self.hands) if r.finished], list[Card]()
         if not finished:
             finished, unlaid = self._played_out()
         winners = [won for won, _ in self._outcomes(finished, unlaid)]
@@ -231,20 +177,20 @@ class LetterRound(Round):
             return Strain.BREACH
         if not isinstance(event, Card | Hand | Aside):
             return 0
-        if not (after := self._all.then(event, line=self.last_line + 1)):
+        if not (after := self._known.all.then(event, line=self.last_line + 1)):
             return self._strain_of_showing(event) if isinstance(event, Card) else Strain.BREACH
-        if after.cost // FAR_FETCHED > self._all.cost // FAR_FETCHED or (isinstance(event, Aside) and self.cards):
+        if after.cost // FAR_FETCHED > self._known.all.cost // FAR_FETCHED or (isinstance(event, Aside) and self.cards):
             return Strain.FAR_FETCHED
         first = isinstance(event, Card) and not self.cards and self._starts_out_of_turn(event)
         return Strain.WRONG_STARTER if first else 0
 
     def _strain_of_showing(self, card: Card) -> int:
         """The last one in may turn up a card that gives them away."""
-        holds = self.is_settled and all(r.still_in == [card.player] and r.hands[card.player] for r in self.readings())
+        holds = self.is_settled and all(r.still_in == [card.player] and r.hands[card.player] for r in self._readings())
         if not holds or card.role or card.target is not None:
             return Strain.BREACH
         shown = card.model_copy(update={"role": "show"})
-        rules = {breach.rule for breach in self._all.copy().follow(self.last_line + 1, shown)}
+        rules = {breach.rule for breach in self._known.all.copy().follow(self.last_line + 1, shown)}
         if self._disputed(card.player) or ("countess" in rules and card.card == "countess"):
             return 0
         return Strain.SHOWN_UP if rules & {"guard", "baron"} else Strain.BREACH
@@ -252,12 +198,12 @@ class LetterRound(Round):
     def _disputed(self, player: int) -> bool:
         """Whether they may still hold a card for which they overruled the camera."""
         said = [hand.cards[0] for hand in self.hands.values() if hand.disputed and hand.player == player]
-        return any(r.hands[player] & self.edition.bit[card] for card in said for r in self._all.believable())
+        return any(r.hands[player] & self.edition.bit[card] for card in said for r in self._known.all.believable())
 
     def result(self) -> Result:
         if self.end and self.end.abandoned:
             return Result([])
-        found = self._outcomes(self._all.believable(finished=True) if self.end else self.readings())
+        found = self._outcomes(self._known.all.believable(finished=True) if self.end else self._readings())
         found = found or (self._outcomes(*self._played_out()) if self.end else found)
         if self.answer:
             winners = tuple(sorted(set(self.answer.winners)))
@@ -269,14 +215,14 @@ class LetterRound(Round):
         if len(found) == 1 and not to_show:
             [(winners, spy)] = found
             return Result(list(winners), Counter([*winners, *([] if spy is None else [spy])]))
-        found = found or {((player,), None) for reading in self._all.believable() for player in reading.still_in}
+        found = found or {((player,), None) for reading in self._known.all.believable() for player in reading.still_in}
         choices = [Answer(winners=winners, spy=spy) for winners, spy in sorted(found, key=str)]
         return Result(None, choices=choices or [Answer(winners=())], to_show=to_show)
 
     def explanation(self, result: Result) -> Explanation:
         if self.in_doubt:
             return Explanation((), {"reason": None, "outs": []})
-        won, readings = tuple(result.winners or ()), self.readings()
+        won, readings = tuple(result.winners or ()), self._readings()
         finished = [reading for reading in readings if won in dict(self._outcomes([reading]))]
         # An answer, a misdeal or a heart that waits may not be what the cards say.
         explained = bool(finished) and result.winners is not None and not (self.end and self.end.abandoned)
@@ -287,7 +233,7 @@ class LetterRound(Round):
 
     def view(self) -> dict[str, Any]:
         laid = [(at, e.player, getattr(e, "card", None)) for at, e in self.played if isinstance(e, Card | Gap)]
-        moment, seen, readings = self.now(), hands.cards_seen(self._told, self.seated), self.readings()
+        moment, seen, readings = self.now(), hands.cards_seen(self._known.told, self.seated), self._readings()
         holding = {p for r in readings if not r.play_is_over for p in r.still_in} - {*moment.out, *moment.maybe_out}
         lost = {out.line for r in readings for out in r.outs if out.card}
         return {
@@ -308,7 +254,7 @@ class LetterRound(Round):
         return {card: max(0, copies - face_up[card]) for card, copies in self.edition.copies.items()}
 
     def holding(self) -> set[int]:
-        return {p for reading in self.readings() for p in reading.still_in if reading.hands[p]}
+        return {p for reading in self._readings() for p in reading.still_in if reading.hands[p]}
 
     def hands_changed_by(self, event: Event) -> Collection[int]:
         return (event.player,) if isinstance(event, Card) else ()
@@ -317,30 +263,30 @@ class LetterRound(Round):
         return challenges.completed(self.played, challenge)
 
     def must_show(self, challenge: Challenge) -> list[int]:
-        gone = {player for reading in self.readings() for player in reading.out}
-        owing = self.holding() - gone - set(+hands.cards_seen(self._told, self.seated))
-        return [player for player in challenges.holders(self._told, challenge.line) if player in owing]
+        gone = {player for reading in self._readings() for player in reading.out}
+        owing = self.holding() - gone - set(+hands.cards_seen(self._known.told, self.seated))
+        return [player for player in challenges.holders(self._known.told, challenge.line) if player in owing]
 
     def check_slip(self, hand: Hand, insisted: bool) -> None:
-        sizes = hands.sizes(self._all.possible, hand.player, self.seated)
-        if len(hand.cards) == 2 and 2 not in sizes and any(r.phase >= Phase.PRINCE for r in self._all.possible):
+        sizes = hands.sizes(self._known.all.possible, hand.player, self.seated)
+        if len(hand.cards) == 2 and 2 not in sizes and any(r.phase >= Phase.PRINCE for r in self._known.all.possible):
             raise RefusalError("hand.early")
         if len(hand.cards) not in sizes:
             raise RefusalError({0: "hand.none", 1: "hand.one"}.get(max(sizes), "hand.size"), count=max(sizes))
         if any(count > self.unseen[card] for card, count in Counter(hand.cards).items()):
             raise RefusalError("hand.copies")
-        own = self._seeing([line for line, earlier in self.hands.items() if earlier.player == hand.player])
+        own = self._known.seeing([line for line, earlier in self.hands.items() if earlier.player == hand.player])
         breaches = own.copy().follow(self.last_line + 1, hand.model_copy(update={"tapped": None}))
         if not insisted and breaches and all(b.rule == "hand" and b.player == hand.player for b in breaches):
             raise RefusalError("hand.unlike")
 
     def known_hands(self, lines: Collection[int], before: float = math.inf) -> dict[int, list[str | None]]:
-        readings = self.readings(lines) if before > self.last_line else self._seeing(lines, before).believable()
+        readings = self._readings(lines) if before > self.last_line else self._known.seeing(lines, before).believable()
         return hands.known(self.edition, readings, self.seated)
 
     def desk(self, lines: Collection[int]) -> dict[str, Any]:
         held = self.known_hands(() if self.in_doubt else lines)
-        step = desk.next_step(self.now(lines), held, started=bool(self.cards))
+        step = desk.WAITS if self.in_doubt else desk.next_step(self.now(lines), held, started=bool(self.cards))
         return {"hands": held, "step": step, "possible": desk.possible(self.unseen, held)}
 
     def warning(self, player: int, lines: Collection[int]) -> Phrase | None:
@@ -350,27 +296,12 @@ class LetterRound(Round):
         held = self.known_hands(lines)[player] if not self.in_doubt else ()
         return Phrase("warning.countess") if hands.must_play_the_countess(held) else None
 
-    def _passes(self, lines: Collection[int]) -> int:
-        """Since the last card."""
-        return sum(not self.cards or line > self.cards[-1][0] for line in lines)
-
     def owes(self, player: int, lines: Collection[int]) -> str | None:
-        moment, passes = self.now(lines), self._passes(lines)
-        playing = any(step.does != "show" for step in moment.next) and (player, "discard") not in moment.next
-        if not playing or player in (*moment.out, *moment.maybe_out) or passes >= _MOST_PASSES:
-            return None
-        # A twin looks like the same card passed again. Once one has been played, a pass tells which it was.
-        readings = self.readings(lines)
-        roles = {reading.roles for reading in readings}
-        unsure = [] if passes else [reading for reading in self._seeing(lines).possible if reading.roles in roles]
-        on_turn = moment.turn == player and (bool(self.cards) or player in self._starters)
-        return hands.owed(readings, player, on_turn) or hands.owed(unsure, player, on_turn=False)
+        moment = self.now(lines)
+        draws = moment.turn == player and (bool(self.cards) or player in self._starters)
+        return hole_cards.owed(self._known, moment, player, lines, draws)
 
     def passed(self, player: int, card: str, lines: Collection[int]) -> Hand | None:
-        hand, own = Hand(player=player, cards=(card,), held=True), self._seeing(lines)
-        if self.ending():
-            return hand if self._passes(lines) < _MOST_PASSES else None
-        if player in self.now().out or self._passes(lines) >= _MOST_PASSES:
-            return None
-        after = own.then(hand, line=self.last_line + 1)
-        return None if after and after.possible == own.possible else hand
+        hand, may_be_over = Hand(player=player, cards=(card,), held=True), self.ending() is not None
+        in_play = may_be_over or player not in self.now().out
+        return hand if in_play and hole_cards.is_news(self._known, hand, lines, may_be_over) else None

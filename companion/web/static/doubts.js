@@ -1,5 +1,5 @@
 // What the referee does not know: one question, which one tap answers.
-import { api } from "./api.js";
+import { api, app } from "./api.js";
 import { button, h, sheet } from "./dom.js";
 import { notice, shot } from "./pieces.js";
 import { t } from "./words.js";
@@ -12,8 +12,8 @@ function answers(scene, { id, answers }, then) {
   return h(".row", {}, entry && shot(entry), answers.map((answer) => button(t(answer), () => api("POST", `doubts/${id}`, { answer }).then(then), "primary.grow")));
 }
 
-/** The one that matters now. @param {Scene} scene */
-export const pressing = (scene) => scene.match.round?.now.doubts.find((doubt) => doubt.pressing);
+/** The one that matters now. The desk can ask nothing else until it is answered. @param {Scene} scene */
+export const pressing = (scene) => scene.match.round?.now.doubts.find((doubt) => doubt.pressing || app.state.me.desk?.step?.kind === "waits");
 
 /** @type {(scene: Scene) => Child} */
 export function doubtNotice(scene) {

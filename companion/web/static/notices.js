@@ -1,7 +1,7 @@
 // What needs the table's attention: calls, questions, checks, repairs and the winner.
 import { api, app, tell } from "./api.js";
 import { button, h, sheet, tick } from "./dom.js";
-import { doubtNotice } from "./doubts.js";
+import { doubtNotice, pressing } from "./doubts.js";
 import { addEvent, editEvent, timeline } from "./editing.js";
 import { challenge, showHand } from "./hand.js";
 import { usesHoleCards } from "./hole-card.js";
@@ -168,7 +168,7 @@ export function notices(scene) {
     policeman && app.state.me.role !== "policeman" &&
       notice(policeman.playing ? "hint" : "why", "policeman", h("p", {}, t(policeman.playing ? "desk.playing" : policeman.name ? "desk.named" : "desk.nameless", policeman))),
     scene.match.options?.score_only && (!scene.match.winners.length || scene.match.moves.includes("next_round")) && award(scene),
-    scene.match.options?.guide && !scene.match.options.score_only && !scene.match.winners.length && round && !round.now.in_doubt && notice("guide", "", scene.game.guide(scene).filter(Boolean).map((/** @type {string} */ line) => h("p", {}, line))),
+    scene.match.options?.guide && !scene.match.options.score_only && !scene.match.winners.length && round && !pressing(scene) && notice("guide", "", scene.game.guide(scene).filter(Boolean).map((/** @type {string} */ line) => h("p", {}, line))),
     questions.map((one) => question(scene, one)),
     [...notes, hint, ...(round?.reminders ?? [])].map((text) => text && notice("hint", "", h("p", {}, text))),
   ];
