@@ -114,11 +114,17 @@ class HoleCards(Aiming):
         for player, phone in self.seats.items():
             phone.do("PUT", "role", {"role": str(player)})
         self.phones += self.seats.values()
-        self.mine = {}
+        self.mine, self.early = {}, []
+        """What each seat's phone shows; and the cards that were passed before the play that brought them was entered."""
 
     def show(self, player, card, may_forget=True):
-        if player not in self.seats or (may_forget and self.sometimes(0.05)):
-            return
+        if (player, card) in self.early and may_forget:
+            self.early.remove((player, card))
+        elif player in self.seats and not (may_forget and self.sometimes(0.05)):
+            self.pass_over(player, card)
+            self.look()
+
+    def pass_over(self, player, card):
         phone, read = self.seats[player], self.rng.choice(CLASSIC) if self.sometimes(0.01) else card
         last = self.table.session.match.entries[-1]
         self.table.log.append(f"{player} passes {card}, read as {read}")
@@ -126,7 +132,6 @@ class HoleCards(Aiming):
         if read != card and self.table.session.match.entries[-1].id != last.id:
             phone.do("PUT", "hand/card", {"player": player, "was": read, "card": card})
             self.counts["misreadings"] += 1
-        self.look()
 
     def dealt(self):
         for player in self.rng.sample(range(self.players), self.players):
@@ -146,23 +151,29 @@ class HoleCards(Aiming):
                     self.show(player, card, may_forget=False)
 
     def lay(self, card, event=None):
-        events = self.truth.game.events
+        truth, events = self.truth, self.truth.game.events
         following = events[next((i for i, e in enumerate(events) if e is card), len(events)) + 1 :]
         hands = [e.cards for e in following[:4] if e.event == "hand" and e.player == card.player]
         kept = Counter(self.truth.hands[card.player]) - Counter([card.card])
         chooses = card.card == "chancellor" and card.role == "play" and self.truth.pile > 1
-        self.seen = list((Counter(hands[0]) - kept).elements()) if chooses else []
+        seen, after = list((Counter(hands[0]) - kept).elements()) if chooses else [], truth.after[truth.laid]
+        swapped = [card.player, card.target] if card.card == "king" and card.target is not None else []
+        new = [card.player] if seen or (card.role == "discard" and after[card.player]) else swapped
+        self.brought = [*((card.player, drawn) for drawn in seen), *((player, after[player][0]) for player in new)]
+        self.early = []
+        if self.sometimes(0.15):
+            coming = zip(truth.cards[truth.laid + 1 :][:1], truth.before[truth.laid + 1 :], strict=False)
+            passes = [*self.brought, *((play.player, drawn) for play, drawn in coming if drawn)]
+            self.early = [(player, name) for player, name in passes if player in self.seats]
+            for player, name in self.early:
+                self.pass_over(player, name)
         super().lay(card, event)
 
     def after(self, card):
         self.step()
         hands = self.truth.hands
-        for drawn in self.seen:
-            self.show(card.player, drawn)
-        if self.seen or (card.role == "discard" and hands[card.player]):
-            self.show(card.player, hands[card.player][0])
-        for player in (card.player, card.target) if card.card == "king" and card.target is not None else ():
-            self.show(player, hands[player][0])
+        for player, name in self.brought:
+            self.show(player, name)
         if not self.truth.done and self.sometimes(0.05):
             player = self.rng.choice([player for player in hands if hands[player]])
             self.show(player, hands[player][0])
@@ -186,6 +197,7 @@ class HoleCards(Aiming):
         expect(not me["asked"], "an honest player is asked about their cards", "false call")
         expect(not me["owes"] or truth.laid == 0 or player not in truth.out, "a card is asked of somebody who is out")
         warning, held = me["hands"].get(me["role"], {}).get("warning") or "", truth.hands[player]
+        held = [*held, *(card for whose, card in self.early if whose == player)]
         expect("Countess" not in warning or ("countess" in held and {"king", "prince"} & set(held)), warning)
         expect("Guard" not in warning or player in truth.leaving, warning)
 
