@@ -62,7 +62,7 @@ class _Search:
             if trial.strain + (strain or 0) > least + Strain.SHOWN_UP:
                 continue
             calls = len(trial.round.calls)
-            if not (isinstance(event, Reference) and trial.deals and event.line < trial.deals[-1] + FIRST_LINE):
+            if not (isinstance(event, Reference) and event.line < max(trial.deals, default=0) + FIRST_LINE):
                 trial.round.take(place + FIRST_LINE, event)
             trial.strain += Strain.BREACH * (len(trial.round.calls) > calls) if strain is None else strain
             self.trials.append(trial)

@@ -22,6 +22,11 @@ def test_every_phone_is_told_the_truth_after_every_step(table, mode):
             pytest.fail("\n".join([f"Seed {seed}: {fault}", *table.log[-30:]]))
 
 
+def test_a_late_challenge_stays_with_its_own_round(table):
+    play_an_evening(table, "spot", 1125)
+    assert table.counts["rounds"] == 5
+
+
 def test_the_players_notice_a_board_that_lies(table, monkeypatch):
     def with_ada_out(*arguments, **more):
         board = scoreboard(*arguments, **more)
