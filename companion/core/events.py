@@ -149,7 +149,12 @@ class Hand(Opener):
     held: bool | None = None
     """`cards` is one card of the hand. It may be new, or have been shown before."""
     disputed: bool | None = None
-    """A camera read another card, and its player put this one in its place."""
+    """The referee had another card, and its player put this one in its place."""
+
+    @property
+    def is_open_to_dispute(self) -> bool:
+        """A camera can misread, and a finger can slip on a single card. A card that was fixed once is final."""
+        return self.source == "camera" or bool(self.held and not self.disputed)
 
 
 class Aside(Opener):

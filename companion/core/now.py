@@ -44,11 +44,13 @@ class Now:
     doubts: Sequence[Doubt] = ()
     more: Mapping[str, Any] = field(default_factory=dict)
     """What only its game's page reads."""
+    may_be_over: bool = False
 
     @property
     def turn(self) -> int | None:
         """Whose turn it is, where that is sure."""
-        return self.next[0].player if len(self.next) == 1 and self.next[0].does in ("play", "ask") else None
+        sure = len(self.next) == 1 and self.next[0].does in ("play", "ask") and not self.may_be_over
+        return self.next[0].player if sure else None
 
     def written(self) -> dict[str, Any]:
         return {"out": list(self.out), "maybe_out": list(self.maybe_out), "next": [s._asdict() for s in self.next]}

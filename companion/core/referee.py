@@ -158,9 +158,10 @@ class Referee:
         return self._standings[-1]
 
     @property
-    def winners_before_this_round(self) -> list[int]:
-        self.standing()
-        return self._standings[-2].winners if self.rounds else []
+    def rounds_to_win(self) -> int | None:
+        """How many it took to reach the goal, if that has been reached."""
+        won = self.goal is not None and self.standing().winners
+        return next(count for count, standing in enumerate(self._standings) if standing.winners) if won else None
 
     @property
     def result_may_change(self) -> bool:

@@ -57,7 +57,7 @@ def call_on_the_board(referee: Referee, index: int, call: Call, entries: Sequenc
         "round": index + 1,
         "over": referee.rounds[index].end is not None,
         "holds": call in referee.result(index).held,
-        "recent": call.line >= latest,
+        "recent": call.line >= latest or call.waits,
         "evidence": [shown(entries[line - FIRST_LINE], line) for line in call.evidence],
         "undone": [shown(entries[line - FIRST_LINE], line) for line in call.undone if latest < call.settled_at[-1]],
     }
@@ -111,7 +111,8 @@ def _round(referee: Referee, entries: Sequence[Entry], speaker: Speaker, policed
     calls = [
         (index, call)
         for index, call in open_calls(referee)
-        if is_public(call, played := referee.rounds[index], policed) and not (call.doubt and played.end)
+        if is_public(call, referee.rounds[index], policed)
+        and (not (call.doubt and referee.rounds[index].end) or call in referee.result(index).held)
     ]
     overdue = [call for call in last.calls if call.line < latest and not (call.ruling or call.doubt == "deal")]
     explained = number - 2 if number > 1 and not latest else number - 1

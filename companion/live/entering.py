@@ -35,7 +35,9 @@ def _admitted(session: Session, event: Event, phone: str | None, index: int, rep
 
 
 def _arranged(session: Session, near: int, added: Entries = ()) -> Entries:
-    return session.deals.arranged(session.match, added, near, watched=session.camera.status == "watching")
+    running = session.match.referee.running
+    seen = any(event.source == "camera" and is_a_play(event) for _, event in (running.played if running else ()))
+    return session.deals.arranged(session.match, added, near, watched=seen and session.camera.status == "watching")
 
 
 def _arrange(session: Session, index: int) -> None:
@@ -89,24 +91,32 @@ def tell(
         else:
             match.rewrite(entries)
     session.guesses.note(match, len(match.entries) - 1)
-    if is_a_play(event):
-        _roll_over(session, won)
+    if is_a_play(event) or isinstance(event, Ruling):
+        _roll_over(session, won and is_a_play(event))
 
 
 def _roll_over(session: Session, won: bool = False) -> None:
-    """A round that has begun after the match was won is the first of a rematch."""
+    """What has been played since the match was won is a rematch. It may have been `won` by hand, before this round."""
     match, referee = session.match, session.match.referee
-    won = won or (referee.goal is not None and bool(referee.winners_before_this_round))
-    if not (won and referee.running and referee.running.public_lines) or referee.running.in_doubt:
+    last = len(referee.rounds) - 1
+    first = last if won else referee.rounds_to_win
+    if first is None or first > last or not referee.rounds[last].public_lines:
         return
-    deal = match.entries[start := referee.starts[-1] - FIRST_LINE]
+    # Whole rounds follow a win where that was found out late, by an answer or a ruling.
+    deals = [match.at_line(line).event for line in referee.starts[first:]]
+    if deals[0].source is None or any(getattr(deal, "players", None) for deal in deals):
+        first = last
+    if any(played.in_doubt for played in referee.rounds[first:]):
+        return
+    deal = match.entries[start := referee.starts[first] - FIRST_LINE]
     moved = {entry.id for entry in match.entries[start + 1 :] if not isinstance(entry.event, Adjust)}
     opening = without(match.entries, {entry.id for entry in match.entries} - moved - {deal.id})[1:]
+    # A ruling on an earlier round stays with it.
+    moved = {entry.id for entry in opening}
     for entry_id in moved:
         match.unseal(entry_id)
-    match.rewrite(
-        without(match.entries, moved if getattr(deal.event, "players", None) else moved | {deal.id}), undoable=False
-    )
+    reseated = getattr(deal.event, "players", None)
+    match.rewrite(without(match.entries, moved if reseated else moved | {deal.id}), undoable=False)
     session.rematch(opening=opening)
 
 

@@ -59,9 +59,9 @@ def private(session: Session, phone: str, language: str) -> Json:
         lines = lines_of(match, running, phone)
         for line, event in running.hands.items():
             if line in lines and role in (POLICEMAN, str(event.player)):
-                hands[event.player] = {"cards": event.cards}
+                hands[event.player] = {"cards": event.cards, "passed": bool(event.held)}
         for player, hand in hands.items():
             warning = running.warning(player, lines)
-            hands[player] = {"cards": hand["cards"], "warning": warning and speaker.say(warning)}
+            hands[player] = hand | {"warning": warning and speaker.say(warning)}
     own = _policeman(match, phone, speaker) if role == POLICEMAN else _player(match, int(role), phone)
     return {"role": role, "hands": hands} | own

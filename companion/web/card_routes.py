@@ -110,10 +110,10 @@ def fix_a_card(
         index, hand = _reading(match, phone, player, was, entry)
         if card == was:
             return
-        if hand.source in ("camera", "desk"):
+        if hand.is_open_to_dispute or hand.source == "desk":
             match.unseal(match.entries[index].id)
         cards = [card if place == hand.cards.index(was) else held for place, held in enumerate(hand.cards)]
-        disputed = hand.disputed or hand.source == "camera" or None
+        disputed = hand.disputed or hand.is_open_to_dispute or None
         word = {} if role == POLICEMAN else {"tapped": True, "source": "phone", "disputed": disputed}
         session.notes = [(Phrase("note.fixed", {"player": player}), None)] if word else []
         entering.correct(

@@ -193,6 +193,7 @@ class CardsAlone:
         expect(set(now["out"]) <= truth.out | truth.leaving, f"out: {now['out']}")
         expect(truth.out <= {*now["out"], *now["maybe_out"]}, f"in: {truth.out}")
         expect(truth.next <= expected or shown["over"] or shown["winners"] is not None, f"next: {expected}")
+        expect(now["turn"] is None or truth.next == {(now["turn"], "play")} or shown["winners"], f"turn: {now['turn']}")
         expect(set(now["protected"]) <= truth.protected, f"protected: {now['protected']}")
         expect(now["pile"] in (None, truth.pile), f"pile: {now['pile']}")
         expect(now["played"] is None or (last.card, last.role) == (now["played"], "play"), f"played: {now['played']}")

@@ -115,7 +115,7 @@ class HoleCards(Aiming):
             phone.do("PUT", "role", {"role": str(player)})
         self.phones += self.seats.values()
         self.mine, self.early = {}, []
-        """What each seat's phone shows; and the cards that were passed before the play that brought them was entered."""
+        """What each seat's phone shows; and the cards that were passed ahead of the record."""
 
     def show(self, player, card, may_forget=True):
         if (player, card) in self.early and may_forget:
@@ -128,7 +128,10 @@ class HoleCards(Aiming):
         phone, read = self.seats[player], self.rng.choice(CLASSIC) if self.sometimes(0.01) else card
         last = self.table.session.match.entries[-1]
         self.table.log.append(f"{player} passes {card}, read as {read}")
-        phone.do("POST", f"hand/frame?number={next(self._numbers)}&last=true", frame_of(read))
+        if self.sometimes(0.1):
+            phone.do("POST", "hand/card", {"card": read})
+        else:
+            phone.do("POST", f"hand/frame?number={next(self._numbers)}&last=true", frame_of(read))
         if read != card and self.table.session.match.entries[-1].id != last.id:
             phone.do("PUT", "hand/card", {"player": player, "was": read, "card": card})
             self.counts["misreadings"] += 1

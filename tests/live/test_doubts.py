@@ -25,9 +25,14 @@ def expected(phone):
 @pytest.mark.parametrize(("answer", "scores", "then"), [("yes", [1, 0], []), ("no", [0, 0], [(0, "play")])])
 def test_a_guard_that_may_have_ended_the_round_is_one_question(two, answer, scores, then):
     two.enter(card(0, "guard", target=1, guess="king"), card(1, "king"))
-    assert questions(two) == ["Did the Guard hit? Bo laid the King."]
+    assert (questions(two), two.now()["turn"]) == (["Did the Guard hit? Bo laid the King."], None)
     assert (two.answer(answer)["scores"], expected(two), questions(two)) == (scores, then, [])
     assert (two.undo()["scores"], len(questions(two))) == ([0, 0], 1)
+
+
+def test_nothing_is_asked_about_a_player_who_is_out_either_way(two):
+    match = two.enter(card(0, "guard", target=1, guess="princess"), card(1, "princess"))
+    assert (match["scores"], two.now()["doubts"]) == ([1, 0], [])
 
 
 def test_a_doubt_that_decides_nothing_yet_is_only_offered_and_a_later_card_answers_it(phone):
@@ -116,6 +121,13 @@ def test_a_rematch_waits_until_its_first_card_is_sure(two):
     assert (two.undo()["id"], len(two.match()["round"]["piles"][0]), len(questions(two))) == (2, 2, 1)
 
 
+def test_rounds_that_were_played_while_the_winning_heart_waited_become_the_rematch(two):
+    two.enter(adjust(0, 4), *KEPT_COUNTESS, card(0, "prince", target=1), card(1, "princess"))
+    match = two.rule("play-on")
+    assert (match["id"], match["scores"], match["round"]["number"]) == (3, [1, 0], 1)
+    assert [one["scores"] for one in two.get("/api/matches").json()["matches"]][:2] == [[1, 0], [5, 0]]
+
+
 @pytest.fixture
 def families(session, phone):
     session.start(Setup(game="happy-families", players=["Ada", "Bo", "Cy"]))
@@ -131,8 +143,9 @@ def test_a_round_of_families_that_nobody_won_is_followed_by_another(families):
     assert ([call["doubt"] for call in match["round"]["calls"]], families.answer("yes")["round"]["number"]) == ([], 2)
 
 
-def test_a_family_that_is_entered_twice_scores_once(families):
-    families.enter(family(0, "fox"), EMPTY)
+@pytest.mark.parametrize("between", [[], [EMPTY]])
+def test_a_family_that_is_entered_twice_scores_once(families, between):
+    families.enter(family(0, "fox"), *between)
     assert "already on the table" in families.tell(family(0, "fox")).json()["detail"]
     assert (families.match()["scores"], families.match()["round"]["number"]) == ([1, 0, 0], 1)
 

@@ -116,3 +116,12 @@ def test_a_hand_put_face_down_in_the_middle_is_no_new_deal_for_six_players(famil
     table, lay = families("last-family", "ABCDEF")
     table.take(*lay(1, "cat"), wait=30)
     assert table.kinds == ["round", "family"]
+
+
+def test_a_camera_that_sees_no_family_follow_the_last_card_lets_the_winner_be_announced(families, phone):
+    table, lay = families("standard")
+    lay(1, "cat")
+    table.wait(3, backs=())
+    assert phone.match()["winners"] == []
+    table.wait(15)
+    assert (table.kinds, phone.match()["winners"]) == (["round", "family", "pile-empty"], [1])

@@ -7,6 +7,8 @@ import cv2
 import numpy as np
 import pytest
 
+from companion.core.events import EVENT
+from companion.core.match import Entry
 from companion.live.setup import Setup
 from tests.helpers import END, card, play, run
 from tests.live.test_secrets import everything_seen_by
@@ -106,7 +108,7 @@ def test_a_false_king_shows_nobody_the_other_card(join, show):
     show(ada, "countess")
     bo.enter(play(1, "king", 0))
     show(bo, "prince")
-    assert bo.me()["hands"] == {"1": {"cards": ["prince"], "warning": None}}
+    assert bo.me()["hands"] == {"1": {"cards": ["prince"], "passed": True, "warning": None}}
 
 
 @pytest.fixture
@@ -190,3 +192,41 @@ def test_a_lie_to_the_last_guard_is_not_taken_for_a_new_deal(pair, show):
     ada.answer("no")
     bo.post("/api/hand/agree", json={"about": bo.me()["asked"]["about"]})
     assert ada.calls() == [("guard", [1])]
+
+
+def tap(phone, name):
+    assert phone.post("/api/hand/card", json={"card": name}).is_success
+
+
+def test_a_slip_of_the_finger_is_put_to_its_player_and_can_be_fixed_once(pair):
+    ada, bo = pair
+    tap(ada, "guard")
+    tap(ada, "countess")
+    assert bo.enter(card(0, "prince"))["round"]["calls"] == []
+    fix = {"player": 0, "was": "countess", "card": "prince"}
+    assert (ada.put("/api/hand/card", json=fix).is_success, ada.me()["asked"], bo.calls()) == (True, None, [])
+
+
+def test_a_king_that_nobody_aimed_makes_no_suspect_of_an_honest_player(join):
+    ada, bo, cy = (join().sit(player) for player in range(3))
+    for phone, name in ((ada, "king"), (bo, "priest"), (cy, "countess"), (ada, "guard")):
+        tap(phone, name)
+    ada.enter(card(0, "king"))
+    assert (ada.me()["owes"], cy.me()["owes"]) == ("new", None)
+    for phone, name in ((ada, "priest"), (bo, "guard"), (bo, "handmaid")):
+        tap(phone, name)
+    ada.enter(card(1, "handmaid"))
+    tap(cy, "prince")
+    ada.enter(card(2, "prince"))
+    for phone in (phone for phone in (ada, bo, cy) if phone.me()["asked"]):
+        phone.post("/api/hand/agree", json={"about": phone.me()["asked"]["about"]})
+    assert ada.calls() == [("countess", [2])]
+
+
+def test_a_heart_that_waits_on_the_table_cameras_cards_is_still_asked_about_after_the_round(session, pair, show):
+    ada, bo = pair
+    for event in keeps_the_countess_and_wins(ada, show):
+        session.match.add(Entry(EVENT.validate_python(event | {"source": "camera"})))
+    [call] = bo.enter(END, card(0, "handmaid"))["round"]["calls"]
+    bo.tell({"event": "confirm"}, about=call["about"])
+    assert (call["doubt"], bo.match()["scores"], bo.rule("play-on")["scores"]) == ("camera", [0, 0], [1, 0])

@@ -89,3 +89,16 @@ def test_a_call_that_holds_a_heart_stays_on_the_page_in_the_next_round(open_phon
         look(page, "held")
         tap(page, "Play on")
         expect(seat(page, "Ada").get_by_role("img", name="Score: 1")).to_be_visible()
+
+
+def test_a_phone_that_lies_face_up_shows_no_warning_when_it_is_switched_off(open_phone):
+    with serving(*NO_CAMERA, "--players", "Ada,Bo") as table:
+        page = open_phone(table.link)
+        page.request.put(f"{table.link.split('?')[0]}api/role", data={"role": "0"})
+        for name in ("countess", "king"):
+            assert page.request.post(f"{table.link.split('?')[0]}api/hand/card", data={"card": name}).ok
+        tell(page, {"event": "aside", "card": "guard"})
+        assert (
+            "Countess" in page.request.get(f"{table.link.split('?')[0]}api/state").json()["me"]["hands"]["0"]["warning"]
+        )
+        expect(page.get_by_text("Countess")).to_have_count(0)

@@ -216,8 +216,8 @@ def test_with_hole_cards_a_cheat_is_put_to_its_player_and_then_called(table, pho
     with_hole_cards(table, phones, court, game)
     other = phones[game.culprit - 1]
     expect(other.locator(".call, .doubt")).to_have_count(0)
-    tap(phones[game.culprit], "See what was read")
-    tap(phones[game.culprit], "They were read right")
+    tap(phones[game.culprit], "See which it has")
+    tap(phones[game.culprit], "They are right")
     expect(other.locator(".call, .doubt")).to_be_visible()
     if other.locator(".doubt").count():  # The table camera's cards are confirmed too, unless a tap has named them.
         tap(other, "Yes")

@@ -228,11 +228,16 @@ class FamilyRound(Round):
         return Strain.BREACH if any(family in self.down for family in families) else None
 
     def check_repeat(self, event: Event) -> None:
-        if not (isinstance(event, Family) and event.family in self.down and self.ending()):
+        if not (isinstance(event, Family) and event.family in self.down):
             return
-        # With all of them down, the next family is the next round's, unless it is the very last one again.
-        last = next(reversed(self.down.values()))[1]
-        if not self.is_settled or (last.player, last.family) == (event.player, event.family):
+        same_player = self.down[event.family][1].player == event.player
+        if self.is_settled:
+            # The next family is the next round's, unless it is the very last one again.
+            if same_player and event.family == next(reversed(self.down)):
+                raise RefusalError("family_down.over")
+        elif self.ending():
+            raise RefusalError("family_down.over")
+        elif same_player and not event.cards:
             raise RefusalError("family_down")
 
     def _judge(self, line: int) -> str | None:

@@ -54,10 +54,10 @@ class Proofs:
         self._known, self._work = known, known.all.work // 2
 
     def owners(self, breaches: set[Breach]) -> list[int]:
-        """The players without whose camera's readings these breaches would not be proved."""
+        """The players without whose passed cards these breaches would not be proved."""
         shown, owners = self._known.hands, []
-        for player in sorted({hand.player for hand in shown.values() if hand.source == "camera"}):
-            others = [line for line, hand in shown.items() if (hand.player, hand.source) != (player, "camera")]
+        for player in sorted({hand.player for hand in shown.values() if hand.is_open_to_dispute}):
+            others = [line for line, hand in shown.items() if hand.player != player or not hand.is_open_to_dispute]
             without, proved = self._known.afresh(others, self._work)
             self._work = without.work
             owners += [] if breaches & proved else [player]

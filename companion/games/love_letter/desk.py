@@ -12,15 +12,18 @@ WAITS: Json = {"kind": "waits", "players": []}
 """For the next card, or for the answer to the table's question."""
 
 
-def next_step(now: Now, hands: Hands, started: bool) -> Json:
-    """`players` are those of whom it may be true. Where there are several, the tap says which."""
+def next_step(now: Now, hands: Hands, started: bool, ruled: bool) -> Json:
+    """`players` are those of whom it may be true. Where there are several, the tap says which.
+
+    Once the last card has been `ruled` on, nobody can deny having lost.
+    """
     players, does = list(dict.fromkeys(step.player for step in now.next)), {step.does for step in now.next}
     if now.more["aim"]:
         return {"kind": "aim", "players": [], "aim": now.more["aim"]}
     if now.doubts or not does:
         return WAITS
     if does == {"discard"}:
-        denies = now.more["played"] in ("guard", "baron") and len(players) == 1
+        denies = now.more["played"] in ("guard", "baron") and len(players) == 1 and not ruled
         return {"kind": "lays", "players": players, "may_deny": denies}
     if unknown := [player for player, hand in hands.items() if player not in now.out and hand[:1] == [None]]:
         return {"kind": "holds", "players": unknown[:1], "dealt": not started}

@@ -60,8 +60,8 @@ function toDo(scene, now) {
 /** @param {Scene} scene */
 export function guide(scene) {
   const { round, players, seated, rules } = scene.match, { now } = round;
-  if (!now.next.length || round.piles.flat().length === 0) {
-    const winners = round.winners ?? round.last_winners ?? [], first = round.number === 1 && now.next.length > 0;
+  if (round.winners || !now.next.length || round.piles.flat().length === 0) {
+    const winners = round.winners ?? round.last_winners ?? [], first = round.number === 1 && round.piles.flat().length === 0;
     const unknown = !now.next.length && !round.winners;
     return [t(seated.length === 2 ? "guide.letter.two" : "guide.letter.deal", { cards: rules === "2019" ? 21 : 16 }),
       !unknown && (winners.length ? t("guide.letter.winner", { player: players[winners[0]] }) : t(first ? "guide.letter.first" : "guide.anybody"))];

@@ -44,6 +44,13 @@ def _never_out_of_turn(excuses: Excuses) -> Excuses:
     return lambda reading, breach: breach.rule != "turn" and excuses(reading, breach)
 
 
+def _worth_naming(readings: dict[Reading, int], known: set[Breach]) -> set[Breach]:
+    """Nobody's word is doubted in a reading that also has a card passed long before it was due."""
+    near = min(readings.values(), default=0) + AHEAD
+    named = ((breach, cost) for reading, cost in readings.items() for breach in reading.breaches - known)
+    return {breach for breach, cost in named if breach.detail != "claim" or cost < near}
+
+
 class _OutOfWorkError(Exception):
     pass
 
@@ -157,7 +164,7 @@ class Readings:
         for last_resort in (False, True):
             after = self._explained(last_resort)
             known = set[Breach]().union(*self._called)
-            breaches = {breach for reading in after.readings for breach in reading.breaches} - known
+            breaches = _worth_naming(after.readings, known)
             if after.readings:
                 # A Baron's wrong loser was followed only in case they laid their card.
                 lawful = {r: cost for r, cost in after.readings.items() if r.phase != Phase.BARON or r.baron_can_win}

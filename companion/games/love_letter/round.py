@@ -286,7 +286,8 @@ class LetterRound(Round):
 
     def desk(self, lines: Collection[int]) -> dict[str, Any]:
         held = self.known_hands(() if self.in_doubt else lines)
-        step = desk.WAITS if self.in_doubt else desk.next_step(self.now(lines), held, started=bool(self.cards))
+        ruled = bool(self.cards) and self.cards[-1][0] < self.public_lines[-1]
+        step = desk.WAITS if self.in_doubt else desk.next_step(self.now(lines), held, bool(self.cards), ruled)
         return {"hands": held, "step": step, "possible": desk.possible(self.unseen, held)}
 
     def warning(self, player: int, lines: Collection[int]) -> Phrase | None:

@@ -22,7 +22,9 @@ export function addEvent(scene, after, player = null) {
         ? scene.game.form(scene, { ...scene.game.blank(scene, kind), ...(player !== null && kind === kinds[0] && { player }) }, save)
         : button(t("save"), () => save({ event: kind }), "primary")));
     draw(kinds[0]);
-    return [form, chips(t("kind"), kinds.map((kind) => [kind, t(`kind.${kind}`)]), kinds[0], draw)];
+    const kind = chips(t("kind"), kinds.map((one) => [one, t(`kind.${one}`)]), kinds[0], draw);
+    // A whole deck of families would push the other kinds off the screen.
+    return scene.match.members ? [kind, form] : [form, kind];
   });
 }
 

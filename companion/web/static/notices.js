@@ -109,7 +109,7 @@ function checks(scene) {
     : waiting.length > 0 && t("check.waiting", { players: listed(waiting.map((p) => players[p])) });
   const plays = level === "table" || round.over ? [] : recent.filter(({ line }) => round.challengeable.includes(line) && line !== round.check?.line);
   return [
-    Object.entries(hands).map(([player, { warning }]) => warning && !usesHoleCards() && notice("call.warning", "", h("h2", {}, role === "policeman" && `${players[Number(player)]}: `, warning))),
+    Object.entries(hands).map(([player, { warning, passed }]) => warning && !passed && !usesHoleCards() && notice("call.warning", "", h("h2", {}, role === "policeman" && `${players[Number(player)]}: `, warning))),
     prompt && notice("check", `${role} ${round.check?.id}`, h("p", {}, prompt), h(".row", {},
       mine.length > 0 && button(t("hand.title"), () => showHand(scene, mine[0]), "primary"),
       challenged && button(t("check.cancel"), () => api("DELETE", `events/${round.check?.id}`)))),
@@ -148,7 +148,8 @@ function result(scene) {
 function award(scene) {
   /** @param {number[]} winners */
   const give = (winners) => api("POST", "award", { winners, edits: app.state.edits });
-  return notice("award", "", h("h2", {}, t("question.winner")), h(".mounts", {},
+  const { number, over } = scene.match.round;
+  return notice("award", "", h("h2", {}, t("question.round", { number: number + Number(over) })), h(".mounts", {},
     scene.match.seated.map((player) => button([token(scene, player), scene.match.players[player]], () => give([player])))),
     h(".row", {}, tie(scene, give), button(t("nobody"), () => give([]))));
 }
@@ -167,8 +168,8 @@ export function notices(scene) {
     round?.started && !won && round.why.length > 0 && notice("why", "", round.why.map((line) => h("p", {}, line))),
     policeman && app.state.me.role !== "policeman" &&
       notice(policeman.playing ? "hint" : "why", "policeman", h("p", {}, t(policeman.playing ? "desk.playing" : policeman.name ? "desk.named" : "desk.nameless", policeman))),
-    scene.match.options?.score_only && (!scene.match.winners.length || scene.match.moves.includes("next_round")) && award(scene),
-    scene.match.options?.guide && !scene.match.options.score_only && !scene.match.winners.length && round && !pressing(scene) && notice("guide", "", scene.game.guide(scene).filter(Boolean).map((/** @type {string} */ line) => h("p", {}, line))),
+    scene.match.options?.score_only && !questions.length && (!scene.match.winners.length || scene.match.moves.includes("next_round")) && award(scene),
+    scene.match.options?.guide && !scene.match.options.score_only && !scene.match.winners.length && round && !pressing(scene) && !round.calls.some((call) => call.holds) && notice("guide", "", scene.game.guide(scene).filter(Boolean).map((/** @type {string} */ line) => h("p", {}, line))),
     questions.map((one) => question(scene, one)),
     [...notes, hint, ...(round?.reminders ?? [])].map((text) => text && notice("hint", "", h("p", {}, text))),
   ];

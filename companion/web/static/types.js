@@ -29,7 +29,7 @@
  * @typedef {Record<string, (string | null)[]>} Hands
  * @typedef {{ kind: string, players: number[], others?: number[], dealt?: boolean, may_deny?: boolean,
  *   aim?: Aim }} Step
- * @typedef {{ role: string | null, hands: Record<string, { cards: string[], warning: string | null }>,
+ * @typedef {{ role: string | null, hands: Record<string, { cards: string[], passed: boolean, warning: string | null }>,
  *   desk?: { hands: Hands, step: Step, possible: string[] }, calls?: Call[], owes?: string | null,
  *   asked?: { about: string, readings: { id: string, card: string }[] } | null }} Me
  * @typedef {{ game: string, rules: string, players: string[], deck: string, seats: number[][], scores: number[],
