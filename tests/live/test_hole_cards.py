@@ -194,6 +194,19 @@ def test_a_lie_to_the_last_guard_is_not_taken_for_a_new_deal(pair, show):
     assert ada.calls() == [("guard", [1])]
 
 
+def test_a_card_that_is_passed_again_rules_out_no_ending(join):
+    ada, bo, cy = join().sit(0), join(), join().sit(2)
+    passes = [[(cy, "prince"), (ada, "guard")], [(cy, "prince"), (cy, "guard")], [], [(cy, "baron"), (ada, "guard")]]
+    passes += [[(cy, "baron")], [(cy, "princess"), (ada, "guard")], [], [(cy, "guard"), (cy, "handmaid")]]
+    laid = [card(1, "countess"), card(2, "prince"), card(2, "guard"), card(0, "guard"), card(1, "king")]
+    laid += [play(2, "baron", 0), card(0, "guard"), card(2, "handmaid")]
+    for before, event in zip(passes, laid, strict=True):
+        for phone, name in before:
+            tap(phone, name)
+        match = bo.enter(event)
+    assert (match["round"]["number"], match["scores"], cy.me()["asked"]) == (2, [0, 0, 1], None)
+
+
 def tap(phone, name):
     assert phone.post("/api/hand/card", json={"card": name}).is_success
 

@@ -99,7 +99,7 @@ class Knowledge:
             def fits(reading: Reading) -> bool:
                 return reading.roles in roles and (not verdict or verdict["hit"] == (reading.phase == Phase.GUARD))
 
-            self._believed[key] = self.seeing(lines).believable(among=fits)
+            self._believed[key] = self.seeing(lines).believable(among=fits, by_passes=bool(lines))
         return self._believed[key]
 
     def hit(self, line: int, guard: Card) -> bool | None:

@@ -9,13 +9,13 @@ from companion.games.love_letter.editions import Edition
 from companion.games.love_letter.moves import Moves
 from companion.games.love_letter.now import steps
 from companion.games.love_letter.reading import EARLY, NOBODY, WITNESSED, Breach, Out, Phase, Reading, dealable
-from companion.games.love_letter.showing import AHEAD, shown
+from companion.games.love_letter.showing import AHEAD, SHOWN_AGAIN, shown
 
 Excuses = Callable[[Reading, Breach], bool]
 
 # How hard a reading is to believe. Cost ranks readings and never removes one.
 MISSED_DRAW, SURPLUS_DRAW = 1, 2
-FAR_FETCHED = 1000
+FAR_FETCHED = 1_000_000
 """A Guard that named a Guard, or a target told for a card that was not played: never while another reading fits."""
 MOST_WORK = 20_000
 """Steps from one reading to the next in a round, after which the players get the benefit of every doubt."""
@@ -82,11 +82,14 @@ class Readings:
         self._since: list[tuple[int, Event]] = []
         self._called: list[set[Breach]] = []
 
-    def believable(self, finished: bool = False, among: Callable[[Reading], bool] | None = None) -> list[Reading]:
+    def believable(
+        self, finished: bool = False, among: Callable[[Reading], bool] | None = None, by_passes: bool = False
+    ) -> list[Reading]:
         """The readings that the draws do not speak against, and that assume no more than they must."""
         pool = (among and {r: cost for r, cost in self._now.readings.items() if among(r)}) or self._now.readings
         assumed = min(pool.values()) // FAR_FETCHED
         pool = {r: cost for r, cost in pool.items() if cost // FAR_FETCHED == assumed and (not finished or r.finished)}
+        pool = pool if by_passes else {reading: cost % SHOWN_AGAIN for reading, cost in pool.items()}
         least = min(pool.values(), default=0)
         return [reading for reading, cost in pool.items() if cost <= least + _BELIEVABLE]
 

@@ -160,7 +160,7 @@ class LetterRound(Round):
             return Ending(self.answer.winners)
         if self._is_owed(before):
             return None
-        finished, unlaid = [r for r in self._readings(self.hands) if r.finished], list[Card]()
+        finished, unlaid = [r for r in self._readings() if r.finished], list[Card]()
         if not finished:
             finished, unlaid = self._played_out()
         winners = [won for won, _ in self._outcomes(finished, unlaid)]
@@ -292,7 +292,8 @@ class LetterRound(Round):
 
     def warning(self, player: int, lines: Collection[int]) -> Phrase | None:
         moment = self.now(lines)
-        if moment.more["played"] == "guard" and list(moment.next) == [(player, "discard")]:
+        named = moment.more["played"] == "guard" and self.cards[-1][1].guess
+        if named and list(moment.next) == [(player, "discard")]:
             return Phrase("warning.guard")
         held = self.known_hands(lines)[player] if not self.in_doubt else ()
         return Phrase("warning.countess") if hands.must_play_the_countess(held) else None

@@ -6,8 +6,12 @@ from companion.core.events import Hand
 from companion.games.love_letter.moves import Moves
 from companion.games.love_letter.reading import EARLY, NOBODY, WITNESSED, Breach, Out, Phase, Reading
 
-SHOWN_AGAIN, AHEAD = 2, 4
-"""Costs: showing the old card where a new one is due, and having a card that the record has yet to bring."""
+SHOWN_AGAIN = 1000
+AHEAD = 2 * SHOWN_AGAIN
+"""Costs: showing the old card where a new one is due, and having a card that the record has yet to bring.
+
+They are counted apart from those of draws, in thousands, as they only choose what a phone asks for next.
+"""
 
 
 def shown(moves: Moves, reading: Reading, event: Hand) -> Iterator[tuple[Reading, int]]:
