@@ -48,11 +48,11 @@ class _Search:
     def __init__(self, referee: Referee, first: Round, watched: bool) -> None:
         self._rules, self._header, self._seated, self._watched = referee.rules, referee.header, first.seated, watched
         self.trials = [_Trial(self._rules.deal(self._header, self._seated, first.last_winners))]
-        self.ids: list[str] = []
+        self.ids: list[object] = []
 
-    def take(self, entry_id: str, event: Event, was_dealt: bool) -> None:
+    def take(self, identity: object, event: Event, was_dealt: bool) -> None:
         place = len(self.ids)
-        self.ids.append(entry_id)
+        self.ids.append(identity)
         if isinstance(event, Opener) and event.opens is not False:
             self.trials += list(self._dealt_at(place, event, was_dealt))
         strains = [(trial, trial.round.strain(event)) for trial in self.trials]
@@ -100,6 +100,10 @@ def _is_announced(event: Event) -> bool:
     return isinstance(event, End | Deal) and not _is_unannounced(event)
 
 
+def _identity(entry: Entry) -> object:
+    return entry.id, getattr(entry.event, "opens", None) is False
+
+
 def _marked(entry: Entry, field: str, doubtful: bool) -> Entry:
     """It keeps its id, as no person has changed it."""
     if bool(getattr(entry.event, field)) == doubtful:
@@ -142,7 +146,8 @@ class Deals:
         stop = referee.starts[last + 1] - FIRST_LINE if last + 1 < len(referee.rounds) else len(entries)
         stop = next((index for index in range(start, stop) if _is_announced(entries[index].event)), stop)
         indexes = [i for i in range(start, stop) if not isinstance(entries[i].event, Deal | Adjust)]
-        best = self._searched(referee, first, entries, indexes, watched).best(ended=stop < len(entries))
+        ended = stop < len(entries) and not getattr(entries[stop].event, "abandoned", None)
+        best = self._searched(referee, first, entries, indexes, watched).best(ended)
         dealt, doubtful = {indexes[p] for p in best.deals}, {indexes[p] for p in best.in_some - best.in_all}
         if getattr(entries[start - 1].event, "unsure", None):
             doubtful.add(start)  # What came before was not weighed, so that doubt stands.
@@ -168,7 +173,10 @@ class Deals:
 
     def _searched(self, referee: Referee, first: int, entries: Entries, indexes: list[int], watched: bool) -> _Search:
         opening = referee.rounds[first]
-        key, ids = (referee.header, opening.seated, opening.last_winners, watched), [entries[i].id for i in indexes]
+        key, ids = (
+            (referee.header, opening.seated, opening.last_winners, watched),
+            [_identity(entries[i]) for i in indexes],
+        )
         search = self._last[1] if self._last and self._last[0] == key else None
         if search is None or search.ids != ids[: len(search.ids)]:
             search = _Search(referee, opening, watched)
@@ -180,7 +188,7 @@ class Deals:
                 event = event.model_copy(update={"line": lines.get(event.line, 0)})
             elif isinstance(event, Opener) and event.opens:
                 event = event.model_copy(update={"opens": None})
-            search.take(entries[index].id, event, was_dealt=_is_unannounced(entries[index - 1].event))
+            search.take(_identity(entries[index]), event, was_dealt=_is_unannounced(entries[index - 1].event))
         self._last = key, search
         return search
 

@@ -116,7 +116,6 @@ class Match:
         old = self.entries[index]
         same = next(place for place, entry in enumerate(new) if entry.event.event == old.event.event)
         entries = spliced(self.entries, index, index + 1, new[same:])
-        self.unseal(old.id)
         self.rewrite(spliced(entries, index, index, new[:same]))
 
     def rewrite(self, entries: Entries, header: Header | None = None, undoable: bool = True) -> None:

@@ -154,10 +154,9 @@ def answer_a_doubt(session: Session, entry_id: str, answer: str) -> None:
     if not (doubt := next((d for d in doubts if d and d.line == index + FIRST_LINE and answer in d.answers), None)):
         raise StaleError
     old = match.entries[index]
-    new = [
-        Entry(event, old.picture, old.phone) if event.event == old.event.event else Entry(event)
-        for event in doubt.answers[answer]
-    ]
+    # A hand keeps its id, by which the guesses that were held against it are known.
+    same = old if isinstance(old.event, Hand) else Entry(old.event, old.picture)
+    new = [replace(same, event=e) if e.event == old.event.event else Entry(e) for e in doubt.answers[answer]]
     match.restate(index, new)
     _arrange(session, index)
     _roll_over(session)

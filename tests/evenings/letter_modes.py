@@ -123,6 +123,8 @@ class HoleCards(Aiming):
         elif player in self.seats and not (may_forget and self.sometimes(0.05)):
             self.pass_over(player, card)
             self.look()
+        else:
+            self.forgot.add(player)
 
     def pass_over(self, player, card):
         phone, read = self.seats[player], self.rng.choice(CLASSIC) if self.sometimes(0.01) else card
@@ -137,6 +139,7 @@ class HoleCards(Aiming):
             self.counts["misreadings"] += 1
 
     def dealt(self):
+        self.forgot = set()
         for player in self.rng.sample(range(self.players), self.players):
             self.show(player, self.truth.hands[player][0])
 
@@ -166,7 +169,9 @@ class HoleCards(Aiming):
         self.early = []
         if self.sometimes(0.15):
             coming = zip(truth.cards[truth.laid + 1 :][:1], truth.before[truth.laid + 1 :], strict=False)
-            passes = [*self.brought, *((play.player, drawn) for play, drawn in coming if drawn)]
+            # An early draw by somebody who forgot their last card looks just like that card, late. Only a fix tells.
+            draws = [(play.player, drawn) for play, drawn in coming if drawn and play.player not in self.forgot]
+            passes = [*self.brought, *draws]
             self.early = [(player, name) for player, name in passes if player in self.seats]
             for player, name in self.early:
                 self.pass_over(player, name)

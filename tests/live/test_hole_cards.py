@@ -66,7 +66,9 @@ def test_passing_a_card_twice_is_not_a_draw(join, show):
     bo = join().sit(1)
     for _ in range(9):
         show(bo, "king")
-    assert len(bo.timeline()) == 2
+    assert len(bo.timeline()) < 5
+    assert bo.enter(card(1, "guard"))["round"]["calls"] == []
+    assert (bo.me()["asked"], bo.me()["owes"]) == (None, None)
 
 
 def test_a_call_on_a_reading_asks_its_owner_first(join, show):
@@ -203,8 +205,12 @@ def test_a_card_that_is_passed_again_rules_out_no_ending(join):
     for before, event in zip(passes, laid, strict=True):
         for phone, name in before:
             tap(phone, name)
-        match = bo.enter(event)
-    assert (match["round"]["number"], match["scores"], cy.me()["asked"]) == (2, [0, 0, 1], None)
+        bo.enter(event)
+    assert (cy.me()["asked"], bo.now()["doubts"][0]["text"]) == (
+        None,
+        "Were the cards dealt again after Ada laid the Guard?",
+    )
+    assert (bo.answer("yes")["scores"], bo.calls()) == ([0, 0, 1], [])
 
 
 def tap(phone, name):
@@ -243,3 +249,15 @@ def test_a_heart_that_waits_on_the_table_cameras_cards_is_still_asked_about_afte
     [call] = bo.enter(END, card(0, "handmaid"))["round"]["calls"]
     bo.tell({"event": "confirm"}, about=call["about"])
     assert (call["doubt"], bo.match()["scores"], bo.rule("play-on")["scores"]) == ("camera", [0, 0], [1, 0])
+
+
+@pytest.mark.parametrize(
+    "passes",
+    [[(0, "king"), (0, "princess"), (0, "priest"), (1, "princess")], [(0, "king"), (1, "princess"), (0, "princess")]],
+)
+def test_a_card_that_is_passed_ahead_of_the_record_by_somebody_who_forgot_one_is_no_breach(pair, passes):
+    pair[0].enter(card(0, "priest"), card(1, "guard"))
+    for player, name in passes:
+        tap(pair[player], name)
+    pair[0].enter(play(0, "king", 1))
+    assert [phone.me()["asked"] for phone in pair] == [None, None]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from companion.core.events import Card, Event, Hand
 from companion.games.love_letter.editions import Edition
-from companion.games.love_letter.reading import EARLY, WITNESSED, Phase, Reading
+from companion.games.love_letter.reading import AHEAD_OF_THE_RECORD, WITNESSED, Phase, Reading
 
 UNDECIDED = -1
 """Any of a Chancellor's cards may be the one that is kept."""
@@ -16,7 +16,9 @@ def held(reading: Reading, player: int) -> list[int]:
     cards = list(reading.in_hand(player))
     if reading.phase == Phase.CHANCELLOR and player == reading.last:
         cards = cards[:1] if reading.kept or len(set(cards)) == 1 else [UNDECIDED]
-    return [*cards, *(card & ~EARLY for whose, card in reading.coming if whose == player)] if cards else []
+    return (
+        [*cards, *(card & ~AHEAD_OF_THE_RECORD for whose, card in reading.coming if whose == player)] if cards else []
+    )
 
 
 def known(edition: Edition, readings: Sequence[Reading], seated: Sequence[int]) -> dict[int, list[str | None]]:

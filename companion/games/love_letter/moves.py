@@ -6,7 +6,16 @@ from itertools import permutations
 
 from companion.core.events import Card, Hand
 from companion.games.love_letter.editions import Edition
-from companion.games.love_letter.reading import EARLY, NOBODY, WITNESSED, Breach, Out, Phase, Reading
+from companion.games.love_letter.reading import (
+    AHEAD_OF_THE_RECORD,
+    EARLY,
+    NOBODY,
+    WITNESSED,
+    Breach,
+    Out,
+    Phase,
+    Reading,
+)
 
 Readings = Iterator[Reading]
 _AIMED = ("guard", "priest", "baron", "prince", "king")
@@ -96,7 +105,7 @@ class Moves:
             if whose == player:
                 reading, card = reading._replace(coming=reading.coming[:place] + reading.coming[place + 1 :]), shown
                 break
-        return reading._replace(pile=max(0, reading.pile - 1)), card & ~EARLY
+        return reading._replace(pile=max(0, reading.pile - 1)), card & ~AHEAD_OF_THE_RECORD
 
     def _take_turn(self, reading: Reading, player: int) -> Readings:
         if reading.phase == Phase.DRAWN and reading.last == player:
@@ -205,7 +214,7 @@ class Moves:
         for whose, shown in reading.coming:
             if whose in (player, target) and shown & EARLY and shown & swapped.hands[whose] & ~WITNESSED:
                 readings += [
-                    one.holding(whose, shown & ~EARLY)._replace(
+                    one.holding(whose, shown & ~AHEAD_OF_THE_RECORD)._replace(
                         coming=tuple(other for other in one.coming if other != (whose, shown)),
                         given=one.given - {whose},
                     )

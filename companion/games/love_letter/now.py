@@ -43,7 +43,7 @@ def _aim(readings: Sequence[Reading], line: int, card: Card, hands_are_shown: bo
     return {"line": line, "targets": targets, "guess": False} if matters else None
 
 
-def _doubts(readings: Sequence[Reading], laid: Laid, out: set[int], pressing: bool) -> Iterator[Doubt]:
+def _doubts(readings: Sequence[Reading], laid: Laid, pressing: bool) -> Iterator[Doubt]:
     """Each card that was either a loser's, or else a play or part of the showdown."""
     losses = [{how.line: how for how in r.outs if how.cause in ("guard", "baron")} for r in readings]
     last_of, before = {card.player: line for line, card in laid}, None
@@ -51,7 +51,8 @@ def _doubts(readings: Sequence[Reading], laid: Laid, out: set[int], pressing: bo
         causes = {lost[line].cause for lost in losses if line in lost}
         stayed = [reading for reading, lost in zip(readings, losses, strict=True) if line not in lost]
         roles = {"show" if r.shown[card.player] >= 0 and last_of[card.player] == line else "play" for r in stayed}
-        if len(causes) == len(roles) == 1 and before != "prince" and card.player not in out:
+        may_be_in = any(card.player not in reading.out for reading in stayed)
+        if len(causes) == len(roles) == 1 and before != "prince" and may_be_in:
             answers = {"yes": "discard", "no": roles.pop()}
             question = Phrase(f"doubt.{causes.pop()}", {"player": card.player, "card": card.card})
             events = {answer: (card.model_copy(update={"role": role}),) for answer, role in answers.items()}
@@ -78,7 +79,7 @@ def now_of(
         "redrew": laid[-1][1].player if laid and roles == {"discard"} and laid[-1][1].player not in maybe else None,
         "aim": aim if surely_aimed else None,
     }
-    doubts = list(_doubts(readings, laid, out, may_be_over or bool(hands_are_shown and aim and not surely_aimed)))
+    doubts = list(_doubts(readings, laid, may_be_over or bool(hands_are_shown and aim and not surely_aimed)))
     return Now(sorted(out), sorted(maybe - out), expected, doubts, more, may_be_over)
 
 

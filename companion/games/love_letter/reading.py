@@ -9,6 +9,9 @@ WITNESSED = 1 << 10
 """Marks a hidden card that a private check showed, as against one that is only deduced."""
 EARLY = 1 << 11
 """Marks a card in `coming` that a King may be about to bring, and so may still be counted in another hand."""
+SOON = 1 << 12
+"""Marks a card in `coming` that may as well be one that its player held. The very next play must account for it."""
+AHEAD_OF_THE_RECORD = EARLY | SOON
 NOBODY = -1
 
 

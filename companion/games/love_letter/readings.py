@@ -8,8 +8,8 @@ from companion.core.events import Aside, Card, Challenge, Draw, Event, Gap, Hand
 from companion.games.love_letter.editions import Edition
 from companion.games.love_letter.moves import Moves
 from companion.games.love_letter.now import steps
-from companion.games.love_letter.reading import EARLY, NOBODY, WITNESSED, Breach, Out, Phase, Reading, dealable
-from companion.games.love_letter.showing import AHEAD, SHOWN_AGAIN, shown
+from companion.games.love_letter.reading import EARLY, NOBODY, SOON, WITNESSED, Breach, Out, Phase, Reading, dealable
+from companion.games.love_letter.showing import AHEAD, SHOWN_AGAIN, caught_up, shown
 
 Excuses = Callable[[Reading, Breach], bool]
 
@@ -278,7 +278,7 @@ class Readings:
                 redraws = (0, 4) if after.phase == Phase.CHANCELLOR else (0, 0)
                 if before.phase == Phase.PRINCE and after.hands[event.player]:
                     redraws = min(1, before.pile), 1
-                yield after._replace(redraws=redraws, laid_as=role), cost
+                yield from ((r, cost) for r in caught_up(moves, after._replace(redraws=redraws, laid_as=role)))
         elif isinstance(event, Hand) and (event.drawn or event.held):
             yield from shown(moves, before, event)
         elif isinstance(event, Hand):
@@ -295,7 +295,7 @@ class Readings:
             return
         # Until it is drawn, a card that a Chancellor put under the pile is counted there.
         from_the_top = len(reading.coming) <= reading.pile - len(reading.bottom)
-        coming = (card for _, card in reading.coming if from_the_top and not card & EARLY)
+        coming = (card & ~SOON for _, card in reading.coming if from_the_top and not card & EARLY)
         hidden = sorted(
             c for c in (*reading.hands, *reading.drawn, *reading.bottom, *coming) if c and c != self._edition.any_card
         )

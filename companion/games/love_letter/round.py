@@ -291,9 +291,10 @@ class LetterRound(Round):
         return {"hands": held, "step": step, "possible": desk.possible(self.unseen, held)}
 
     def warning(self, player: int, lines: Collection[int]) -> Phrase | None:
-        moment = self.now(lines)
-        named = moment.more["played"] == "guard" and self.cards[-1][1].guess
-        if named and list(moment.next) == [(player, "discard")]:
+        named = self.now().more["played"] == "guard" and self.cards[-1][1].guess
+        if named and all(
+            reading.loser == player for reading in self._known.seeing(lines).possible if reading.laid_as == "play"
+        ):
             return Phrase("warning.guard")
         held = self.known_hands(lines)[player] if not self.in_doubt else ()
         return Phrase("warning.countess") if hands.must_play_the_countess(held) else None
@@ -301,6 +302,8 @@ class LetterRound(Round):
     def owes(self, player: int, lines: Collection[int]) -> str | None:
         moment = self.now(lines)
         draws = moment.turn == player and (bool(self.cards) or player in self._starters)
+        if any(player in reading.out for reading in self._readings()):
+            return None
         return hole_cards.owed(self._known, moment, player, lines, draws)
 
     def passed(self, player: int, card: str, lines: Collection[int]) -> Hand | None:

@@ -4,7 +4,17 @@ from collections.abc import Iterator
 
 from companion.core.events import Hand
 from companion.games.love_letter.moves import Moves
-from companion.games.love_letter.reading import EARLY, NOBODY, WITNESSED, Breach, Out, Phase, Reading
+from companion.games.love_letter.reading import (
+    AHEAD_OF_THE_RECORD,
+    EARLY,
+    NOBODY,
+    SOON,
+    WITNESSED,
+    Breach,
+    Out,
+    Phase,
+    Reading,
+)
 
 SHOWN_AGAIN = 1000
 AHEAD = 2 * SHOWN_AGAIN
@@ -19,22 +29,49 @@ def shown(moves: Moves, reading: Reading, event: Hand) -> Iterator[tuple[Reading
     player, seen = event.player, moves.edition.bit[event.cards[0]] | WITNESSED
     if event.tapped:
         yield from ((liar, 0) for liar in moves.breaking(reading, Breach("hand", player, moves.line, "claim")))
-    held, coming = reading.in_hand(player), [card & ~EARLY for whose, card in reading.coming if whose == player]
+    held, coming = (
+        reading.in_hand(player),
+        [card & ~AHEAD_OF_THE_RECORD for whose, card in reading.coming if whose == player],
+    )
     due = not coming and _draws_next(moves, reading, player)
     again = bool(event.held) and seen in (*held, *coming)
-    drawn = reading._replace(coming=(*reading.coming, (player, seen | EARLY if event.held and not again else seen)))
-    places = [place for place, card in enumerate(held) if card & seen and not card & WITNESSED]
+    card = seen | EARLY if event.held and not again else seen
+    drawn = reading._replace(coming=(*reading.coming, (player, card)))
+    places = [place for place, hidden in enumerate(held) if hidden & seen and not hidden & WITNESSED]
     new = [reading.with_hand(player, (*held[:at], seen, *held[at + 1 :]))._replace(kept=False) for at in places]
     # A draw is as good as the unseen card in hand, unless it is one that a Chancellor put under the pile.
     if due and (not new or reading.pile <= len(reading.bottom)) and not (again and player in reading.given):
         new.append(drawn)
     yield from ((after, 0) for after in new)
+    # On their turn it makes no odds whether a card was held or drawn.
+    if event.held and (new or again) and (drawn in new or not due or reading.phase == Phase.PRINCE):
+        yield from ((after, AHEAD) for after in _too_soon(moves, reading, player, card, drawn in new))
     if again:
         yield _again(reading, player, seen), SHOWN_AGAIN if new else 0
     elif not new and player != reading.loser:
         yield drawn, AHEAD
     elif not new and event.held:
         yield from ((after.holding(player, seen), 0) for after in moves.swapped_hand(reading, player))
+
+
+def _too_soon(moves: Moves, reading: Reading, player: int, card: int, due: bool) -> Iterator[Reading]:
+    """The card fits the hand as recorded, but may have come with a play that is about to be entered."""
+    bit, soon = moves.edition.bit, [(whose, other) for whose, other in reading.coming if other & SOON]
+    if any(whose != player or other == card | SOON for whose, other in soon):
+        return  # To suppose that of two players at once would leave no hand sure.
+    if not due:
+        yield reading._replace(coming=(*reading.coming, (player, card | SOON)))
+    elif reading.phase != Phase.PRINCE and not card & (bit["countess"] | bit["prince"] | bit.get("chancellor", 0)):
+        # Then the draw itself was not shown. Those three are left out, or nobody could be caught with them.
+        yield reading._replace(coming=(*reading.coming, (player, moves.edition.any_card), (player, card | SOON)))
+
+
+def caught_up(moves: Moves, reading: Reading) -> Iterator[Reading]:
+    """After a card: the reading, unless it has one that was shown too soon for this card to explain."""
+    if (player := next((whose for whose, card in reading.coming if card & SOON), None)) is None:
+        yield reading
+    elif (reading.hands[player] & WITNESSED or reading.phase == Phase.PRINCE) and _draws_next(moves, reading, player):
+        yield reading._replace(coming=tuple((whose, card & ~SOON) for whose, card in reading.coming))
 
 
 def _draws_next(moves: Moves, reading: Reading, player: int) -> bool:

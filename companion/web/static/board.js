@@ -22,7 +22,7 @@ function adjust(scene, who) {
 /** @type {(scene: Scene, who: number, edit?: Edit) => HTMLElement} */
 function player(scene, who, edit) {
   const { round, scores, goal, players, seated } = scene.match, name = players[who];
-  const playing = round && !round.over && !round.winners, doubt = playing && round.now.doubts.find((one) => one.player === who);
+  const playing = round && !round.over && !round.winners, doubt = playing && !round.now.out.includes(who) && round.now.doubts.find((one) => one.player === who);
   const states = [round?.winners?.includes(who) && "winner", playing && round.now.turn === who && "turn", round?.now.out.includes(who) && "out",
     ...(playing ? scene.game.states(round.now, who) : [])].filter(Boolean);
   const leads = seated.every((other) => other === who || scores[other] < scores[who]);
