@@ -16,8 +16,6 @@ from companion.core.verdict import Round, Strain
 _MOST_TRIALS = 12
 _MOST_ROUNDS = 3
 """How far from a change, either way, doubtful deals are weighed again."""
-_JUST_DEALT = 6
-"""For so many plays a deal can still move, even if it seemed sure."""
 
 
 @dataclass
@@ -164,8 +162,7 @@ class Deals:
             return _is_unannounced(match.at_line(referee.starts[number]).event) and (doubtful or beside_the_change)
 
         changed = last = first
-        recent = sum(line < near + FIRST_LINE for line in rounds[first].public_lines) <= _JUST_DEALT
-        while first > max(0, changed - _MOST_ROUNDS) and movable(first, first == changed and recent):
+        while first > max(0, changed - _MOST_ROUNDS) and movable(first, first == changed):
             first -= 1
         while last + 1 < min(len(rounds), changed + _MOST_ROUNDS) and movable(last + 1, last == changed):
             last += 1

@@ -113,6 +113,14 @@ def test_a_deal_that_a_wrong_card_brought_goes_when_the_card_is_corrected(two):
     assert (two.match()["round"]["number"], two.match()["scores"]) == (1, [0, 0])
 
 
+def test_so_does_one_that_it_brought_many_cards_back(two):
+    laid = ["priest", "priest", "handmaid", "handmaid", "countess", "guard", "guard"]
+    two.enter(card(0, "guard"), card(1, "king"), *(play(turn % 2, name) for turn, name in enumerate(laid)))
+    assert two.enter(card(1, "king"))["round"]["number"] == 2
+    two.delete(f"/api/events/{two.timeline()[-1]['id']}")
+    assert (two.match()["round"]["number"], two.match()["scores"]) == (1, [0, 0])
+
+
 def test_a_rematch_waits_until_its_first_card_is_sure(two):
     two.enter(adjust(0, 4), card(0, "prince", target=1), card(1, "princess"))
     assert two.enter(card(0, "baron"), card(0, "guard"))["id"] == 2
