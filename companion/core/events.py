@@ -171,6 +171,8 @@ class Card(Opener):
     guess: CardId | None = None
     unsure: bool | None = None
     """It went onto a pile that all share, and may be another player's."""
+    stayed_in: bool | None = None
+    """Its player did not lose to the Guard or Baron before it, which leaves open whether it was played or shown."""
 
 
 class Ask(Opener):

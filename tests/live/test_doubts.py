@@ -35,6 +35,14 @@ def test_nothing_is_asked_about_a_player_who_is_out_either_way(two):
     assert (match["scores"], two.now()["doubts"]) == ([1, 0], [])
 
 
+def test_a_guard_is_asked_about_whether_the_card_was_otherwise_a_play_or_the_showdown(session, phone):
+    session.start(Setup(players=["Ada", "Bo", "Cy", "Di"]))
+    names = "guard handmaid countess priest guard prince prince guard guard princess priest guard baron"
+    phone.enter(*(card(int(player), name) for player, name in zip("0123022302303", names.split(), strict=True)))
+    assert questions(phone) == ["Did the Guard hit? Di laid the Baron."]
+    assert phone.answer("yes")["scores"] == [1, 0, 0, 0]
+
+
 def test_a_doubt_that_decides_nothing_yet_is_only_offered_and_a_later_card_answers_it(phone):
     now = phone.enter(card(0, "guard"), card(1, "priest"))["round"]["now"]
     assert ([(doubt["player"], doubt["pressing"]) for doubt in now["doubts"]], now["out"]) == ([(1, False)], [])

@@ -81,7 +81,8 @@ class _Node:
         """None if the event is illegal, unless a `breach` is allowed."""
         if not isinstance(event, Card | Aside | Draw | Gap):
             return self
-        key = (breach, *(getattr(event, name, None) for name in ("event", "player", "card", "role", "target", "guess")))
+        fields = ("event", "player", "card", "role", "target", "guess", "stayed_in")
+        key = (breach, *(getattr(event, name, None) for name in fields))
         if key not in self._next:
             readings = self.readings.then(event, breach)
             self._next[key] = None if readings is None else _Node(readings)

@@ -38,21 +38,15 @@ def overtaken(played: Played, called: Collection[int]) -> dict[int, int]:
 def as_told(played: Played, called: Collection[int]) -> list[tuple[int, Event]]:
     """What was played, with what challenges have since said of it. `called` are the lines that brought a call."""
     said: dict[int, dict[str, Any]] = {}
-    stayed_in: dict[int, Challenge] = {}
     for at, event in played:
         if isinstance(event, Challenge):
             said.setdefault(event.line, {}).update(event.model_dump(include={"target", "guess"}, exclude_none=True))
             said[event.line] |= {} if event.target is None else {"role": "play"}
             if event.out is not None and (answer := _answer_to(played, event.line, at)):
-                said.setdefault(answer[0], {})["role"] = "discard" if event.out else None
-                stayed_in.pop(answer[0], None)
-                stayed_in |= {} if event.out else {answer[0]: event}
-    early, told = overtaken(played, called), list[tuple[int, Event]]()
-    for at, event in (one for one in played if one[0] not in early):
-        # That nobody went out is as if the challenge had come before the card, be that a play or the showdown.
-        told += [(at, stayed_in[at])] if at in stayed_in else []
-        told.append((at, event.model_copy(update=said[at]) if at in said and isinstance(event, Card) else event))
-    return told
+                said.setdefault(answer[0], {}).update(role="discard" if event.out else None, stayed_in=not event.out)
+    early = overtaken(played, called)
+    events = [(at, event) for at, event in played if at not in early]
+    return [(at, e.model_copy(update=said[at]) if at in said and isinstance(e, Card) else e) for at, e in events]
 
 
 def completed(played: Played, challenge: Challenge) -> Challenge:
@@ -62,7 +56,7 @@ def completed(played: Played, challenge: Challenge) -> Challenge:
         return challenge
     drew = any(isinstance(event, Draw) and challenge.line < at < answer[0] for at, event in played)
     target = play.target if challenge.target is None else challenge.target
-    lost = answer[1].player == target and answer[1].role != "play" and not drew
+    lost = answer[1].player == target and answer[1].role != "play" and not (drew or answer[1].stayed_in)
     return challenge.model_copy(update={"out": True}) if lost else challenge
 
 

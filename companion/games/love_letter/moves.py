@@ -273,7 +273,7 @@ class Moves:
             return
         if player in reading.out:
             yield reading.holding(player, 0)
-        if player != reading.victim:
+        if player != reading.victim or (player == reading.loser and event.stayed_in and not event.role):
             return
         cause = {Phase.GUARD: "guard", Phase.BARON: "baron"}.get(reading.phase, "princess")
         out = Out(player, cause, self.line, reading.rival if cause == "baron" else reading.last, event.card)

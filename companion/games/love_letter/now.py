@@ -44,21 +44,19 @@ def _aim(readings: Sequence[Reading], line: int, card: Card, hands_are_shown: bo
 
 
 def _doubts(readings: Sequence[Reading], laid: Laid, pressing: bool) -> Iterator[Doubt]:
-    """Each card that was either a loser's, or else a play or part of the showdown."""
-    losses = [{how.line: how for how in r.outs if how.cause in ("guard", "baron")} for r in readings]
-    last_of, before = {card.player: line for line, card in laid}, None
-    for line, card in laid:
-        causes = {lost[line].cause for lost in losses if line in lost}
-        stayed = [reading for reading, lost in zip(readings, losses, strict=True) if line not in lost]
-        roles = {"show" if r.shown[card.player] >= 0 and last_of[card.player] == line else "play" for r in stayed}
-        may_be_in = any(card.player not in reading.out for reading in stayed)
-        if len(causes) == len(roles) == 1 and before != "prince" and may_be_in:
-            answers = {"yes": "discard", "no": roles.pop()}
-            question = Phrase(f"doubt.{causes.pop()}", {"player": card.player, "card": card.card})
-            events = {answer: (card.model_copy(update={"role": role}),) for answer, role in answers.items()}
-            yield Doubt(line, question, events, pressing, card.player)
-            pressing = False  # One question at a time.
-        before = card.card
+    """Each card that was lost with in some readings. If its player is out in all, it matters only for the count."""
+    losses = [{out.line: out.cause for out in r.outs if out.cause in ("guard", "baron")} for r in readings]
+    disputed = [(line, card) for line, card in laid if len({line in lost for lost in losses}) > 1]
+    may_be_in = [(line, card) for line, card in disputed if any(card.player not in r.out for r in readings)]
+    count_matters = len({reading.finished for reading in readings}) > 1
+    for line, card in may_be_in or (disputed if count_matters else ()):
+        cause = next(lost[line] for lost in losses if line in lost)
+        said: dict[str, dict[str, Any]] = {"yes": {"role": "discard"}, "no": {"stayed_in": True}}
+        answers = {answer: (card.model_copy(update=fields),) for answer, fields in said.items()}
+        yield Doubt(
+            line, Phrase(f"doubt.{cause}", {"player": card.player, "card": card.card}), answers, pressing, card.player
+        )
+        pressing = False  # One question at a time.
 
 
 def now_of(

@@ -222,7 +222,8 @@ class Readings:
             return replace(table, draws=table.draws + 1, pile_in_view=True)
         if isinstance(event, Gap):
             return self._after_any_card(table, line, event.player or 0)
-        if excuses and isinstance(event, Card) and event.role != "play" and table.named == (event.player, event.card):
+        named = isinstance(event, Card) and table.named == (event.player, event.card) and event.role != "play"
+        if excuses and named and not getattr(event, "stayed_in", False):
             excuses = _never_out_of_turn(excuses)
         moves = Moves(self._edition, self._seated, line, table.last_card_line, excuses)
         unseen = list(table.unseen)
