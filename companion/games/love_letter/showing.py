@@ -43,8 +43,9 @@ def shown(moves: Moves, reading: Reading, event: Hand) -> Iterator[tuple[Reading
     if due and (not new or reading.pile <= len(reading.bottom)) and not (again and player in reading.given):
         new.append(drawn)
     yield from ((after, 0) for after in new)
-    # On their turn it makes no odds whether a card was held or drawn.
-    if event.held and (new or again) and (drawn in new or not due or reading.phase == Phase.PRINCE):
+    # On their turn it makes no odds whether a card was held or drawn. Whoever has drawn first is the one to start.
+    on_turn = due and reading.phase != Phase.PRINCE and not (reading.last == NOBODY and reading.coming)
+    if event.held and (new or again) and (drawn in new or not on_turn):
         yield from ((after, AHEAD) for after in _too_soon(moves, reading, player, card, drawn in new))
     if again:
         yield _again(reading, player, seen), SHOWN_AGAIN if new else 0
@@ -59,10 +60,12 @@ def _too_soon(moves: Moves, reading: Reading, player: int, card: int, due: bool)
     bit, soon = moves.edition.bit, [(whose, other) for whose, other in reading.coming if other & SOON]
     if any(whose != player or other == card | SOON for whose, other in soon):
         return  # To suppose that of two players at once would leave no hand sure.
+    # Were these in doubt, nobody could be caught with the Countess, and no card kept after a Chancellor be known.
+    telling = bit["countess"] | bit.get("chancellor", 0)
     if not due:
         yield reading._replace(coming=(*reading.coming, (player, card | SOON)))
-    elif reading.phase != Phase.PRINCE and not card & (bit["countess"] | bit["prince"] | bit.get("chancellor", 0)):
-        # Then the draw itself was not shown. Those three are left out, or nobody could be caught with them.
+    elif reading.phase != Phase.PRINCE and not (card & telling or reading.hands[player] == bit["countess"] | WITNESSED):
+        # Then the draw itself was not shown.
         yield reading._replace(coming=(*reading.coming, (player, moves.edition.any_card), (player, card | SOON)))
 
 
