@@ -136,7 +136,7 @@ class Deals:
         referee, entries = match.referee, (*match.entries, *added)
         if not referee.rounds:
             return entries
-        first, last = self._stretch(match, near)
+        first, last = self._stretch(match, near, back=1 if added else 2)
         if first == last and not (referee.rounds[first].may_have_ended or referee.rounds[first].openers):
             return entries
         start = referee.starts[first] - FIRST_LINE
@@ -152,8 +152,11 @@ class Deals:
         return _redealt(entries, range(start, stop), dealt, doubtful)
 
     @staticmethod
-    def _stretch(match: Match, near: int) -> tuple[int, int]:
-        """The first and last of the rounds between which deals may move."""
+    def _stretch(match: Match, near: int, back: int) -> tuple[int, int]:
+        """The first and last of the rounds between which deals may move.
+
+        A wrong card can move its round's deal and open another round, so a correction looks two deals `back`.
+        """
         referee = match.referee
         rounds, first = referee.rounds, referee.round_at(near + FIRST_LINE)
 
@@ -162,7 +165,7 @@ class Deals:
             return _is_unannounced(match.at_line(referee.starts[number]).event) and (doubtful or beside_the_change)
 
         changed = last = first
-        while first > max(0, changed - _MOST_ROUNDS) and movable(first, first == changed):
+        while first > max(0, changed - _MOST_ROUNDS) and movable(first, first > changed - back):
             first -= 1
         while last + 1 < min(len(rounds), changed + _MOST_ROUNDS) and movable(last + 1, last == changed):
             last += 1
