@@ -27,6 +27,12 @@ def test_a_late_challenge_stays_with_its_own_round(table):
     assert table.counts["rounds"] == 5
 
 
+@pytest.mark.parametrize("seed", [4_000_062, 5_000_119])
+def test_a_card_passed_ahead_of_the_record_at_the_start_of_a_round_gets_no_call(table, seed):
+    play_an_evening(table, "hole-cards", seed)
+    assert table.counts["rounds"] >= 3
+
+
 def test_the_players_notice_a_board_that_lies(table, monkeypatch):
     def with_ada_out(*arguments, **more):
         board = scoreboard(*arguments, **more)

@@ -19,6 +19,8 @@ FAR_FETCHED = 1_000_000
 """A Guard that named a Guard, or a target told for a card that was not played: never while another reading fits."""
 MOST_WORK = 20_000
 """Steps from one reading to the next in a round, after which the players get the benefit of every doubt."""
+_STEP_AFTER_A_BREACH = 3
+"""What a step counts as from then on. The first call is the one that matters, and each later one is slower to find."""
 _WIDEST = 250
 """With more readings than this, what was only deduced about the hidden cards is forgotten."""
 _BELIEVABLE = 1
@@ -67,6 +69,7 @@ class Readings:
         self._edition, self._seated, self._line, self._missed_draw = edition, seated, 0, missed_draw
         self.work, self._lost = work, False
         """What is left of it."""
+        self._step = 1
         hands = tuple(edition.any_card if player in seated else 0 for player in range(players))
         absent = frozenset(range(players)) - set(seated)
         dealt = Reading(hands, edition.pile(len(seated)), absent, (-1,) * players)
@@ -141,10 +144,13 @@ class Readings:
     def follow(self, line: int, event: Event) -> set[Breach]:
         """Move on by one event. If that proves a breach, return each single one that explains it."""
         try:
-            return set() if self._lost else self._follow(line, event)
+            breaches = set() if self._lost else self._follow(line, event)
         except _OutOfWorkError:
             self._give_up()
             return set()
+        if breaches:
+            self._step = _STEP_AFTER_A_BREACH
+        return breaches
 
     def _give_up(self) -> None:
         """From here on anybody who was not out may play, lose or show next."""
@@ -242,7 +248,7 @@ class Readings:
         return replace(table, readings=readings, unseen=tuple(unseen))
 
     def _spend(self) -> None:
-        self.work -= 1
+        self.work -= self._step
         if self.work < 0:
             raise _OutOfWorkError
 
