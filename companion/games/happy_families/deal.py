@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 _PATIENCE = 3000
 """Tries before giving up. The benefit of that doubt goes to the players."""
-MOST_WORK = 1_000_000
+MOST_WORK = 600_000
 """Looks at a card or a fact in a round, after which they get the benefit of every doubt."""
 
 
