@@ -11,6 +11,7 @@ os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
 import typer
 
 from companion.cli import decks, files, table, watch
+from companion.cli.terminal import say
 from vision.errors import InputError
 
 app = typer.Typer(
@@ -42,5 +43,5 @@ def main() -> None:
         if not hasattr(error, "format_message"):
             raise
         cause = error.format_message() or "choose a command"
-    print(f"tablecop: {' '.join(cause.splitlines())}", file=sys.stderr)
+    say(f"tablecop: {' '.join(cause.splitlines())}", file=sys.stderr)
     sys.exit(2)

@@ -8,6 +8,7 @@ import typer
 from typer import Argument, Option
 
 from companion.cli import options
+from companion.cli.terminal import say
 from vision.errors import InputError
 
 app = typer.Typer(help="Teach, list and print decks.", no_args_is_help=True)
@@ -56,10 +57,10 @@ def teach(
         save_deck(folder, chosen, cards)
     except InputError as error:
         raise InputError(f"found {shape} cards, and {str(error).split(';')[0]}; {remedy}") from None
-    print(f"Learned {', '.join(card for card, _ in cards)}.")
+    say(f"Learned {', '.join(card for card, _ in cards)}.")
     for note in warnings(cards):
-        print(Speaker().say(note))
-    print(f"Saved in {folder}.")
+        say(Speaker().say(note))
+    say(f"Saved in {folder}.")
 
 
 @app.command("list")
@@ -69,7 +70,7 @@ def list_decks() -> None:
 
     for name, folder in shelf().items():
         games = "; ".join(f"{game} ({', '.join(rule_sets)})" for game, rule_sets in playable(folder).items())
-        print(f"{name}: {games or 'not complete for any game'}")
+        say(f"{name}: {games or 'not complete for any game'}")
 
 
 @app.command("print")
@@ -87,7 +88,7 @@ def print_bundled(
     chosen = next((one for one in GAMES.values() if one.bundled_deck == game), None) or game_named(game)
     out = out or Path(f"{chosen.name}-{paper.lower()}.pdf")
     count = print_deck(chosen, paper, out, language.casefold(), kit)
-    print(f"Wrote {count} cards to {out}. Print at 100%, on both sides.")
+    say(f"Wrote {count} cards to {out}. Print at 100%, on both sides.")
 
 
 def train(
@@ -119,12 +120,12 @@ def train(
     except ImportError as error:
         raise InputError(f'training needs {error.name}; in the checkout, run: pip install ".[train]"') from None
     for folder in plan.missing_folders():
-        print(f"{folder} is missing, so plain shapes stand in for its pictures.")
+        say(f"{folder} is missing, so plain shapes stand in for its pictures.")
     out.parent.mkdir(parents=True, exist_ok=True)
     run = out.with_name(f"{out.stem}-run")
     exported = trainer.train(
-        plan, run, start or (CHECKPOINT if own else None), own, lambda done: print(f"{done:.0%} done")
+        plan, run, start or (CHECKPOINT if own else None), own, lambda done: say(f"{done:.0%} done")
     )
     exported.with_suffix(".pt").replace(out.with_suffix(".pt"))
     exported.replace(out)
-    print(f"Wrote {out}. Play with it: tablecop play --model {out}")
+    say(f"Wrote {out}. Play with it: tablecop play --model {out}")

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from companion.cli import options
+from companion.cli.terminal import say
 from vision.errors import InputError
 
 if TYPE_CHECKING:
@@ -20,14 +21,14 @@ def print_match(referee: "Referee") -> None:
     for number, one in enumerate(verdict["rounds"], 1):
         won = " and ".join(names[player] for player in one["winners"] or ()) or "nobody"
         open_ending = "the table must say who won" if one["questions"] else "not finished"
-        print(f"Round {number}: {open_ending if one['winners'] is None else f'{won} won'}")
+        say(f"Round {number}: {open_ending if one['winners'] is None else f'{won} won'}")
         for sentence in one["why"]:
-            print(f"  {sentence}")
+            say(f"  {sentence}")
         for call in one["calls"]:
-            print(f"  Line {call['line']}{'' if call['confirmed'] else ' (if the record is right)'}: {call['text']}")
-    print("Score: " + ", ".join(f"{name} {score}" for name, score in zip(names, verdict["scores"], strict=True)))
+            say(f"  Line {call['line']}{'' if call['confirmed'] else ' (if the record is right)'}: {call['text']}")
+    say("Score: " + ", ".join(f"{name} {score}" for name, score in zip(names, verdict["scores"], strict=True)))
     if verdict["winners"]:
-        print(f"The match goes to {' and '.join(names[player] for player in verdict['winners'])}.")
+        say(f"The match goes to {' and '.join(names[player] for player in verdict['winners'])}.")
 
 
 def scan(
@@ -71,10 +72,10 @@ def scan(
         if as_json:
             print(json.dumps({"file": str(path), "cards": cards}))
         else:
-            print(f"{path}: {len(cards)} card{'s' * (len(cards) != 1)}")
+            say(f"{path}: {len(cards)} card{'s' * (len(cards) != 1)}")
             for one, label in zip(found, labels, strict=True):
                 x, y = one.quad.mean(axis=0) * scale
-                print(f"  {label} at {x:.0f}, {y:.0f} ({one.likeness:.0%})")
+                say(f"  {label} at {x:.0f}, {y:.0f} ({one.likeness:.0%})")
         if annotate:
             write_picture(
                 annotate if one_file else annotate / f"{path.stem}-cards.jpg", annotated(photo, found, labels)
@@ -92,5 +93,5 @@ def replay(records: list[Path], as_json: options.Json = False) -> None:
         if as_json:
             print(json.dumps({"file": str(path), **report(referee)}))
         else:
-            print(path)
+            say(str(path))
             print_match(referee)

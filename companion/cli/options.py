@@ -1,5 +1,6 @@
 """Flags that several commands share."""
 
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -10,6 +11,7 @@ from vision.errors import InputError
 if TYPE_CHECKING:
     from companion.live.setup import Setup
 
+_QUOTES = ("''", '""', "\u2018\u2019", "\u201c\u201d")
 DEFAULT_HOST, DEFAULT_PORT = "0.0.0.0", 8470
 Game = Annotated[str | None, Option("--game", help="love-letter or happy-families.")]
 Rules = Annotated[str | None, Option(help="standard, aeg or 2019; for Happy Families, standard or last-family.")]
@@ -29,11 +31,30 @@ Json = Annotated[bool, Option("--json", help="One line of JSON for each file.")]
 
 def _house_option(text: str) -> tuple[str, Any]:
     from companion.core import typed
+    from companion.games.catalog import GAMES
+    from companion.live.setup import Setup
 
     name, _, value = text.partition("=")
     if typed.option_name(name) not in typed.OPTIONS or not value:
         raise InputError(f"--option takes NAME=VALUE, where NAME is one of {', '.join(typed.OPTIONS)}; not {text!r}")
-    return typed.options({name: value}).popitem()
+    option = typed.options({name: value})
+    # Only the game that an option is for looks at its value.
+    for game in GAMES:
+        Setup(game=game, options=option).rules_header()
+    return option.popitem()
+
+
+def _unquoted(text: str) -> str:
+    inner = text[1:-1]
+    return inner.strip() if text[:1] + text[1:][-1:] in _QUOTES and text[0] not in inner else text
+
+
+def _names(text: str) -> list[str]:
+    """Some shells leave the quotes in."""
+    names = [name.strip() for name in _unquoted(text.strip()).split(",") if name.strip()]
+    if names and names[-1] == _unquoted(names[-1]) and re.search(r"(^|\s)(and|e|&)\s", names[-1]):
+        raise InputError(f"--players takes a comma between names; if {names[-1]!r} is one player, put it in quotes")
+    return list(map(_unquoted, names))
 
 
 def chosen(
@@ -57,7 +78,7 @@ def chosen(
         folder = locate(deck)
         setup.deck = folder.name if shelf().get(folder.name) == folder else str(folder)
     if players is not None:
-        setup.players = [name.strip() for name in players.split(",") if name.strip()]
+        setup.players = _names(players)
         setup.seats = setup.seats if len(setup.seats) == len(setup.players) else []
     if seats is not None:
         setup.seats = parse_seats(seats)

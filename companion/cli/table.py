@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 def _carries_on(session: "Session", wanted: "Setup", recording: str | None) -> bool:
     """Resume the stored match, unless the flags ask for another."""
     from companion.core.errors import RefusalError, StoreError
-    from companion.core.events import fold
+    from companion.core.names import name_key
     from companion.games.catalog import start_referee
     from companion.live.people import index_of
 
@@ -39,7 +39,10 @@ def _carries_on(session: "Session", wanted: "Setup", recording: str | None) -> b
         stored.header.rules,
         stored.header.options or {},
     )
-    same_names = list(map(fold, wanted.players)) in (list(map(fold, players)), [fold(players[p]) for p in seated])
+    same_names = list(map(name_key, wanted.players)) in (
+        list(map(name_key, players)),
+        [name_key(players[p]) for p in seated],
+    )
     no_flags = wanted == session.setup
     if not (no_flags or (same_rules and same_names)):
         return False

@@ -12,6 +12,7 @@ from typer import Option
 
 from companion.cli import options
 from companion.cli.files import print_match
+from companion.cli.terminal import say
 from vision.errors import InputError
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ def _views(source: Path, setup: "Setup", model: Path | None) -> Iterator["TableV
 
     if source.suffix.lower() == ".jsonl":
         return read_log(source)
-    frames = read_video(source, warn=lambda text: print(f"tablecop: warning: {text}", file=sys.stderr))
+    frames = read_video(source, warn=lambda text: say(f"tablecop: warning: {text}", file=sys.stderr))
     return views_of(read_ahead(frames), Reader(Finder(model), setup.load_deck()))
 
 
@@ -43,10 +44,10 @@ def _logged(views: Iterator["TableView"], log: IO[bytes]) -> Iterator["TableView
 
 def _print_read(match: "Match", first: int) -> None:
     read = [event.written() for event in match.events[first:] if event.source == "camera"]
-    print("Read in the video:" if read else "Nothing new was read in the video.")
+    say("Read in the video:" if read else "Nothing new was read in the video.")
     for event in read:
         who = f"{match.header.players[event['player']]}: " if "player" in event else ""
-        print(f"  {event['t']:.1f} s  {who}{event.get('card') or event.get('family') or event['event']}")
+        say(f"  {event['t']:.1f} s  {who}{event.get('card') or event.get('family') or event['event']}")
 
 
 def watch(
@@ -93,5 +94,5 @@ def watch(
     if report:
         _print_read(match, len(so_far))
     elif len(match.entries) == 1:
-        print(f"No card of the deck {deck_name!r} was seen; check --deck and --game.")
+        say(f"No card of the deck {deck_name!r} was seen; check --deck and --game.")
     print_match(match.referee)

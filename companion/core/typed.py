@@ -1,7 +1,6 @@
-"""Events, names and options as people type them. What is already stored never comes through here."""
+"""Events and options as people type them. What is already stored never comes through here."""
 
 import json
-import unicodedata
 from collections.abc import Mapping
 from typing import Any, get_args
 
@@ -9,6 +8,7 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from companion.core.errors import RefusalError
 from companion.core.events import EVENT, RECORD_VERSION, Event, Header, fold
+from companion.core.names import tidy_name
 
 _MODELS = {model.model_fields["event"].default: model for model in (Header, *get_args(Event))}
 _KEYWORDS = ("event", "as", "choice", "source")
@@ -26,16 +26,8 @@ _OPTIONS: dict[str, TypeAdapter[Any] | None] = {
     "ties": None,
 }
 OPTIONS = tuple(_OPTIONS)
-_TURNS_TEXT_AROUND = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")
 _DEEPEST = 32
 """Levels of nesting in a field. Far deeper ones cannot be written again."""
-
-
-def name(typed: str) -> str:
-    kept = "".join(letter for letter in typed if unicodedata.bidirectional(letter) not in _TURNS_TEXT_AROUND)
-    if not (visible := [i for i, letter in enumerate(kept) if unicodedata.category(letter) not in ("Cf", "Zs")]):
-        raise RefusalError("blank_name")
-    return unicodedata.normalize("NFC", kept[visible[0] : visible[-1] + 1]).strip()
 
 
 def option_name(typed: str) -> str:
@@ -89,5 +81,5 @@ def header(typed: Mapping[str, Any]) -> Header:
     if version > RECORD_VERSION:
         raise RefusalError("newer_record", version=version)
     read = Header.model_validate(fields)
-    usual = {"players": tuple(map(name, read.players)), "options": read.options and options(read.options)}
+    usual = {"players": tuple(map(tidy_name, read.players)), "options": read.options and options(read.options)}
     return read.model_copy(update=usual)

@@ -3,20 +3,24 @@
 from collections.abc import Mapping, Sequence
 
 from companion.core.errors import RefusalError
-from companion.core.events import fold
+from companion.core.names import name_key
 from companion.core.store import Store
 
 POLICEMAN = "policeman"
 
 
 def index_of(name: str, names: Sequence[str]) -> int | None:
-    return next((index for index, known in enumerate(names) if fold(known) == fold(name)), None)
+    return next((index for index, known in enumerate(names) if name_key(known) == name_key(name)), None)
 
 
 def likely_renamed(before: Sequence[str], after: Sequence[str]) -> dict[str, str]:
     """Where nobody has said: a name that was lengthened or shortened in its seat."""
     pairs = zip(before, after, strict=False)
-    return {old: new for old, new in pairs if fold(new).startswith(fold(old)) or fold(old).startswith(fold(new))}
+    return {
+        old: new
+        for old, new in pairs
+        if name_key(new).startswith(name_key(old)) or name_key(old).startswith(name_key(new))
+    }
 
 
 def reseated(known: Sequence[str], wanted: Sequence[str], renamed: Mapping[str, str]) -> tuple[list[str], list[int]]:

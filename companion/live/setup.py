@@ -8,7 +8,8 @@ from pydantic import BaseModel, Field, ValidationError
 
 from companion.core import typed
 from companion.core.errors import RefusalError, complaint
-from companion.core.events import Header, fold
+from companion.core.events import Header
+from companion.core.names import name_key, tidy_name
 from companion.core.store import Store
 from companion.decks.shelf import deck_files, locate, shelf
 from companion.games.catalog import game_named, start_referee
@@ -70,9 +71,9 @@ class Setup(BaseModel):
 
     def header(self) -> Header:
         shape = game_named(self.game).deck_shape.header_fields(self.cards())
-        referee = start_referee(self.rules_header(players=[typed.name(name) for name in self.players], **shape))
+        referee = start_referee(self.rules_header(players=[tidy_name(name) for name in self.players], **shape))
         referee.check_seating(referee.seated)
-        if len(set(map(fold, referee.header.players))) < len(self.players):
+        if len(set(map(name_key, referee.header.players))) < len(self.players):
             raise RefusalError("same_name")
         return referee.header
 

@@ -8,7 +8,7 @@ from functools import cache
 from itertools import permutations
 from typing import Any
 
-from companion.core.events import fold
+from companion.core.names import name_key
 from companion.core.store import Store
 from companion.live.history import Summary
 
@@ -16,28 +16,28 @@ from companion.live.history import Summary
 class Regulars:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._renamed: dict[str, str] = store.setting("renamed", {})
+        self._renamed: dict[str, str] = {name_key(old): new for old, new in store.setting("renamed", {}).items()}
         """The name that each earlier one now goes by."""
-        self._looks: dict[str, dict[str, int]] = store.setting("looks", {})
+        self._looks: dict[str, dict[str, int]] = {name_key(who): it for who, it in store.setting("looks", {}).items()}
 
     def name(self, written: str) -> str:
-        return self._renamed.get(fold(written), written)
+        return self._renamed.get(name_key(written), written)
 
     def look(self, written: str) -> dict[str, int] | None:
-        return self._looks.get(fold(self.name(written)))
+        return self._looks.get(name_key(self.name(written)))
 
     def choose_look(self, written: str, look: dict[str, int]) -> None:
-        self._store.remember(looks=(looks := self._looks | {fold(self.name(written)): look}))
+        self._store.remember(looks=(looks := self._looks | {name_key(self.name(written)): look}))
         self._looks = looks
 
     def rename(self, old: str, new: str) -> None:
         """Giving somebody the name of another merges the two. No record is changed."""
-        old = fold(self.name(old))
-        renamed = {key: new if fold(now) == old else now for key, now in self._renamed.items()} | {
+        old = name_key(self.name(old))
+        renamed = {key: new if name_key(now) == old else now for key, now in self._renamed.items()} | {
             old: new,
-            fold(new): new,
+            name_key(new): new,
         }
-        looks = ({fold(new): self._looks[old]} if old in self._looks else {}) | self._looks
+        looks = ({name_key(new): self._looks[old]} if old in self._looks else {}) | self._looks
         self._store.remember(renamed=renamed, looks=looks)
         self._renamed, self._looks = renamed, looks
 
@@ -55,7 +55,7 @@ def standings(matches: Sequence[Summary], regulars: Regulars) -> dict[str, Any]:
 
     @cache
     def known_as(written: str) -> str:
-        return spelt.setdefault(fold(regulars.name(written)), regulars.name(written))
+        return spelt.setdefault(name_key(regulars.name(written)), regulars.name(written))
 
     for match in once_each(matches):
         names, game = [known_as(name) for name in match["players"]], match["game"]
@@ -77,11 +77,11 @@ def standings(matches: Sequence[Summary], regulars: Regulars) -> dict[str, Any]:
 
 def results_csv(matches: Sequence[Summary], regulars: Regulars) -> str:
     """One row for each player of each match. The apostrophe keeps a spreadsheet from running or converting a name."""
-    rows = csv.writer(text := io.StringIO())
+    rows = csv.writer(text := io.StringIO(), quoting=csv.QUOTE_NONNUMERIC)
     rows.writerow(["match", "started", "game", "rules", "player", "score", "won"])
     for match in once_each(matches):
         for player, name in enumerate(map(regulars.name, match["players"])):
-            plain = name[:1].isalpha() and not any(map(str.isdigit, name)) and fold(name) not in ("true", "false")
+            plain = name[:1].isalpha() and not any(map(str.isdigit, name)) and name_key(name) not in ("true", "false")
             about = [match[key] for key in ("id", "started", "game", "rules")]
             rows.writerow(
                 [*about, name if plain else f"'{name}", match["scores"][player], int(player in match["winners"])]

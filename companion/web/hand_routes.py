@@ -5,9 +5,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, Body, Request
 
-from companion.core import typed
 from companion.core.errors import RefusalError
 from companion.core.events import LONGEST_NAME, Cards, Hand, Player
+from companion.core.names import tidy_name
 from companion.live import entering
 from companion.live.people import POLICEMAN
 from companion.live.session import Session
@@ -38,7 +38,7 @@ def claim(
         seats = {str(player): session.match.header.players[player] for player in session.match.referee.seated}
         if role not in (None, POLICEMAN, *seats):
             raise RefusalError("no_seat")
-        session.claims.claim(phone, role, seats.get(role or "") or (name.strip() and typed.name(name)))
+        session.claims.claim(phone, role, seats.get(role or "") or (name.strip() and tidy_name(name)))
         session.changed()
 
 

@@ -5,8 +5,8 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Body, Response
 from fastapi.responses import JSONResponse
 
-from companion.core import typed
 from companion.core.events import Name
+from companion.core.names import tidy_name
 from companion.live.standings import results_csv, standings
 from companion.web.dependencies import Table
 
@@ -31,7 +31,7 @@ def results(session: Table) -> Response:
 @router.put("/regulars/name")
 def rename(session: Table, old: Annotated[Name, Body()], new: Annotated[Name, Body()]) -> None:
     with session.lock:
-        session.regulars.rename(old, typed.name(new))
+        session.regulars.rename(old, tidy_name(new))
         session.changed()
 
 

@@ -34,6 +34,12 @@ def test_a_name_in_any_case_is_one_player_and_a_record_counts_once(session, phon
     ]
 
 
+def test_a_name_from_another_keyboard_is_the_same_player(session, phone):
+    win(session, phone, "D'Arcy", "Bo")
+    win(session, phone, "D\u2019Arcy", "Bo")
+    assert rows(phone) == [("D\u2019Arcy", 2, 2), ("Bo", 2, 0)]
+
+
 def test_regulars_are_renamed_and_merged_and_keep_their_look(session, phone):
     win(session, phone, "Bob", "Ada")
     win(session, phone, "Bobby", "Ada")
@@ -59,6 +65,11 @@ def test_names_stay_text_in_a_spreadsheet(session, phone):
     win(session, phone, "=1+1", "007", "Zoë, jr")
     table = csv.DictReader(io.StringIO(phone.get("/api/results.csv").content.decode("utf-8-sig")))
     assert [(row["player"], row["won"]) for row in table] == [("'=1+1", "1"), ("'007", "0"), ("Zoë, jr", "0")]
+
+
+def test_a_name_is_quoted_whatever_the_spreadsheet_splits_at(session, phone):
+    win(session, phone, "a;=cmd", "Bo")
+    assert ',"a;=cmd",' in phone.get("/api/results.csv").text
 
 
 @pytest.mark.parametrize("game", ["love-letter", "happy-families"])

@@ -153,7 +153,14 @@ def test_an_error_has_english_beside_its_key_and_values(phone):
 
 
 @pytest.mark.parametrize(
-    ("names", "key"), [(["Zo\u00eb", "zoe\u0308"], "error.same_name"), (["Ada", "\u200b"], "error.blank_name")]
+    ("names", "key"),
+    [
+        (["Zo\u00eb", "zoe\u0308"], "error.same_name"),
+        (["D'Arcy", "D\u2019Arcy"], "error.same_name"),
+        (["Ann Lee", "Ann\u00a0 Lee"], "error.same_name"),
+        (["Bo", "\uff22\u200bo"], "error.same_name"),
+        *((["Ada", blank], "error.blank_name") for blank in ("\u200b", "\u3164", "\u2800 \ufe0f")),
+    ],
 )
 def test_names_that_look_the_same_or_like_nothing_are_refused(phone, names, key):
     assert phone.put("/api/players", json={"players": names}).json()["key"] == key
