@@ -141,3 +141,14 @@ class FamiliesWithAsks(FamiliesAlone):
     """The referee counts the pile."""
 
     kinds = ("ask", "family")
+
+    def events(self):
+        events = super().events()
+        self.dealt_a_family = events[0].event == "family"
+        return events
+
+    def enter(self, event):
+        super().enter(event)
+        # A family before any ask may as well mean that asks went untold, so then the table has to watch the pile.
+        if self.dealt_a_family and len(self.to_come) == 1 and self.table.screen.match()["round"]["now"]["pile"] is None:
+            self.table.screen.tell({"event": "pile-empty"})

@@ -33,6 +33,11 @@ def test_a_card_passed_ahead_of_the_record_at_the_start_of_a_round_gets_no_call(
     assert table.counts["rounds"] >= 3
 
 
+def test_a_family_that_is_dealt_whole_holds_nothing_up(table):
+    play_an_evening(table, "asks", 6_000_028)
+    assert "POST events {'event': {'event': 'pile-empty'}}" in table.log
+
+
 def test_the_players_notice_a_board_that_lies(table, monkeypatch):
     def with_ada_out(*arguments, **more):
         board = scoreboard(*arguments, **more)
