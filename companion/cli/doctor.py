@@ -9,8 +9,10 @@ from pathlib import Path
 
 import numpy as np
 
+from companion.core.errors import StoreError
 from companion.core.home import home
 from companion.core.language import words
+from companion.core.salvage import is_damaged
 from companion.core.store import Store
 from companion.live.camera_loop import open_source, plain_name, usual_camera
 from companion.web.network import listen, local_addresses
@@ -90,6 +92,8 @@ def _network(host: str, port: int) -> Iterator[Finding]:
 
 
 def _folder() -> Iterator[Finding]:
+    if is_damaged(home()):
+        raise StoreError("store_damaged")
     Store(home()).close()
     roomy = shutil.disk_usage(home()).free > 200_000_000
     yield roomy, f"Matches are kept in {home()}." if roomy else "The disk is nearly full: free some space."

@@ -69,6 +69,8 @@ def play(
 ) -> None:
     """Referee a live table. What the flags leave out is set on the page."""
     from companion.core.home import home
+    from companion.core.language import Speaker
+    from companion.core.salvage import salvage
     from companion.core.store import Store, owning
     from companion.decks.shelf import shelf
     from companion.live.camera_loop import is_file, open_source, plain_name, usual_camera
@@ -79,8 +81,11 @@ def play(
     from vision.cards.finder import Finder
 
     with owning(home()), ExitStack() as closing_down:
-        listening, store = listen(host, port), Store(home())
-        session = Session(store, Finder(model))
+        listening, finder = listen(host, port), Finder(model)
+        if losses := salvage(home()):
+            print(*map(Speaker().say, losses))
+        session = Session(store := Store(home()), finder)
+        session.losses = losses
         closing_down.callback(session.camera.close)
         if (last := session.setup.deck) and last not in shelf() and not Path(last).is_dir():
             print(f"The deck {last} is gone, so the bundled one is used.")
@@ -99,11 +104,12 @@ def play(
             print("Carrying on with the last match; --new starts another.")
             if recording:
                 source = open_source(camera, max((event.t or 0 for event in session.match.events), default=0))
-        elif players is not None or seats or (recording and len(setup.players) > 1):
-            session.start(setup)
         else:
-            session.put_away()
-            session.prepare(setup)
+            session.prepare(setup)  # First, as the deck may yet be refused.
+            if players is not None or seats or (recording and len(setup.players) > 1):
+                session.start(setup)
+            else:
+                session.put_away()
         store.remember(recording=recording)
         scoreboard = Scoreboard(session, host, listening)
         if store.damaged:

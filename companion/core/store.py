@@ -2,7 +2,6 @@
 
 import json
 import sqlite3
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
@@ -11,6 +10,7 @@ from typing import Any, NamedTuple
 
 from filelock import FileLock, Timeout
 
+from companion.core.database import Database
 from companion.core.errors import RefusalError, StoreError
 from companion.core.events import EVENT, Header
 from companion.core.match import Entries, Entry
@@ -20,8 +20,8 @@ MOST_PICTURES = 10_000
 _SUMMARY = "summary.1."
 """Starts the name of a setting that says how a match ended. Its number rises when the rules would score one anew."""
 STORE_VERSION = 1
-_SCHEMA = f"""
-BEGIN;
+FILE = "tablecop.sqlite3"
+SCHEMA = """
 CREATE TABLE matches (id INTEGER PRIMARY KEY, started TEXT NOT NULL, header TEXT NOT NULL, deck TEXT);
 CREATE TABLE entries (
     match INTEGER NOT NULL REFERENCES matches, place INTEGER NOT NULL,
@@ -29,8 +29,6 @@ CREATE TABLE entries (
 );
 CREATE TABLE pictures (name TEXT PRIMARY KEY, jpeg BLOB NOT NULL);
 CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
-PRAGMA user_version = {STORE_VERSION};
-COMMIT;
 """
 
 
@@ -61,44 +59,17 @@ def owning(folder: Path) -> Iterator[None]:
 
 class Store:
     def __init__(self, folder: Path) -> None:
-        self.path, self._lock = folder / "tablecop.sqlite3", threading.RLock()
+        self.path, self._database = folder / FILE, Database(folder / FILE)
         self.damaged: set[str] = set()
         """The settings that could not be read, and so have their defaults again."""
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-            if not self.path.exists():
-                self.path.touch(mode=0o600)  # It holds the key to the table and private checks.
-            self._db = sqlite3.connect(self.path, check_same_thread=False)
-        except (OSError, sqlite3.Error) as error:
-            raise StoreError("folder", path=folder, cause=getattr(error, "strerror", error)) from None
-        self._db.text_factory = lambda stored: stored.decode(errors="replace")
-        with self._using() as db:
-            [version] = db.execute("PRAGMA user_version").fetchone()
-            if version > STORE_VERSION:
-                raise StoreError("newer_store", path=self.path, version=version)
-            # Without these a power cut can undo the last commit: anywhere, and on macOS.
-            db.execute("PRAGMA synchronous = EXTRA")
-            db.execute("PRAGMA fullfsync = ON")
-            if not version:
-                db.executescript(_SCHEMA)
-
-    @contextmanager
-    def _using(self) -> Iterator[sqlite3.Connection]:
-        try:
-            with self._lock, self._db:
-                yield self._db
-        except sqlite3.Error as error:
-            if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL:
-                raise StoreError("disk_full") from None
-            raise StoreError("store", path=self.path, cause=error) from None
+        self._database.prepare(SCHEMA, STORE_VERSION)
 
     def close(self) -> None:
-        with self._lock:
-            self._db.close()
+        self._database.close()
 
     def setting(self, name: str, default: Any = None) -> Any:
         """`default` also says of what type the setting is."""
-        with self._using() as db:
+        with self._database.using() as db:
             row = db.execute("SELECT value FROM settings WHERE name = ?", (name,)).fetchone()
         with suppress(ValueError):
             value = json.loads(row[0]) if row else None
@@ -108,12 +79,12 @@ class Store:
         return default
 
     def remember(self, **settings: Any) -> None:
-        with self._using() as db:
+        with self._database.using() as db:
             db.executemany("REPLACE INTO settings VALUES (?, ?)", [(k, json.dumps(v)) for k, v in settings.items()])
 
     def add_match(self, header: Header, deck: str | None, entries: Entries = ()) -> int:
         started = datetime.now().astimezone().isoformat(timespec="seconds")
-        with self._using() as db:
+        with self._database.using() as db:
             row = db.execute(
                 "INSERT INTO matches VALUES (NULL, ?, ?, ?)", (started, json.dumps(header.written()), deck)
             )
@@ -123,18 +94,18 @@ class Store:
 
     def keep(self, match_id: int, header: Header, entries: Entries, first: int) -> None:
         """Store the match as it now stands. The entries before `first` are as they were."""
-        with self._using() as db:
+        with self._database.using() as db:
             db.execute("UPDATE matches SET header = ? WHERE id = ?", (json.dumps(header.written()), match_id))
             db.execute("DELETE FROM settings WHERE name = ?", (f"{_SUMMARY}{match_id}",))
             self._write(db, match_id, entries, first)
 
     def change_deck(self, match_id: int, deck: str) -> None:
-        with self._using() as db:
+        with self._database.using() as db:
             db.execute("UPDATE matches SET deck = ? WHERE id = ?", (deck, match_id))
 
     def summaries(self) -> dict[int, dict[str, Any]]:
         """What was last given to `summarise`, for each match that has not changed since."""
-        with self._using() as db:
+        with self._database.using() as db:
             rows = db.execute("SELECT name, value FROM settings WHERE name LIKE ?", (f"{_SUMMARY}%",)).fetchall()
         found = {}
         for name, value in rows:
@@ -144,12 +115,13 @@ class Store:
 
     def delete(self, match_id: int) -> None:
         """Its row stays, empty, so that no later match is given its id."""
-        with self._using() as db:
+        with self._database.using() as db:
             own = "SELECT picture FROM entries WHERE match = ?"
             db.execute(f"DELETE FROM pictures WHERE replace(name, '.card', '') IN ({own})", (match_id,))
             db.execute("DELETE FROM entries WHERE match = ?", (match_id,))
             db.execute("DELETE FROM settings WHERE name = ?", (f"{_SUMMARY}{match_id}",))
             db.execute("UPDATE matches SET started = '', header = '', deck = NULL WHERE id = ?", (match_id,))
+        self._database.shrink()
 
     def summarise(self, match_id: int, summary: dict[str, Any]) -> None:
         self.remember(**{f"{_SUMMARY}{match_id}": summary})
@@ -165,11 +137,11 @@ class Store:
 
     def started(self) -> dict[int, str]:
         """When each match began, by its id. Newest first."""
-        with self._using() as db:
+        with self._database.using() as db:
             return dict(db.execute("SELECT id, started FROM matches WHERE header != '' ORDER BY id DESC"))
 
     def match(self, match_id: int) -> StoredMatch:
-        with self._using() as db:
+        with self._database.using() as db:
             row = db.execute("SELECT started, header, deck FROM matches WHERE id = ?", (str(match_id),)).fetchone()
             if row is None or not row[1]:
                 raise RefusalError("no_such_match", 404, match=match_id)
@@ -184,11 +156,11 @@ class Store:
         return StoredMatch(match_id, row[0], header, row[2], entries)
 
     def add_pictures(self, pictures: dict[str, bytes]) -> None:
-        with self._using() as db:
+        with self._database.using() as db:
             db.executemany("REPLACE INTO pictures VALUES (?, ?)", pictures.items())
             db.execute("DELETE FROM pictures WHERE rowid <= (SELECT max(rowid) FROM pictures) - ?", (MOST_PICTURES,))
 
     def picture(self, name: str) -> bytes | None:
-        with self._using() as db:
+        with self._database.using() as db:
             row = db.execute("SELECT jpeg FROM pictures WHERE name = ?", (name,)).fetchone()
         return row[0] if row else None

@@ -164,11 +164,12 @@ def board(session: Session, language: str) -> Json:
     loop, estimator = session.camera, session.estimator
     camera = {"name": loop.name, "status": loop.status, "advice": loop.advice, "pictures": loop.pictures}
     camera["blinded"] = [player for player, place in enumerate(session.seats.places) if loop.is_blind_at(place)]
+    losses = " ".join(map(Speaker(language).say, session.losses))
     state: Json = {
         "revision": session.revision,
         "edits": session.edits,
         "demo": session.demo,
-        "problem": session.problem and session.problem.said(language),
+        "problem": session.problem.said(language) if session.problem else losses or None,
         "setup": session.setup.model_dump(exclude={"deck"}) | {"deck": session.deck_name},
         "cards": session.cards,
         "seats": session.seats.places,

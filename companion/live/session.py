@@ -72,6 +72,8 @@ class Session:
         self.awarded: tuple[float, str, str] = -math.inf, "", ""
         """When a round was last given in one tap, on which phone, and the match's version after it."""
         self.problem: RefusalError | None = None
+        self.losses: list[Phrase] = []
+        """What a damaged store cost, shown until somebody makes a change."""
         self.notes: list[corrections.Note] = []
         """What the last correction did besides."""
         self.revision, self.edits = 0, secrets.token_hex(4)
@@ -132,7 +134,7 @@ class Session:
             yield
             if self._match and self._match is before and seated:
                 self._follow_the_players(seated)
-            self.edits, self.problem = secrets.token_hex(4), None
+            self.edits, self.problem, self.losses = secrets.token_hex(4), None, []
             self.changed()
 
     def prepare(self, setup: Setup) -> None:
@@ -310,6 +312,7 @@ class Session:
                 self.rematch(estimator.table)
             elif not idle and (self.problem is None or view.t > self._failed_at + _TRY_AGAIN):
                 estimator.settle(self.match, self._photograph)
+                self.problem = None
             if self.seats.places != self.setup.seats:
                 self.keep_seats()
         except RefusalError as error:

@@ -95,11 +95,11 @@ def test_a_record_survives_export_and_import(phone):
 
 
 def test_a_full_disk_is_named_and_shows_nothing_unstored(phone, session):
-    session.store._db.execute("PRAGMA max_page_count = 1")
+    session.store._database._db.execute("PRAGMA max_page_count = 1")
     refused = phone.tell(card(0, "priest", note="x" * 50_000))
     assert (refused.status_code, "disk is full" in refused.json()["detail"], len(phone.timeline())) == (507, True, 1)
     assert phone.state()["match"]["round"]["piles"][0] == []
-    session.store._db.execute("PRAGMA max_page_count = 100000")
+    session.store._database._db.execute("PRAGMA max_page_count = 100000")
     assert phone.tell(card(0, "priest")).is_success
 
 

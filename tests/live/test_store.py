@@ -1,6 +1,7 @@
 """The data folder: one owner, nothing in it that cannot be read back, and damage that stays small."""
 
 import json
+import shutil
 import sqlite3
 from contextlib import closing
 from random import Random
@@ -10,6 +11,7 @@ import pytest
 
 from companion.core import limits, store
 from companion.core.referee import Referee
+from companion.decks.shelf import locate
 from companion.live.session import Session
 from companion.live.setup import Setup
 from tests.helpers import END, card, run, serving, won_by_ada
@@ -93,12 +95,23 @@ def test_a_folder_that_cannot_be_written_is_status_2(phone, home):
     assert (done.returncode, done.stderr.count("\n"), "no room" in done.stderr) == (2, 1, True)
 
 
-def test_a_mistyped_option_changes_nothing(phone, home):
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("--option checks=ful", "table, spot, full"),
+        ("--option next=banana", "left, asked"),
+        ("--deck spoilt", "king"),
+        ("--deck spoilt --players Di,Ed", "king"),
+    ],
+)
+@pytest.mark.slow
+def test_a_command_that_is_refused_changes_nothing(phone, home, flags, cause):
     phone.enter(card(0, "guard"))
-    before = sql(home, "SELECT * FROM settings")
-    done = run(*PLAY, *LOCAL, "--option", "checks=ful")
-    assert (done.returncode, "table, spot, full" in done.stderr) == (2, True)
-    assert sql(home, "SELECT * FROM settings") == before
+    next(shutil.copytree(locate("court"), home / "decks" / "spoilt").glob("king*")).write_bytes(b"")
+    before = [sql(home, f"SELECT * FROM {table}") for table in ("settings", "matches")]
+    done = run(*PLAY, *LOCAL, *flags.split())
+    assert (done.returncode, cause in done.stderr) == (2, True), done.stderr
+    assert [sql(home, f"SELECT * FROM {table}") for table in ("settings", "matches")] == before
 
 
 @pytest.mark.parametrize("number", [7, 10**20, -(10**20)])
@@ -107,7 +120,9 @@ def test_a_match_that_is_not_there_is_404(phone, number):
 
 
 def test_a_commit_is_flushed_to_the_disk_itself(session):
-    assert [session.store._db.execute(f"PRAGMA {name}").fetchone() for name in ("synchronous", "fullfsync")] == [
+    assert [
+        session.store._database._db.execute(f"PRAGMA {name}").fetchone() for name in ("synchronous", "fullfsync")
+    ] == [
         (3,),
         (1,),
     ]
