@@ -33,6 +33,11 @@ def test_a_card_passed_ahead_of_the_record_at_the_start_of_a_round_gets_no_call(
     assert table.counts["rounds"] >= 3
 
 
+def test_challenges_do_not_use_up_the_work_of_a_six_player_round(table):
+    play_an_evening(table, "spot", 7_000_075)
+    assert table.counts["rounds"] == 5
+
+
 def test_a_family_that_is_dealt_whole_holds_nothing_up(table):
     play_an_evening(table, "asks", 6_000_028)
     assert "POST events {'event': {'event': 'pile-empty'}}" in table.log

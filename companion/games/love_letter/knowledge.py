@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 from companion.core.events import Card, Draw, Event, Hand
@@ -12,6 +12,8 @@ from companion.games.love_letter.reading import Breach, Phase, Reading
 from companion.games.love_letter.readings import MISSED_DRAW, MOST_WORK, Readings
 
 _REMEMBERED = 24
+_MARKS = 8
+"""A challenge tells more of a recent card, and following the whole round again would use its work up."""
 
 
 class _Followed(NamedTuple):
@@ -20,33 +22,56 @@ class _Followed(NamedTuple):
     readings: Readings
 
 
+class _Mark(NamedTuple):
+    """How things stood after so many events."""
+
+    told: int
+    readings: Readings
+    breaches: set[Breach]
+
+
 class Knowledge:
     def __init__(self, edition: Edition, players: int, seated: tuple[int, ...], work: int) -> None:
         self._edition, self._players, self._seated = edition, players, seated
         self.all = self.dealt(work)
         """With every hand. Calls come from these."""
         self._followed: deque[_Followed] = deque(maxlen=_REMEMBERED)
+        self._marks: deque[_Mark] = deque(maxlen=_MARKS)
         self.retell(())
 
     def dealt(self, work: int, missed_draw: int = MISSED_DRAW) -> Readings:
         return Readings(self._edition, self._players, self._seated, missed_draw, work)
 
-    def retell(self, told: Iterable[tuple[int, Event]]) -> None:
-        """Start over, with the work that is left."""
+    def retell(self, told: Sequence[tuple[int, Event]]) -> None:
+        """Go back to before what is now told differently, and on from there with the work that is left."""
+        while self._marks and list(told[: self._marks[-1].told]) != self.told[: self._marks[-1].told]:
+            self._marks.pop()
+        kept, readings, self.breaches = self._marks.pop() if self._marks else _Mark(0, self.dealt(0), set())
+        readings.work, self.all = self.all.work, readings
         work = min((followed.readings.work for followed in self._followed), default=self.all.work)
         # While play goes on, a draw that was not seen may have been missed, and must not put anybody out.
         self._start = _Followed(0, frozenset(), self.dealt(work, missed_draw=0))
-        self._followed.clear()
-        self.all, self.breaches = self.dealt(self.all.work), set[Breach]()
+        self._followed = deque((one for one in self._followed if one.line <= readings.line), maxlen=_REMEMBERED)
+        for followed in self._followed:
+            followed.readings.work = work
         self.told: list[tuple[int, Event]] = []
         self.cards: list[tuple[int, Card]] = []
         self.hands: dict[int, Hand] = {}
         self._believed: dict[object, list[Reading]] = {}
         self._drawn, self._last_public = False, 0
-        for line, event in told:
+        for line, event in told[:kept]:
+            self._note(line, event)
+        for line, event in told[kept:]:
             self.follow(line, event)
 
     def follow(self, line: int, event: Event) -> set[Breach]:
+        if isinstance(event, Card):
+            self._marks.append(_Mark(len(self.told), self.all.copy(), set(self.breaches)))
+        self._note(line, event)
+        self.breaches |= (breaches := self.all.follow(line, event))
+        return breaches
+
+    def _note(self, line: int, event: Event) -> None:
         self.told.append((line, event))
         if isinstance(event, Card):
             self.cards.append((line, event))
@@ -57,8 +82,6 @@ class Knowledge:
         else:
             self._last_public = line
         self._believed = {}
-        self.breaches |= (breaches := self.all.follow(line, event))
-        return breaches
 
     def afresh(
         self, lines: Collection[int], work: int = MOST_WORK, before: float = math.inf
