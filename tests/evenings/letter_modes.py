@@ -40,6 +40,9 @@ class Aiming(CardsAlone):
             return True
         if not (aim := match["round"]["now"]["aim"]) or self.truth.laid == 0:
             return False
+        # A liar who plays the very card that was named is shown as out, and then a loser's card looks like a play.
+        if self.truth.game.culprit is not None and self.laid[-1][0].role != "play":
+            return False
         self.aim(self.table.screen, match, aim)
         return True
 
