@@ -7,7 +7,7 @@ the cards rule it out. The record takes the one with the fewest deals, and is ma
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from companion.core.events import UNANNOUNCED, Adjust, Ask, Card, Deal, End, Event, Family, Opener, Reference
+from companion.core.events import UNANNOUNCED, Adjust, Ask, Card, Deal, End, Event, Family, Hand, Opener, Reference
 from companion.core.match import FIRST_LINE, Entries, Entry, Match, spliced
 from companion.core.now import Doubt, Phrase
 from companion.core.referee import Referee
@@ -29,7 +29,7 @@ class _Trial:
     in_some: frozenset[int] = frozenset()
     in_all: frozenset[int] = frozenset()
     ended_after: int = -1
-    """How many plays it had when a new round last branched from it. Hands that are shown in a row stay together."""
+    """How many plays it had when a new round last branched from it. Hands shown in a row mostly stay together."""
 
 
 def _merged(trials: Sequence[_Trial]) -> _Trial:
@@ -71,10 +71,12 @@ class _Search:
         for trial in self.trials:
             plays = len(trial.round.public_lines)
             # A camera sees the piles gathered, so with one watching no round ends on a guess.
-            may_end = plays > max(0, trial.ended_after) and (trial.round.is_settled or not self._watched)
+            may_end = plays > 0 and (trial.round.is_settled or not self._watched)
+            if (again := plays <= trial.ended_after) and not isinstance(event, Hand):
+                may_end = False
             if ending := (trial.round.ending(event) if may_end else None):
-                trial.ended_after = plays
-                by_starters.setdefault(ending.starters, []).append(replace(trial, strain=trial.strain + ending.strain))
+                trial.ended_after, strain = plays, trial.strain + ending.strain + Strain.LATE_HAND * again
+                by_starters.setdefault(ending.starters, []).append(replace(trial, strain=strain))
             elif was_dealt:
                 # A correction can leave a round unfinished, and that must not pull the next one into it.
                 by_starters.setdefault((), []).append(replace(trial, strain=trial.strain + Strain.CUT_SHORT))

@@ -18,6 +18,8 @@ class Strain:
     """How hard it is to believe something of a round, when accounts with and without a new deal are compared."""
 
     WRONG_STARTER = 1
+    LATE_HAND = 1
+    """A hand was shown for it after its last card, and just before those of the next deal."""
     UNLAID = 2
     """It ended with cards unlaid that the referee had seen."""
     FAR_FETCHED = 3

@@ -38,6 +38,11 @@ def test_challenges_do_not_use_up_the_work_of_a_six_player_round(table):
     assert table.counts["rounds"] == 5
 
 
+def test_a_hand_shown_after_the_last_card_is_not_held_against_the_next_deal(table):
+    play_an_evening(table, "whole-hands", 8_000_013)
+    assert table.counts["rounds"] == 5
+
+
 def test_a_family_that_is_dealt_whole_holds_nothing_up(table):
     play_an_evening(table, "asks", 6_000_028)
     assert "POST events {'event': {'event': 'pile-empty'}}" in table.log

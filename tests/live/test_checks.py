@@ -122,6 +122,18 @@ def test_the_result_stays_while_hands_are_shown_for_the_next_deal(phones):
     assert (ada.match()["round"]["last_winners"], ada.match()["scores"]) == ([0], [1, 0, 0])
 
 
+@pytest.mark.parametrize("order", [(0, 1, 2), (2, 0, 1), (1, 2, 0)])
+def test_the_winners_last_hand_is_no_part_of_the_next_deal(phones, order):
+    seats = phones(options={"checks": "full"})
+    seats[0].enter(*won_by_ada(), card(2, "priest"))
+    assert seats[0].show(0, "baron").is_success
+    for player in order:
+        assert seats[player].show(player, ("handmaid", "prince", "guard")[player], sure=True).is_success
+        assert seats[0].calls() == []
+    match = seats[0].enter(card(0, "priest"), card(1, "prince"))
+    assert (match["scores"], match["round"]["number"], seats[0].calls()) == ([1, 0, 0], 2, [])
+
+
 def test_hands_shown_after_a_won_match_go_with_the_rematch(phones):
     ada, _, _ = phones(options={"checks": "full", "hearts": 1})
     ada.enter(*won_by_ada(), END)
