@@ -41,8 +41,9 @@ def is_true(shown, piles, true):
         rest = iter(real)
         if not all(any(card in (None, one) for one in rest) for card in pile):
             return False
-    turn = shown["winners"] or shown["turn"] in (None, true.turn)
-    return turn and set(shown["out"]) <= true.out and set(shown["protected"]) <= true.protected
+    now = shown["now"]
+    turn = shown["winners"] or now["turn"] in (None, true.turn)
+    return turn and set(now["out"]) <= true.out and set(now["protected"]) <= true.protected
 
 
 def test_the_love_letter_demo_is_true_at_every_update(home, finder, monkeypatch):
@@ -88,7 +89,7 @@ def test_the_happy_families_demo_is_true_at_every_update(home, finder, monkeypat
     for match, (down, cheats) in sent:
         shown = match["round"]
         scored = {family: one["player"] for family, one in shown["down"].items()}
-        assert (shown["number"], shown["out"], match["hint"]) == (1, [], None)
+        assert (shown["number"], shown["now"]["out"], match["hint"]) == (1, [], None)
         assert scored.items() <= down.items()
         assert len(scored) >= len(down) - 1
         assert match["scores"] == [list(scored.values()).count(player) for player in range(3)]
