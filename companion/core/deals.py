@@ -71,10 +71,9 @@ class _Search:
         for trial in self.trials:
             plays = len(trial.round.public_lines)
             # A camera sees the piles gathered, so with one watching no round ends on a guess.
-            may_end = plays > 0 and (trial.round.is_settled or not self._watched)
-            if (again := plays <= trial.ended_after) and not isinstance(event, Hand):
-                may_end = False
-            if ending := (trial.round.ending(event) if may_end else None):
+            could_be_over = plays > 0 and (trial.round.is_settled or not self._watched)
+            again = plays <= trial.ended_after
+            if could_be_over and (isinstance(event, Hand) or not again) and (ending := trial.round.ending(event)):
                 trial.ended_after, strain = plays, trial.strain + ending.strain + Strain.LATE_HAND * again
                 by_starters.setdefault(ending.starters, []).append(replace(trial, strain=strain))
             elif was_dealt:

@@ -30,7 +30,7 @@ def test_a_late_challenge_stays_with_its_own_round(table):
 @pytest.mark.parametrize("seed", [4_000_062, 5_000_119])
 def test_a_card_passed_ahead_of_the_record_at_the_start_of_a_round_gets_no_call(table, seed):
     play_an_evening(table, "hole-cards", seed)
-    assert table.counts["rounds"] >= 3
+    assert table.counts["rounds"] == 5
 
 
 def test_challenges_do_not_use_up_the_work_of_a_six_player_round(table):

@@ -263,9 +263,21 @@ def test_a_card_that_is_passed_ahead_of_the_record_by_somebody_who_forgot_one_is
     assert [phone.me()["asked"] for phone in pair] == [None, None]
 
 
-def test_nor_is_one_that_the_rounds_first_king_brings(join):
+@pytest.mark.parametrize(
+    ("before", "passes"),
+    [
+        ([], [(0, "princess"), (0, "king"), (0, "guard"), (2, "princess")]),
+        (
+            [card(0, "priest"), play(1, "prince", 1), card(1, "guard"), card(2, "priest")],
+            [(2, "prince"), (0, "king"), (0, "prince"), (2, "princess")],
+        ),
+    ],
+)
+def test_nor_is_what_a_king_brings_them_at_the_start_or_when_it_is_a_prince(join, before, passes):
     phones = [join().sit(player) for player in range(3)]
-    for player, name in [(0, "princess"), (0, "king"), (0, "guard"), (2, "princess")]:
+    phones[0].enter(*before)
+    for player, name in passes:
         tap(phones[player], name)
     match = phones[0].enter(play(0, "king", 2))
-    assert ([phone.me()["asked"] for phone in phones], match["round"]["asked"]) == ([None] * 3, [])
+    assert [phone.me()["asked"] for phone in phones] == [None] * 3
+    assert (match["round"]["asked"], match["round"]["reminders"]) == ([], [])
