@@ -10,6 +10,7 @@ from typer import Option
 
 from companion.cli import options
 from companion.cli.options import DEFAULT_HOST, DEFAULT_PORT
+from companion.cli.terminal import say
 
 if TYPE_CHECKING:
     from companion.live.session import Session
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
 def _carries_on(session: "Session", wanted: "Setup", recording: str | None) -> bool:
     """Resume the stored match, unless the flags ask for another."""
     from companion.core.errors import RefusalError, StoreError
-    from companion.core.names import name_key
     from companion.games.catalog import start_referee
     from companion.live.people import index_of
 
@@ -32,23 +32,21 @@ def _carries_on(session: "Session", wanted: "Setup", recording: str | None) -> b
     except StoreError:
         raise
     except RefusalError:
-        print(RefusalError("damaged", match=current).args[0].capitalize() + ".")
+        say(RefusalError("damaged", match=current).args[0].capitalize() + ".")
         return False
     same_rules = (wanted.game, wanted.rules, wanted.options) == (
         stored.header.game,
         stored.header.rules,
         stored.header.options or {},
     )
-    same_names = list(map(name_key, wanted.players)) in (
-        list(map(name_key, players)),
-        [name_key(players[p]) for p in seated],
-    )
+    named = [index_of(name, players) for name in wanted.players]
+    same_names = named in (list(range(len(players))), list(seated))
     no_flags = wanted == session.setup
     if not (no_flags or (same_rules and same_names)):
         return False
     session.resume(wanted.deck)
-    for name, place in zip(wanted.players, wanted.seats, strict=False):
-        if (player := index_of(name, players)) is not None:
+    for player, place in zip(named, wanted.seats, strict=False):
+        if player is not None:
             session.seats.places[player] = place
     return True
 
@@ -83,12 +81,12 @@ def play(
     with owning(home()), ExitStack() as closing_down:
         listening, finder = listen(host, port), Finder(model)
         if losses := salvage(home()):
-            print(*map(Speaker().say, losses))
+            say(" ".join(map(Speaker().say, losses)))
         session = Session(store := Store(home()), finder)
         session.losses = losses
         closing_down.callback(session.camera.close)
         if (last := session.setup.deck) and last not in shelf() and not Path(last).is_dir():
-            print(f"The deck {last} is gone, so the bundled one is used.")
+            say(f"The deck {last} is gone, so the bundled one is used.")
             session.setup.deck = None
         setup = options.chosen(session.setup, game, rules, players, deck, seats, house)
         setup.files()
@@ -101,7 +99,7 @@ def play(
         if source := open_source(camera):
             closing_down.callback(source.close)
         if not new and _carries_on(session, setup, recording):
-            print("Carrying on with the last match; --new starts another.")
+            say("Carrying on with the last match; --new starts another.")
             if recording:
                 source = open_source(camera, max((event.t or 0 for event in session.match.events), default=0))
         else:
@@ -113,7 +111,7 @@ def play(
         store.remember(recording=recording)
         scoreboard = Scoreboard(session, host, listening)
         if store.damaged:
-            print(f"These settings were damaged, and have their defaults again: {', '.join(sorted(store.damaged))}.")
+            say(f"These settings were damaged, and have their defaults again: {', '.join(sorted(store.damaged))}.")
         name = Path(camera).name if recording else without_password(camera)
         session.camera.given = {} if recording or camera in ("none", "phone") else {name: camera}
         session.camera.use_source(name, source)
@@ -160,4 +158,4 @@ def doctor(
     from companion.cli.doctor import examine
 
     for fine, text in examine(camera, model, host, port):
-        print(f"{'ok    ' if fine else 'CHANGE'} {text}")
+        say(f"{'ok    ' if fine else 'CHANGE'} {text}")

@@ -30,12 +30,18 @@ class Database:
             raise StoreError("folder", path=path.parent, cause=getattr(error, "strerror", error)) from None
         self._db.text_factory = lambda stored: stored.decode(errors="replace")
 
-    def prepare(self, schema: str, newest: int) -> None:
-        """Make the tables of a new file. One from a newer release is left untouched."""
+    def version(self, newest: int) -> int:
+        """That of the tables, or 0 if there are none. A file from a newer release is refused."""
         with self.using() as db:
             [version] = db.execute("PRAGMA user_version").fetchone()
-            if version > newest:
-                raise StoreError("newer_store", path=self.path, version=version)
+        if version > newest:
+            raise StoreError("newer_store", path=self.path, version=version)
+        return int(version)
+
+    def prepare(self, schema: str, newest: int) -> None:
+        """Make the tables of a new file."""
+        version = self.version(newest)
+        with self.using() as db:
             # Without these a power cut can undo the last commit: anywhere, and on macOS.
             db.execute("PRAGMA synchronous = EXTRA")
             db.execute("PRAGMA fullfsync = ON")

@@ -35,8 +35,9 @@ def salvage(folder: Path) -> list[Phrase]:
         shutil.copy2(path, kept)
         with closing(Database(path)) as old, closing(Database(saved)) as new:
             new.prepare(SCHEMA, STORE_VERSION)
+            readable = _has_a_header(old)
             with old.using() as source, new.using() as target:
-                losses = _copy(source, target, path)
+                losses = _copy(source, target) if readable else [Phrase("lost.all")]
         Path(f"{path}-wal").unlink(missing_ok=True)
         saved.replace(path)
     except (OSError, StoreError):
@@ -46,15 +47,20 @@ def salvage(folder: Path) -> list[Phrase]:
     return [Phrase("lost.file", {"name": kept.name}), *(losses or [Phrase("lost.nothing")])]
 
 
-def _copy(source: sqlite3.Connection, target: sqlite3.Connection, path: Path) -> list[Phrase]:
+def _has_a_header(old: Database) -> bool:
     try:
-        # Otherwise SQLite reads nothing of a file that is shorter than its header says.
-        source.execute("PRAGMA writable_schema = ON")
-        [version] = source.execute("PRAGMA user_version").fetchone()
-    except sqlite3.DatabaseError:
-        return [Phrase("lost.all")]
-    if version > STORE_VERSION:
-        raise StoreError("newer_store", path=path, version=version)
+        with old.using() as db:
+            # Otherwise SQLite reads nothing of a file that is shorter than its header says.
+            db.execute("PRAGMA writable_schema = ON")
+        old.version(STORE_VERSION)
+    except StoreError as error:
+        if error.key == "error.newer_store":
+            raise
+        return False
+    return True
+
+
+def _copy(source: sqlite3.Connection, target: sqlite3.Connection) -> list[Phrase]:
     harmed = set[str]()
     for table in _TABLES:
         for row in _rows(source, table):

@@ -15,12 +15,8 @@ def index_of(name: str, names: Sequence[str]) -> int | None:
 
 def likely_renamed(before: Sequence[str], after: Sequence[str]) -> dict[str, str]:
     """Where nobody has said: a name that was lengthened or shortened in its seat."""
-    pairs = zip(before, after, strict=False)
-    return {
-        old: new
-        for old, new in pairs
-        if name_key(new).startswith(name_key(old)) or name_key(old).startswith(name_key(new))
-    }
+    keys = {pair: sorted(map(name_key, pair), key=len) for pair in zip(before, after, strict=False)}
+    return {old: new for (old, new), (short, long) in keys.items() if long.startswith(short)}
 
 
 def reseated(known: Sequence[str], wanted: Sequence[str], renamed: Mapping[str, str]) -> tuple[list[str], list[int]]:
