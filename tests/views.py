@@ -24,7 +24,7 @@ class Described:
     def __init__(self, session):
         self.session, self.places, self.calls = session, list(session.seats.places), set()
         self.view, self._tracks = TableView(0, 1, SIZE, backs=(outline(MIDDLE),)), count(1)
-        session.now = lambda: round(self.view.t, 2)
+        session.evening.now = lambda: round(self.view.t, 2)
         self.wait(4)
 
     def wait(self, seconds=1.5, seen=True, **changes):
@@ -73,7 +73,7 @@ class Described:
         self.wait(4, cards=tuple(replace(card, landed_between=(None, t)) for card in cards), backs=backs)
 
     def tap(self, event):
-        entering.tell(self.session, EVENT.validate_python(event))
+        self.session.change(entering.tell, EVENT.validate_python(event))
 
     @property
     def cards(self):

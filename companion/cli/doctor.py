@@ -34,7 +34,7 @@ _WHERE = (
 
 def last_frames(camera: str | None, count: int = 12) -> list[Frame]:
     """About a second of frames: a webcam needs that long to set its exposure. Without a name, `play`'s camera."""
-    with closing(Store(home())) as store:
+    with closing(Store(home(), owned=False)) as store:
         camera = plain_name(camera) if camera else usual_camera(store.setting("camera", ""))
     source = open_source(camera) if camera not in ("phone", "none") else None
     if source is None:
@@ -94,7 +94,7 @@ def _network(host: str, port: int) -> Iterator[Finding]:
 def _folder() -> Iterator[Finding]:
     if is_damaged(home()):
         raise StoreError("store_damaged")
-    Store(home()).close()
+    Store(home(), owned=False).close()
     roomy = shutil.disk_usage(home()).free > 200_000_000
     yield roomy, f"Matches are kept in {home()}." if roomy else "The disk is nearly full: free some space."
 

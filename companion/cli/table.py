@@ -4,51 +4,13 @@ import tempfile
 import threading
 from contextlib import ExitStack, closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
 from companion.cli import options
 from companion.cli.options import DEFAULT_HOST, DEFAULT_PORT
 from companion.cli.terminal import say
-
-if TYPE_CHECKING:
-    from companion.live.session import Session
-    from companion.live.setup import Setup
-
-
-def _carries_on(session: "Session", wanted: "Setup", recording: str | None) -> bool:
-    """Resume the stored match, unless the flags ask for another."""
-    from companion.core.errors import RefusalError, StoreError
-    from companion.games.catalog import start_referee
-    from companion.live.people import index_of
-
-    store = session.store
-    if not (current := store.setting("current", 0)) or (recording and recording != store.setting("recording")):
-        return False
-    try:
-        stored = store.match(current)
-        players, seated = stored.header.players, start_referee(stored.header, (e.event for e in stored.entries)).seated
-    except StoreError:
-        raise
-    except RefusalError:
-        say(RefusalError("damaged", match=current).args[0].capitalize() + ".")
-        return False
-    same_rules = (wanted.game, wanted.rules, wanted.options) == (
-        stored.header.game,
-        stored.header.rules,
-        stored.header.options or {},
-    )
-    named = [index_of(name, players) for name in wanted.players]
-    same_names = named in (list(range(len(players))), list(seated))
-    no_flags = wanted == session.setup
-    if not (no_flags or (same_rules and same_names)):
-        return False
-    session.resume(wanted.deck)
-    for player, place in zip(named, wanted.seats, strict=False):
-        if player is not None:
-            session.seats.places[player] = place
-    return True
 
 
 def play(
@@ -71,6 +33,7 @@ def play(
     from companion.core.salvage import salvage
     from companion.core.store import Store, owning
     from companion.decks.shelf import shelf
+    from companion.live import archive, opening
     from companion.live.camera_loop import is_file, open_source, plain_name, usual_camera
     from companion.live.session import Session
     from companion.web.network import listen
@@ -83,12 +46,12 @@ def play(
         if losses := salvage(home()):
             say(" ".join(map(Speaker().say, losses)))
         session = Session(store := Store(home()), finder)
-        session.losses = losses
         closing_down.callback(session.camera.close)
-        if (last := session.setup.deck) and last not in shelf() and not Path(last).is_dir():
+        last_time = session.snapshot.setup
+        if (last := last_time.deck) and last not in shelf() and not Path(last).is_dir():
             say(f"The deck {last} is gone, so the bundled one is used.")
-            session.setup.deck = None
-        setup = options.chosen(session.setup, game, rules, players, deck, seats, house)
+            last_time = last_time.model_copy(update={"deck": None})
+        setup = options.chosen(last_time, game, rules, players, deck, seats, house)
         setup.files()
         if players is not None or seats:
             setup.header()
@@ -98,25 +61,25 @@ def play(
         # Opened before anything is stored, so that a mistyped camera cannot cost the match in progress.
         if source := open_source(camera):
             closing_down.callback(source.close)
-        if not new and _carries_on(session, setup, recording):
-            say("Carrying on with the last match; --new starts another.")
-            if recording:
-                source = open_source(camera, max((event.t or 0 for event in session.match.events), default=0))
-        else:
-            session.prepare(setup)  # First, as the deck may yet be refused.
-            if players is not None or seats or (recording and len(setup.players) > 1):
-                session.start(setup)
-            else:
-                session.put_away()
-        store.remember(recording=recording)
+        ready = players is not None or bool(seats) or bool(recording and len(setup.players) > 1)
+        for line in session.change(
+            opening.begin, opening.Wish(setup, setup == last_time, ready, new, recording), losses
+        ):
+            say(line)
+        if (
+            recording
+            and (playing := session.snapshot.playing)
+            and (at := max((e.event.t or 0 for e in playing.entries), default=0))
+        ):
+            source = open_source(camera, at)
         scoreboard = Scoreboard(session, host, listening)
         if store.damaged:
             say(f"These settings were damaged, and have their defaults again: {', '.join(sorted(store.damaged))}.")
         name = Path(camera).name if recording else without_password(camera)
         session.camera.given = {} if recording or camera in ("none", "phone") else {name: camera}
         session.camera.use_source(name, source)
-        # An earlier release kept no summaries, and nobody should wait for them.
-        threading.Thread(target=session.past_matches, daemon=True).start()
+        # Nobody should wait for the summaries that are missing.
+        threading.Thread(target=archive.past_matches, args=(session,), daemon=True).start()
         scoreboard.serve_table(browser)
 
 

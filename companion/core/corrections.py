@@ -3,19 +3,21 @@
 from collections.abc import Callable
 
 from companion.core.events import Answer, Ruling
-from companion.core.language import Speaker
-from companion.core.match import Entry, Match, without
+from companion.core.language import Text
+from companion.core.match import Match, without
 from companion.core.now import Phrase
 from companion.core.verdict import Call
-
-Note = tuple[Phrase, Call | None]
-"""A sentence, and the call that it speaks of."""
 
 
 def _calls(match: Match, first: int) -> dict[tuple[str, str, tuple[int, ...]], tuple[int, Call]]:
     """Each with the index of its round."""
     rounds = enumerate(match.referee.rounds[first:], first)
-    return {(match.at_line(c.line).id, c.rule, tuple(c.players)): (i, c) for i, one in rounds for c in one.calls}
+    return {
+        (match.at_line(c.line).id, c.rule, tuple(c.players)): (i, c)
+        for i, one in rounds
+        for c in one.calls
+        if not c.let_go
+    }
 
 
 def _grounds(match: Match, first: int) -> dict[str, object]:
@@ -30,30 +32,25 @@ def _grounds(match: Match, first: int) -> dict[str, object]:
     return grounds
 
 
-def correct(match: Match, start: int, stop: int, *new: Entry, then: Callable[[], None]) -> list[Note]:
-    """Splice the entries in, as one step to undo. `then` moves the deals that this affects."""
+def correct(match: Match, start: int, change: Callable[[], None]) -> list[Text | Phrase]:
+    """`change` is made from that index on, as one step to undo."""
     first = max(0, match.referee.round_at(start) - 1)
     scores, calls, grounds = match.referee.standing().scores, _calls(match, first), _grounds(match, first)
-    match.splice(start, stop, *new)
-    then()
-    notes: list[Note] = []
+    change()
+    notes: list[Text | Phrase] = []
     now = _grounds(match, first)
     outdated = [entry for entry in match.entries[start:] if grounds.get(entry.id, ...) not in (..., now.get(entry.id))]
     if outdated:
         match.rewrite(without(match.entries, {entry.id for entry in outdated}), undoable=False)
     for kind, key in ((Answer, "note.answer"), (Ruling, "note.ruling")):
-        notes += [(Phrase(key), None)] * any(isinstance(entry.event, kind) for entry in outdated)
+        notes += [Phrase(key)] * any(isinstance(entry.event, kind) for entry in outdated)
     for player, (old, score) in enumerate(zip(scores, match.referee.standing().scores, strict=True)):
-        notes += [(Phrase("note.score", {"player": player, "old": old, "new": score}), None)] * (old != score)
+        notes += [Phrase("note.score", {"player": player, "old": old, "new": score})] * (old != score)
     # The latest round's calls are on every phone anyway.
     earlier = [
         (i, c) for key, (i, c) in _calls(match, first).items() if key not in calls and i < len(match.referee.rounds) - 1
     ]
     for index, call in earlier[:1]:
         discreet = not call.confirmed or match.header.option("gentle")
-        notes.append((Phrase("note.breach", {"number": index + 1}), None if discreet else call))
+        notes.append(Text((Phrase("note.breach", {"number": index + 1}), *([] if discreet else [call.charge]))))
     return notes
-
-
-def said(note: Note, speaker: Speaker) -> str:
-    return " ".join([speaker.say(note[0]), *([speaker.explain(note[1])] if note[1] else [])])

@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 
 from companion.core.errors import StoreError
@@ -20,7 +20,7 @@ _CAUSES = {
 
 class Database:
     def __init__(self, path: Path) -> None:
-        self.path, self._lock = path, threading.RLock()
+        self.path, self._lock, self._in_use = path, threading.RLock(), False
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             if not path.exists():
@@ -38,33 +38,37 @@ class Database:
             raise StoreError("newer_store", path=self.path, version=version)
         return int(version)
 
-    def prepare(self, schema: str, newest: int) -> None:
-        """Make the tables of a new file."""
-        version = self.version(newest)
+    def prepare(self) -> None:
+        """For a file that is about to be written."""
         with self.using() as db:
             # Without these a power cut can undo the last commit: anywhere, and on macOS.
             db.execute("PRAGMA synchronous = EXTRA")
             db.execute("PRAGMA fullfsync = ON")
-            if not version:
-                db.executescript(
-                    f"PRAGMA auto_vacuum = INCREMENTAL; BEGIN; {schema} PRAGMA user_version = {newest}; COMMIT;"
-                )
+            if not db.execute("PRAGMA page_count").fetchone()[0]:
+                db.execute("PRAGMA auto_vacuum = INCREMENTAL")
             # With a write-ahead log, a backup program that is reading holds nothing up.
             db.execute("PRAGMA journal_mode = WAL")
 
+    def copy_to(self, path: Path) -> None:
+        with closing(Database(path)) as copy, copy.using() as target, self.using() as db:
+            db.backup(target)
+
     @contextmanager
     def using(self) -> Iterator[sqlite3.Connection]:
-        """One transaction."""
-        try:
-            with self._lock:
+        """One transaction. Inside another, it is part of that one."""
+        with self._lock:
+            inner, self._in_use = self._in_use, True
+            try:
                 changes = self._db.total_changes
-                with self._db:
+                with nullcontext() if inner else self._db:
                     yield self._db
-                if self._db.total_changes != changes:
+                if not inner and self._db.total_changes != changes:
                     self._empty_the_log()
-        except sqlite3.Error as error:
-            cause = _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, "store")
-            raise StoreError(cause, path=self.path, cause=error) from None
+            except sqlite3.Error as error:
+                cause = _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, "store")
+                raise StoreError(cause, path=self.path, cause=error) from None
+            finally:
+                self._in_use = inner
 
     def _empty_the_log(self) -> None:
         """People copy and replace the one file, so it should hold everything. If not now, then next time."""

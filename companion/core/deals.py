@@ -95,12 +95,12 @@ def _is_unannounced(event: Event) -> bool:
     return isinstance(event, Deal) and event.source == UNANNOUNCED
 
 
-def _is_announced(event: Event) -> bool:
+def is_announced(event: Event) -> bool:
     return isinstance(event, End | Deal) and not _is_unannounced(event)
 
 
 def _identity(entry: Entry) -> object:
-    return entry.id, getattr(entry.event, "opens", None) is False
+    return entry.id, getattr(entry.event, "opens", None) is False, getattr(entry.event, "counts_for", None)
 
 
 def _marked(entry: Entry, field: str, doubtful: bool) -> Entry:
@@ -143,7 +143,7 @@ class Deals:
         start = referee.starts[first] - FIRST_LINE
         start += isinstance(entries[start].event, Deal)
         stop = referee.starts[last + 1] - FIRST_LINE if last + 1 < len(referee.rounds) else len(entries)
-        stop = next((index for index in range(start, stop) if _is_announced(entries[index].event)), stop)
+        stop = next((index for index in range(start, stop) if is_announced(entries[index].event)), stop)
         indexes = [i for i in range(start, stop) if not isinstance(entries[i].event, Deal | Adjust)]
         ended = stop < len(entries) and not getattr(entries[stop].event, "abandoned", None)
         best = self._searched(referee, first, entries, indexes, watched).best(ended)

@@ -10,6 +10,9 @@ RECORD_VERSION = 1
 LONGEST_NAME = 40
 UNANNOUNCED = "referee"
 """The `source` of a deal that only the cards have shown."""
+MARKS = "tablecop marks"
+LET_GO, REVEALED = "let go", "revealed"
+"""The policeman let the call at this event go; the phone that showed this hand lets the table see it."""
 
 
 def fold(name: str) -> str:
@@ -41,10 +44,13 @@ class _Event(BaseModel):
     t: float | None = None
     source: str | None = Field(default=None, max_length=20)
     """`camera` or `phone` where the event may be a misreading or one of an incomplete series."""
+    marks: tuple[str, ...] = Field(default=(), alias="tablecop marks")
+    """They are stored beside the event, and are in no record."""
 
     def known(self) -> dict[str, Any]:
         """The fields that tablecop understands, as JSON has them."""
         values = {field.alias or name: self.__dict__[name] for name, field in type(self).model_fields.items()}
+        del values[MARKS]
         return {name: list(v) if isinstance(v, tuple) else v for name, v in values.items() if v is not None}
 
     def written(self) -> dict[str, Any]:
@@ -150,6 +156,8 @@ class Hand(Opener):
     """`cards` is one card of the hand. It may be new, or have been shown before."""
     disputed: bool | None = None
     """The referee had another card, and its player put this one in its place."""
+    counts_for: int | None = Field(default=None, ge=0)
+    """The referee forgets it after so many of its round's plays and hands, itself included."""
 
     @property
     def is_open_to_dispute(self) -> bool:
@@ -213,6 +221,11 @@ EVENT: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="ev
 def is_a_play(event: Event) -> bool:
     """Whether it happened at the table for all to see, and so shows that a round is under way."""
     return isinstance(event, Aside | Card | Ask | Family)
+
+
+def is_a_step(event: Event) -> bool:
+    """Whether it is one of the events by which a hand's `counts_for` is counted."""
+    return isinstance(event, Opener | Challenge | Gap)
 
 
 def _players_by_field(event: Event) -> dict[str, Any]:

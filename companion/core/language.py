@@ -2,12 +2,13 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from companion.core.now import Phrase
-from companion.core.verdict import Call
+from companion.core.verdict import Charge
 
 _FOLDER = Path(__file__).parent / "languages"
 
@@ -27,6 +28,11 @@ def choose(accepted: str) -> str:
 def words(language: str) -> dict[str, str]:
     own: dict[str, str] = json.loads((_FOLDER / f"{language}.json").read_text(encoding="utf-8-sig"))
     return own if language == "en" else words("en") | own
+
+
+@dataclass(frozen=True)
+class Text:
+    sentences: tuple[Phrase | Charge, ...]
 
 
 class Speaker:
@@ -52,11 +58,19 @@ class Speaker:
             self._card(value) if name in ("card", "twin") else self._family(value) if name == "family" else str(value)
         )
 
-    def say(self, phrase: Phrase) -> str:
-        blanks = {name: self._blank(name, value) for name, value in phrase.blanks.items()}
-        return self._words[phrase.key].format_map(blanks)
+    def say(self, wording: Phrase | Charge | Text) -> str:
+        if isinstance(wording, Text):
+            return " ".join(map(self.say, wording.sentences))
+        if isinstance(wording, Charge):
+            return self._charge(wording)
+        blanks = {name: self._blank(name, value) for name, value in wording.blanks.items()}
+        return self._words[wording.key].format_map(blanks)
 
-    def explain(self, call: Call) -> str:
-        reasons = [self.say(reason) for reason in call.reasons]
+    def _charge(self, charge: Charge) -> str:
+        reasons = [self.say(reason) for reason in charge.reasons]
         text = reasons[0] if len(reasons) == 1 else self._words["call.either"] + self._words["call.or"].join(reasons)
-        return " ".join([text, *(self.say(Phrase("call.word", {"player": player})) for player in call.on_their_word)])
+        return " ".join([text, *(self.say(Phrase("call.word", {"player": player})) for player in charge.on_their_word)])
+
+    def json(self, value: object) -> str:
+        """With every phrase in it put into words."""
+        return json.dumps(value, default=self.say)

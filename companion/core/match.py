@@ -1,16 +1,16 @@
 """A match in progress: its list of events, the referee that follows it, and every way to change it."""
 
 import secrets
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import takewhile
+from typing import Any
 
 from companion.core import limits
-from companion.core.errors import RefusalError, StaleError
-from companion.core.events import Answer, Deal, Draw, End, Event, Header, Reference
+from companion.core.errors import StaleError
+from companion.core.events import Answer, Deal, Draw, End, Event, Hand, Header, Reference
 from companion.core.referee import Referee
 from companion.core.verdict import Rules
 
@@ -72,13 +72,13 @@ class Match:
         entries: Iterable[Entry] = (),
         keep: Callable[[Header, Entries, int], None] | None = None,
     ) -> None:
-        """`keep` stores the match from an index on. A change that it fails to store does not happen."""
+        """`keep` stores the match from an index on."""
         self._rules, self.header, self.entries, self._keep = rules, header, tuple(entries), keep
         self.referee = Referee(rules, header, self.events)
-        self._earlier: deque[tuple[Header, Entries]] = deque(maxlen=_STEPS_REMEMBERED)
+        self._earlier: tuple[tuple[Header, Entries], ...] = ()
         self._size = self._size_of(header, self.entries)
-        self._sealed: set[str] = set()
-        self._seal()
+        self._marks: dict[str, dict[str, Any]] = {}
+        """By an entry's id, the fields that no undo takes back."""
         self.version = secrets.token_hex(8)
         """Changes with everything that `undo` can undo."""
 
@@ -120,8 +120,6 @@ class Match:
 
     def rewrite(self, entries: Entries, header: Header | None = None, undoable: bool = True) -> None:
         same = in_common(self.entries, entries)
-        if self._sealed & ({entry.id for entry in self.entries[same:]} - {entry.id for entry in entries[same:]}):
-            raise RefusalError("sealed", 403)
         with self._all_or_nothing():
             if header in (None, self.header):
                 referee = self.referee.rewound(same + FIRST_LINE)
@@ -131,6 +129,39 @@ class Match:
                 referee.take(entry.event)
             self._commit(entries, referee, undoable)
 
+    def mark(self, fields: Mapping[str, dict[str, Any]]) -> None:
+        """Set these fields of the events, by their ids, for good: also of one that an undo may bring back."""
+        self._marks = self._marks | {key: self._marks.get(key, {}) | more for key, more in fields.items()}
+        self.rewrite(self._marked(self.entries), undoable=False)
+
+    def _marked(self, entries: Entries) -> Entries:
+        def marked(entry: Entry) -> Entry:
+            event = entry.event.model_copy(update=self._marks[entry.id])
+            return entry if event == entry.event else replace(entry, event=event)
+
+        return tuple(marked(entry) if entry.id in self._marks else entry for entry in entries)
+
+    def rename(self, names: Sequence[str]) -> None:
+        """For good: a name is a label, and no step to undo."""
+
+        def named(header: Header) -> Header:
+            return header.model_copy(update={"players": (*names, *header.players[len(names) :])[: len(header.players)]})
+
+        self._earlier = tuple((named(header), entries) for header, entries in self._earlier)
+        self.rewrite(self.entries, named(self.header), undoable=False)
+
+    def checkpoint(self) -> Callable[[], None]:
+        """What puts it back as it is now."""
+        saved = dict(vars(self))
+
+        def restore() -> None:
+            changed = self.entries is not saved["entries"] or self.header is not saved["header"]
+            vars(self).update(saved, referee=self.referee)
+            if changed:
+                self.referee = Referee(self._rules, self.header, self.events)
+
+        return restore
+
     @property
     def can_undo(self) -> bool:
         return bool(self._earlier) or any(not isinstance(entry.event, Draw) for entry in reversed(self.entries[1:]))
@@ -139,12 +170,11 @@ class Match:
         """Take back the last change, or with none remembered the last event. Draws that were seen since stay."""
         draws = list(takewhile(lambda entry: isinstance(entry.event, Draw), reversed(self.entries)))[::-1]
         header, entries = self._earlier[-1] if self._earlier else (self.header, self._before_the_last_step(len(draws)))
+        entries = self._marked(entries)
         there = {entry.id for entry in entries[in_common(self.entries, entries) :]}
         new = [entry for entry in draws if entry.id not in there and self.index(entry.id) >= len(entries)]
         self.rewrite((*entries, *new), header, undoable=False)
-        self.version = secrets.token_hex(8)
-        if self._earlier:
-            self._earlier.pop()
+        self.version, self._earlier = secrets.token_hex(8), self._earlier[:-1]
 
     def _before_the_last_step(self, draws: int) -> Entries:
         """A play goes with the deal that it brought, and a round that was given in one tap goes whole."""
@@ -171,6 +201,20 @@ class Match:
         entries[start if unplayed else len(entries) : start + 1 if unplayed else None] = [deal]
         self.rewrite(tuple(entries), header)
 
+    def unseated(self) -> tuple[Header, Entries]:
+        """As it was before other players sat down, if it had been won by then and they have yet to play."""
+        last = self.referee.starts[-1] - FIRST_LINE if self.referee.rounds else 0
+        reseated = last and getattr(self.entries[last].event, "players", None)
+        if not (reseated and all(isinstance(event, Draw | Hand) for event in self.events[last + 1 :])):
+            return self.header, self.entries
+        if not ((before := Referee(self._rules, self.header, self.events[:last])).rounds and before.standing().winners):
+            return self.header, self.entries
+        players = self.header.players[: 1 + max(max(played.seated) for played in before.rounds)]
+        first, *rest = self.entries[:last]
+        if getattr(first.event, "players", None) == tuple(range(len(players))):
+            first = replace(first, event=first.event.model_copy(update={"players": None}))
+        return self.header.model_copy(update={"players": players}), (first, *rest)
+
     @contextmanager
     def _all_or_nothing(self) -> Iterator[None]:
         try:
@@ -192,21 +236,6 @@ class Match:
         if self._keep:
             self._keep(referee.header, entries, same)
         if undoable:
-            self._earlier.append((self.header, self.entries))
+            self._earlier = (*self._earlier, (self.header, self.entries))[-_STEPS_REMEMBERED:]
             self.version = secrets.token_hex(8)
         self.header, self.entries, self.referee, self._size = referee.header, entries, referee, size
-        self._seal()
-
-    def unseal(self, entry_id: str) -> None:
-        """For a hand that was misread or mistapped by somebody other than its player."""
-        self._sealed.discard(entry_id)
-
-    def _seal(self) -> None:
-        """A hand that got its player called stays for the rest of the round, so that they cannot show another."""
-        last = self.referee.rounds[-1] if self.referee.rounds else None
-        hands = {self.at_line(at).id: (at, e) for at, e in (last.hands.items() if last else ())}
-        self._sealed = {
-            key
-            for key, (at, hand) in hands.items()
-            if key in self._sealed or (last and any(at <= c.line and hand.player in c.players for c in last.calls))
-        }

@@ -1,8 +1,9 @@
 """Game records: JSON Lines, a header and then one event a line."""
 
 import codecs
+import hashlib
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ from pydantic import ValidationError
 
 from companion.core import typed
 from companion.core.errors import RefusalError, complaint
-from companion.core.events import Event, Header
+from companion.core.events import Adjust, Event, Hand, Header, Reference
 from companion.core.limits import MOST_BYTES, check_round, check_size
 from companion.core.referee import Referee
 from vision.errors import InputError
@@ -63,6 +64,21 @@ def read(path: Path, start_referee: Callable[[Header], Referee]) -> Referee:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+
+
+def public(events: Sequence[Event]) -> list[Event]:
+    """What every export of a live match has. One may lack the hands, and whatever counts lines or makes up for them."""
+    kept: list[Event] = [event for event in events if not isinstance(event, Hand | Reference)]
+    while kept and isinstance(kept[-1], Adjust) and kept[-1].source is None:
+        kept.pop()
+    return kept
+
+
+def digest(header: Header, events: Sequence[Event]) -> str:
+    """The id of a match that was given none. The times of a live one tell it from any other."""
+    live = any(event.source and event.t is not None for event in events)
+    lines = [event.written() for event in (header, *(public(events) if live else events))]
+    return hashlib.sha256(json.dumps(lines, sort_keys=True).encode()).hexdigest()[:32]
 
 
 def written(header: Header, events: Iterable[Event]) -> str:

@@ -8,12 +8,12 @@ from companion.core.referee import Referee
 from companion.core.verdict import Call
 
 
-def call_report(call: Call, speaker: Speaker) -> dict[str, Any]:
+def call_report(call: Call) -> dict[str, Any]:
     return {
         "rule": call.rule,
         "players": call.players,
         "line": call.line,
-        "text": speaker.explain(call),
+        "text": call.charge,
         "confirmed": call.confirmed,
         "evidence": call.evidence,
         "ruling": call.ruling,
@@ -34,7 +34,7 @@ def report(referee: Referee, language: str = "en") -> dict[str, Any]:
                 "now": one.now(one.hands).written(),
                 "why": [speaker.say(phrase) for phrase in explanation.why],
                 "questions": [question] if result.choices else [],
-                "calls": [call_report(call, speaker) for call in one.calls],
+                "calls": [call_report(call) | {"text": speaker.say(call.charge)} for call in one.calls],
                 "reminders": [{"line": line, "text": speaker.say(phrase)} for line, phrase in one.reminders],
             }
         )

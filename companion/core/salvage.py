@@ -12,9 +12,9 @@ from typing import Any
 from companion.core.database import Database
 from companion.core.errors import StoreError
 from companion.core.now import Phrase
-from companion.core.store import FILE, SCHEMA, STORE_VERSION
+from companion.core.schema import STORE_VERSION, upgrade
+from companion.core.store import FILE
 
-_TABLES = ("matches", "entries", "pictures", "settings")
 _MOST_TRIES = 30_000
 """Unreadable rows on end, after which the rest of a table is given up."""
 
@@ -34,10 +34,11 @@ def salvage(folder: Path) -> list[Phrase]:
         saved.unlink(missing_ok=True)
         shutil.copy2(path, kept)
         with closing(Database(path)) as old, closing(Database(saved)) as new:
-            new.prepare(SCHEMA, STORE_VERSION)
-            readable = _has_a_header(old)
+            version = _version(old)
+            new.prepare()
+            upgrade(new, to=version or STORE_VERSION)
             with old.using() as source, new.using() as target:
-                losses = _copy(source, target) if readable else [Phrase("lost.all")]
+                losses = _copy(source, target) if version else [Phrase("lost.all")]
         Path(f"{path}-wal").unlink(missing_ok=True)
         saved.replace(path)
     except (OSError, StoreError):
@@ -47,26 +48,29 @@ def salvage(folder: Path) -> list[Phrase]:
     return [Phrase("lost.file", {"name": kept.name}), *(losses or [Phrase("lost.nothing")])]
 
 
-def _has_a_header(old: Database) -> bool:
+def _version(old: Database) -> int:
+    """0 if not even that can be read."""
     try:
         with old.using() as db:
             # Otherwise SQLite reads nothing of a file that is shorter than its header says.
             db.execute("PRAGMA writable_schema = ON")
-        old.version(STORE_VERSION)
+        return old.version(STORE_VERSION)
     except StoreError as error:
         if error.key == "error.newer_store":
             raise
-        return False
-    return True
+        return 0
 
 
 def _copy(source: sqlite3.Connection, target: sqlite3.Connection) -> list[Phrase]:
-    harmed = set[str]()
-    for table in _TABLES:
+    harmed, tables = (
+        set[str](),
+        [name for (name,) in target.execute("SELECT name FROM sqlite_master WHERE type = 'table'")],
+    )
+    for table in tables:
         for row in _rows(source, table):
             if row is None or not _insert(target, table, row):
                 harmed.add(table)
-    if harmed == set(_TABLES) and not target.total_changes:
+    if harmed == set(tables) and not target.total_changes:
         return [Phrase("lost.all")]
     # A key lies in a page of its own, so it mostly outlives its row.
     lengths = dict(_readable(source, "SELECT match, max(place) + 1 FROM entries GROUP BY match"))
@@ -74,7 +78,7 @@ def _copy(source: sqlite3.Connection, target: sqlite3.Connection) -> list[Phrase
     losses = [Phrase(key, {"matches": ", ".join(map(str, ids))}) for key, ids in found.items() if ids]
     if harmed & {"matches", "entries"} and not losses:
         losses.append(Phrase("lost.newest"))
-    return losses + [Phrase(f"lost.{table}") for table in ("pictures", "settings") if table in harmed]
+    return losses + [Phrase(f"lost.{table}") for table in ("people", "pictures", "settings") if table in harmed]
 
 
 def _rows(db: sqlite3.Connection, table: str) -> Iterator[tuple[Any, ...] | None]:
@@ -111,7 +115,7 @@ def _without_a_header(db: sqlite3.Connection) -> list[int]:
     orphans = "FROM entries WHERE typeof(match) = 'integer' AND match NOT IN (SELECT id FROM matches)"
     lost = [match for (match,) in db.execute(f"SELECT DISTINCT match {orphans} ORDER BY match")]
     db.execute(f"DELETE {orphans}")
-    db.executemany("INSERT INTO matches VALUES (?, '', '', NULL)", [(match,) for match in lost])
+    db.executemany("INSERT INTO matches (id, started, header) VALUES (?, '', '')", [(match,) for match in lost])
     return lost
 
 

@@ -1,43 +1,65 @@
-"""Matches, pictures and settings in one SQLite file."""
+"""Matches, people, pictures and settings in one SQLite file."""
 
 import json
-import sqlite3
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from datetime import datetime
+import zlib
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager, suppress
+from dataclasses import astuple, dataclass, fields
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from filelock import FileLock, Timeout
+from pydantic import TypeAdapter
 
 from companion.core.database import Database
 from companion.core.errors import RefusalError, StoreError
-from companion.core.events import EVENT, Header
+from companion.core.events import Event, Header
 from companion.core.match import Entries, Entry
+from companion.core.people import People, Person
+from companion.core.schema import STORE_VERSION, stored_event, stored_header, upgrade
 
 MOST_PICTURES = 10_000
 """Two for each play, of about 20 kB: some hundred matches."""
-_SUMMARY = "summary.1."
-"""Starts the name of a setting that says how a match ended. Its number rises when the rules would score one anew."""
-STORE_VERSION = 1
 FILE = "tablecop.sqlite3"
-SCHEMA = """
-CREATE TABLE matches (id INTEGER PRIMARY KEY, started TEXT NOT NULL, header TEXT NOT NULL, deck TEXT);
-CREATE TABLE entries (
-    match INTEGER NOT NULL REFERENCES matches, place INTEGER NOT NULL,
-    id TEXT NOT NULL, event TEXT NOT NULL, picture TEXT, phone TEXT, PRIMARY KEY (match, place)
-);
-CREATE TABLE pictures (name TEXT PRIMARY KEY, jpeg BLOB NOT NULL);
-CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
-"""
 
 
-class StoredMatch(NamedTuple):
+@dataclass(frozen=True)
+class Filed:
+    """All that is kept of a match, but for its header and events."""
+
     id: int
+    uid: str
+    """Its id in records, on any computer."""
     started: str
-    header: Header
-    deck: str | None
-    entries: Entries
+    deck: str | None = None
+    people: tuple[str, ...] = ()
+    left_at: float = 0
+    """When it was last put aside, in seconds since 1970."""
+    imported: bool = False
+    """It is as it came, and goes out so again."""
+    summary: Mapping[str, Any] | None = None
+    """How it ended. That takes refereeing it, so it is worked out once."""
+
+
+_PERSON = TypeAdapter(Person)
+
+
+def _seal(summary: Mapping[str, Any]) -> int:
+    """A summary with a changed byte is worked out again."""
+    return zlib.crc32(repr(summary).encode(errors="replace"))
+
+
+def _marked(text: str, marks: str | None) -> Event:
+    return (
+        stored_event(text).model_copy(update={"marks": tuple(str(marks).split(","))}) if marks else stored_event(text)
+    )
+
+
+def _loaded(text: Any, kind: type) -> Any:
+    with suppress(ValueError, TypeError):
+        if isinstance(value := json.loads(text), kind):
+            return value
+    return kind()
 
 
 @contextmanager
@@ -58,11 +80,14 @@ def owning(folder: Path) -> Iterator[None]:
 
 
 class Store:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, owned: bool = True) -> None:
+        """Only whoever is `owning` the folder may upgrade it: an earlier release may be playing from it."""
         self.path, self._database = folder / FILE, Database(folder / FILE)
         self.damaged: set[str] = set()
         """The settings that could not be read, and so have their defaults again."""
-        self._database.prepare(SCHEMA, STORE_VERSION)
+        if not self._database.version(STORE_VERSION) or owned:
+            self._database.prepare()
+            upgrade(self._database)
 
     def close(self) -> None:
         self._database.close()
@@ -82,78 +107,83 @@ class Store:
         with self._database.using() as db:
             db.executemany("REPLACE INTO settings VALUES (?, ?)", [(k, json.dumps(v)) for k, v in settings.items()])
 
-    def add_match(self, header: Header, deck: str | None, entries: Entries = ()) -> int:
-        started = datetime.now().astimezone().isoformat(timespec="seconds")
-        with self._database.using() as db:
-            row = db.execute(
-                "INSERT INTO matches VALUES (NULL, ?, ?, ?)", (started, json.dumps(header.written()), deck)
-            )
-            match_id = int(row.lastrowid or 0)
-            self._write(db, match_id, entries, 0)
-        return match_id
+    def transaction(self) -> AbstractContextManager[object]:
+        """Whatever is written inside it is stored together, or not at all."""
+        return self._database.using()
 
-    def keep(self, match_id: int, header: Header, entries: Entries, first: int) -> None:
-        """Store the match as it now stands. The entries before `first` are as they were."""
+    def people(self) -> People:
         with self._database.using() as db:
-            db.execute("UPDATE matches SET header = ? WHERE id = ?", (json.dumps(header.written()), match_id))
-            db.execute("DELETE FROM settings WHERE name = ?", (f"{_SUMMARY}{match_id}",))
-            self._write(db, match_id, entries, first)
+            rows = db.execute("SELECT id, person FROM people ORDER BY rowid").fetchall()
+        found, names = [], [one.name for one in fields(Person)]
+        for person_id, text in rows:
+            try:
+                found.append(_PERSON.validate_python(dict(zip(names, [person_id, *_loaded(text, list)], strict=True))))
+            except ValueError:
+                self.damaged.add("people")
+        return People({person.id: person for person in found})
 
-    def change_deck(self, match_id: int, deck: str) -> None:
+    def keep_people(self, people: Iterable[Person]) -> None:
         with self._database.using() as db:
-            db.execute("UPDATE matches SET deck = ? WHERE id = ?", (deck, match_id))
+            upsert = "INSERT INTO people VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET person = excluded.person"
+            db.executemany(upsert, [(person.id, json.dumps(astuple(person)[1:])) for person in people])
 
-    def summaries(self) -> dict[int, dict[str, Any]]:
-        """What was last given to `summarise`, for each match that has not changed since."""
+    def last_id(self) -> int:
         with self._database.using() as db:
-            rows = db.execute("SELECT name, value FROM settings WHERE name LIKE ?", (f"{_SUMMARY}%",)).fetchall()
+            return int(db.execute("SELECT max(id) FROM matches").fetchone()[0] or 0)
+
+    def filed(self) -> dict[int, Filed]:
+        with self._database.using() as db:
+            columns = "id, uid, started, deck, people, left_at, imported, summary"
+            rows = db.execute(f"SELECT {columns} FROM matches WHERE header != '' ORDER BY id").fetchall()
         found = {}
-        for name, value in rows:
-            with suppress(ValueError, TypeError):
-                found[int(name.removeprefix(_SUMMARY))] = dict(json.loads(value))
+        for number, uid, started, deck, people, left_at, imported, text in rows:
+            summary, ids = _loaded(text, dict), tuple(map(str, _loaded(people, list)))
+            whole = summary.pop("seal", None) == _seal(summary)
+            about = deck, ids, left_at if isinstance(left_at, float) else 0, bool(imported), summary if whole else None
+            found[number] = Filed(number, str(uid or number), str(started), *about)
         return found
 
-    def delete(self, match_id: int) -> None:
-        """Its row stays, empty, so that no later match is given its id."""
+    def file(self, match: Filed) -> None:
+        summary = match.summary and json.dumps({**match.summary, "seal": _seal(match.summary)})
+        values = match.uid, match.started, match.deck, json.dumps(match.people), match.left_at, match.imported, summary
         with self._database.using() as db:
-            own = "SELECT picture FROM entries WHERE match = ?"
-            db.execute(f"DELETE FROM pictures WHERE replace(name, '.card', '') IN ({own})", (match_id,))
-            db.execute("DELETE FROM entries WHERE match = ?", (match_id,))
-            db.execute("DELETE FROM settings WHERE name = ?", (f"{_SUMMARY}{match_id}",))
-            db.execute("UPDATE matches SET started = '', header = '', deck = NULL WHERE id = ?", (match_id,))
+            db.execute("INSERT OR IGNORE INTO matches (id, started, header) VALUES (?, '', '')", (match.id,))
+            columns = "uid, started, deck, people, left_at, imported, summary"
+            db.execute(f"UPDATE matches SET ({columns}) = (?, ?, ?, ?, ?, ?, ?) WHERE id = ?", (*values, match.id))
+
+    def keep(self, match_id: int, header: Header, entries: Entries, first: int = 0) -> None:
+        """Store a filed match as it now stands. The entries before `first` are as they were."""
+        rows = [
+            (match_id, place, e.id, json.dumps(e.event.written()), e.picture, e.phone, ",".join(e.event.marks) or None)
+            for place, e in enumerate(entries[first:], first)
+        ]
+        with self._database.using() as db:
+            db.execute("UPDATE matches SET header = ? WHERE id = ?", (json.dumps(header.written()), match_id))
+            db.execute("DELETE FROM entries WHERE match = ? AND place >= ?", (match_id, first))
+            db.executemany("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+
+    def delete(self, *match_ids: int) -> None:
+        """Their rows stay, empty, so that no later match is given one of their ids."""
+        own, rows = "SELECT picture FROM entries WHERE match = ?", [(match_id,) for match_id in match_ids]
+        with self._database.using() as db:
+            db.executemany(f"DELETE FROM pictures WHERE replace(name, '.card', '') IN ({own})", rows)
+            db.executemany("DELETE FROM entries WHERE match = ?", rows)
+            db.executemany("REPLACE INTO matches (id, started, header) VALUES (?, '', '')", rows)
+
+    def shrink(self) -> None:
         self._database.shrink()
 
-    def summarise(self, match_id: int, summary: dict[str, Any]) -> None:
-        self.remember(**{f"{_SUMMARY}{match_id}": summary})
-
-    @staticmethod
-    def _write(db: sqlite3.Connection, match_id: int, entries: Entries, first: int) -> None:
-        db.execute("DELETE FROM entries WHERE match = ? AND place >= ?", (match_id, first))
-        rows = [
-            (match_id, place, entry.id, json.dumps(entry.event.written()), entry.picture, entry.phone)
-            for place, entry in enumerate(entries[first:], first)
-        ]
-        db.executemany("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?)", rows)
-
-    def started(self) -> dict[int, str]:
-        """When each match began, by its id. Newest first."""
+    def match(self, match_id: int) -> tuple[Header, Entries]:
         with self._database.using() as db:
-            return dict(db.execute("SELECT id, started FROM matches WHERE header != '' ORDER BY id DESC"))
-
-    def match(self, match_id: int) -> StoredMatch:
-        with self._database.using() as db:
-            row = db.execute("SELECT started, header, deck FROM matches WHERE id = ?", (str(match_id),)).fetchone()
-            if row is None or not row[1]:
+            row = db.execute("SELECT header FROM matches WHERE id = ?", (str(match_id),)).fetchone()
+            if row is None or not row[0]:
                 raise RefusalError("no_such_match", 404, match=match_id)
-            columns = "SELECT event, picture, phone, id FROM entries WHERE match = ? ORDER BY place"
+            columns = "SELECT event, marks, picture, phone, id FROM entries WHERE match = ? ORDER BY place"
             rows = db.execute(columns, (match_id,)).fetchall()
         try:
-            # An earlier release stored half emoji and deep nesting, which only this parser reads.
-            entries = tuple(Entry(EVENT.validate_python(json.loads(event)), *rest) for event, *rest in rows)
-            header = Header.model_validate(json.loads(Header.model_validate(json.loads(row[1])).as_line()))
+            return stored_header(row[0]), tuple(Entry(_marked(event, marks), *rest) for event, marks, *rest in rows)
         except (ValueError, RecursionError):
             raise RefusalError("damaged", match=match_id) from None
-        return StoredMatch(match_id, row[0], header, row[2], entries)
 
     def add_pictures(self, pictures: dict[str, bytes]) -> None:
         with self._database.using() as db:

@@ -7,7 +7,7 @@ from typing import Any, get_args
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from companion.core.errors import RefusalError
-from companion.core.events import EVENT, RECORD_VERSION, Event, Header, fold
+from companion.core.events import EVENT, MARKS, RECORD_VERSION, Event, Header, fold
 from companion.core.names import tidy_name
 
 _MODELS = {model.model_fields["event"].default: model for model in (Header, *get_args(Event))}
@@ -64,6 +64,7 @@ def _usual(typed: Mapping[str, Any]) -> dict[str, Any]:
     model: type[BaseModel] = _MODELS.get(fold(str(kind)), Header)
     own = {field.alias or key for key, field in model.model_fields.items()} - fields.keys()
     fields = {fold(key) if fold(key) in own else key: value for key, value in fields.items()}
+    fields.pop(MARKS, None)
     return {key: fold(v) if key in _KEYWORDS and isinstance(v, str) else v for key, v in fields.items()}
 
 

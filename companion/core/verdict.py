@@ -8,7 +8,20 @@ from itertools import takewhile
 from typing import Any, ClassVar, NamedTuple
 
 from companion.core.checks import Check
-from companion.core.events import Answer, Card, Challenge, Confirm, Draw, End, Event, Hand, Header, Opener, Ruling
+from companion.core.events import (
+    LET_GO,
+    Answer,
+    Challenge,
+    Confirm,
+    Draw,
+    End,
+    Event,
+    Hand,
+    Header,
+    Opener,
+    Ruling,
+    is_a_step,
+)
 from companion.core.now import Now, Phrase
 
 LIVE_SOURCES = ("camera", "phone", "desk")
@@ -34,6 +47,14 @@ class Ending(NamedTuple):
     starters: tuple[int, ...] = ()
     """Who may then start the next round. Anybody, if it is empty."""
     strain: int = 0
+
+
+@dataclass(frozen=True)
+class Charge:
+    """What a call says, in no language yet."""
+
+    reasons: tuple[Phrase, ...]
+    on_their_word: tuple[int, ...]
 
 
 @dataclass
@@ -65,10 +86,16 @@ class Call:
     """Who has yet to agree with what a camera read of their hand. Until they have, only they hear of it."""
     announced: bool = False
     """The table has confirmed it, or the policeman has blown the whistle."""
+    let_go: bool = False
+    """The policeman has ruled that play goes on, and the table never hears of it."""
 
     @property
     def confirmed(self) -> bool:
         return self.doubt is None and not self.owners
+
+    @property
+    def charge(self) -> Charge:
+        return Charge(tuple(self.reasons), tuple(self.on_their_word))
 
 
 @dataclass(frozen=True)
@@ -100,6 +127,10 @@ class Round(ABC):
         self.reminders: list[tuple[int, Phrase]] = []
         self.played: list[tuple[int, Event]] = []
         """The game's own events with their lines, less those taken back."""
+        self.taken: list[tuple[int, Event]] = []
+        """Every event, as it came."""
+        self._forget_at: dict[int, list[int]] = {}
+        """By the round's length at the time, the lines of the hands that count no further."""
         self.end: End | None = None
         self.end_line = 0
         self.answer: Answer | None = None
@@ -117,15 +148,21 @@ class Round(ABC):
 
     @property
     def hands(self) -> dict[int, Hand]:
-        """Those that were shown, by their lines."""
+        """Those that were shown and still count, by their lines."""
         return {line: event for line, event in self.played if isinstance(event, Hand)}
 
     @property
     def public_lines(self) -> list[int]:
         return [line for line, event in self.played if not isinstance(event, Draw | Hand)]
 
+    def seen_with(self, lines: Collection[int]) -> list[tuple[int, Event]]:
+        """Its events for somebody who has seen only the hands at these lines. The others count for nothing."""
+        unseen = {line for line, event in self.taken if isinstance(event, Hand) and line not in lines}
+        return [(at, e.model_copy(update={"counts_for": 0}) if at in unseen else e) for at, e in self.taken]
+
     def take(self, line: int, event: Event) -> None:
         self.last_line = line
+        self.taken.append((line, event))
         if isinstance(event, End):
             self.end, self.end_line = event, line
         elif isinstance(event, Answer):
@@ -136,15 +173,32 @@ class Round(ABC):
             if isinstance(event, Opener) and event.opens:
                 self.in_doubt = self.in_doubt or not self.is_settled
                 self.openers.append((line, event))
-            self.length += not isinstance(event, Draw)
-            self.played.append((line, event))
-            whole = isinstance(event, Hand) and self.is_whole(event)
-            self.follow(line, event)
-            if self.openers and self.calls and self.calls[-1].line == line:
-                self.calls[-1].doubt = "deal"
-            self._move_check(line, event, whole)
+            self._play(line, event)
         if self.check and isinstance(event, End | Ruling):
             self.check.lapse()
+
+    def _play(self, line: int, event: Event) -> None:
+        self.length += is_a_step(event)
+        if isinstance(event, Hand) and event.counts_for:
+            self._forget_at.setdefault(self.length + event.counts_for - 1, []).append(line)
+        counts = not (isinstance(event, Hand) and event.counts_for == 0)
+        whole = counts and isinstance(event, Hand) and self.is_whole(event)
+        if counts:
+            self.played.append((line, event))
+            self.follow(line, event)
+        self._move_check(line, event, whole)
+        for call in (call for call in self.calls[-1:] if call.line == line):
+            if LET_GO in event.marks:
+                call.let_go, call.ruling, call.doubt = True, "play-on", None
+            elif self.openers:
+                call.doubt = "deal"
+        if spent := self._forget_at.pop(self.length, None):
+            self.played = [(at, kept) for at, kept in self.played if at not in spent]
+            self.forget()
+
+    def forget(self) -> None:
+        """Some hands have been taken out of `played`."""
+        self.follow_again()
 
     def _move_check(self, line: int, event: Event, whole: bool) -> None:
         if isinstance(event, Challenge):
@@ -246,8 +300,12 @@ class Round(ABC):
         return challenge
 
     @abstractmethod
-    def check_slip(self, hand: Hand, insisted: bool) -> None:
-        """Raise `RefusalError` for a hand that looks like a slip of the finger. It must give no other hand away."""
+    def check_slip(self, hand: Hand, insisted: bool, lines: Collection[int]) -> None:
+        """Raise `RefusalError` for what looks like a slip of the finger to somebody who has seen those hands."""
+
+    def may_be_over(self, lines: Collection[int]) -> bool:
+        """Whether the table could deal again now, for all that somebody knows who has seen those hands."""
+        return self.ending() is not None
 
     def check_repeat(self, event: Event) -> None:
         """Raise `RefusalError` for a play that looks like one entered twice."""
@@ -314,14 +372,6 @@ class Round(ABC):
     def warning(self, player: int, lines: Collection[int]) -> Phrase | None:
         """What to whisper about this player to somebody who has seen those hands."""
         return None
-
-    def guesses(self) -> dict[int, Card]:
-        """By their lines, the plays that name a hidden card."""
-        return {}
-
-    def has_judged(self, line: int) -> bool:
-        """Whether the referee has held the guess at this line against a hand."""
-        return False
 
     def owes(self, player: int, lines: Collection[int]) -> str | None:
         """Which card they should pass over the phone that showed those hands."""

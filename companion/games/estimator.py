@@ -79,16 +79,16 @@ class Estimator(ABC):
         self.table.see(view, counting)
 
     def settle(self, match: Match, photograph: Callable[[Tracks], str | None] = lambda tracks: None) -> None:
-        """Make proposals until the record agrees with the table. One that cannot be stored comes again next time."""
+        """Make proposals until the record agrees with the table."""
         for _ in range(_MOST_PROPOSALS):
             if (proposal := self.propose(match)) is None:
                 return
             proposal.make(match, photograph)
             self.accepted(match, proposal)
 
-    def answer(self, match: Match, repair: Repair, yes: bool, photograph: Callable[[Tracks], str | None]) -> None:
-        if yes:
-            (proposal := repair.proposal(match)).make(match, photograph)
+    def answered(self, match: Match, repair: Repair, proposal: Proposal | None) -> None:
+        """With the repair's proposal, if the table said yes and it has been made."""
+        if proposal:
             self.accepted(match, proposal, asked=True)
         self._answered.add(repair.id)
         self.repairs.remove(repair)

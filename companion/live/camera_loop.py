@@ -32,7 +32,7 @@ _LAMP_CHECK = 3.0
 class Onlooker(Protocol):
     def saw(self, view: TableView) -> None: ...
     def recording_ended(self) -> None: ...
-    def changed(self) -> None: ...
+    def camera_changed(self) -> None: ...
     def saw_another_deck(self, deck: Deck) -> None: ...
 
 
@@ -180,9 +180,9 @@ class CameraLoop:
         said_better = ("glare", "reflection") if "dazzled" in tracker.troubles else ()
         self.advice = tracker.troubles + [note for note in notes if note not in said_better]
         self.pictures += 1
-        self._onlooker.changed()
+        self._onlooker.camera_changed()
 
     def _report(self, status: str) -> None:
         if status != self.status:
             self.status = status
-            self._onlooker.changed()
+            self._onlooker.camera_changed()

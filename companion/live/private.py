@@ -1,13 +1,13 @@
 """What one phone is shown and no other. All of it comes from the hands that this same phone gave the referee."""
 
-from companion.core.language import Speaker
-from companion.core.match import Match
+from companion.core.match import FIRST_LINE, Match
 from companion.core.phases import Phase, phase_of
 from companion.core.report import call_report
 from companion.core.verdict import Round
-from companion.live.board import Json, call_on_the_board, is_due, open_calls
-from companion.live.people import POLICEMAN
-from companion.live.session import Session
+from companion.live.board import Json, call_on_the_board
+from companion.live.claims import POLICEMAN
+from companion.live.evening import Evening
+from companion.live.hearing import Hearing
 
 
 def lines_of(match: Match, one: Round, phone: str) -> list[int]:
@@ -23,45 +23,48 @@ def round_in_hand(match: Match) -> Round:
     return referee.rules.deal(match.header, referee.seated, winners or ())
 
 
-def _policeman(match: Match, phone: str, speaker: Speaker) -> Json:
-    referee, one, calls = match.referee, round_in_hand(match), []
-    for index, call in open_calls(referee):
-        played = referee.rounds[index]
-        waiting = is_due(call, played) and not (call.ruling or call.announced or call.doubt == "deal")
-        if waiting and (not played.end or call in referee.result(index).held):
-            calls.append(call_report(call, speaker) | call_on_the_board(referee, index, call, match.entries, speaker))
-    return {"desk": one.desk(lines_of(match, one, phone)), "calls": calls}
+def _policeman(evening: Evening, hearing: Hearing, phone: str) -> Json:
+    match, one = evening.match, round_in_hand(evening.match)
+    calls = [
+        call_report(call) | call_on_the_board(hearing, index, call)
+        for index, played, call in hearing.to_rule_on()
+        if hearing.is_the_policemans(played, call)
+    ]
+    last, latest = match.referee.rounds[-1], max(match.referee.rounds[-1].public_lines, default=0)
+    recent = [match.at_line(call.line).id for call in last.calls if call.let_go and call.line >= latest]
+    let_go = next((about for about in recent if evening.let_go == (phone, about)), None)
+    return {"desk": one.desk(lines_of(match, one, phone)), "calls": calls, "let_go": let_go}
 
 
-def _asked(match: Match, player: int, phone: str) -> Json | None:
+def question_for(hearing: Hearing, player: int, phone: str) -> Json | None:
     """The first call that waits for this player, with the readings of their phone that it rests on."""
-    for index, call in open_calls(match.referee):
+    for _, played, call in hearing.open_calls():
         if player in call.owners and not call.ruling and call.doubt != "deal":
-            played = match.referee.rounds[index]
-            hands = {line: played.hands[line] for line in lines_of(match, played, phone) if line in call.evidence}
-            readings = [{"id": match.at_line(line).id, "card": hand.cards[0]} for line, hand in hands.items()]
-            return {"about": match.at_line(call.line).id, "readings": readings}
+            hands = {line: hand for line, hand in hearing.shown_by(phone, played).items() if line in call.evidence}
+            ids = {line: hearing.entries[line - FIRST_LINE].id for line in (call.line, *hands)}
+            readings = [{"id": ids[line], "card": hand.cards[0]} for line, hand in hands.items()]
+            if readings:
+                return {"about": ids[call.line], "readings": readings}
     return None
 
 
-def _player(match: Match, player: int, phone: str) -> Json:
+def _player(match: Match, hearing: Hearing, player: int, phone: str) -> Json:
     one = round_in_hand(match)
-    owes = one.owes(player, lines_of(match, one, phone)) if one is match.referee.running else None
-    return {"owes": owes, "asked": _asked(match, player, phone)}
+    # The referee keeps a player's cards from one phone at a time, and the policeman's comes first.
+    asks = one is match.referee.running and hearing.policeman is None
+    owes = one.owes(player, lines_of(match, one, phone)) if asks else None
+    return {"owes": owes, "asked": question_for(hearing, player, phone)}
 
 
-def private(session: Session, phone: str, language: str) -> Json:
-    role, hands = session.claims.role_of(phone), dict[int, Json]()
-    if not (session.in_play and role and session.match.referee.rounds):
+def private(evening: Evening, hearing: Hearing, phone: str, role: str) -> Json:
+    match, hands = evening.match, dict[int, Json]()
+    if not match.referee.rounds:
         return {"role": role, "hands": hands}
-    match, speaker = session.match, Speaker(language, session.match.header.players)
     if running := match.referee.running:
         lines = lines_of(match, running, phone)
         for line, event in running.hands.items():
             if line in lines and role in (POLICEMAN, str(event.player)):
                 hands[event.player] = {"cards": event.cards, "passed": bool(event.held)}
-        for player, hand in hands.items():
-            warning = running.warning(player, lines)
-            hands[player] = hand | {"warning": warning and speaker.say(warning)}
-    own = _policeman(match, phone, speaker) if role == POLICEMAN else _player(match, int(role), phone)
+        hands = {player: hand | {"warning": running.warning(player, lines)} for player, hand in hands.items()}
+    own = _policeman(evening, hearing, phone) if role == POLICEMAN else _player(match, hearing, int(role), phone)
     return {"role": role, "hands": hands} | own

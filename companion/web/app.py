@@ -17,13 +17,11 @@ from companion.games.catalog import game_named
 from companion.live.session import Session
 from companion.web import (
     camera_routes,
-    card_routes,
     deck_routes,
     hand_routes,
     history_routes,
     match_routes,
     refusals,
-    reveal_routes,
     standings_routes,
     state_routes,
 )
@@ -37,8 +35,6 @@ _PARTS = (
     camera_routes,
     deck_routes,
     history_routes,
-    card_routes,
-    reveal_routes,
     standings_routes,
 )
 _STATIC = Path(__file__).parent / "static"
@@ -100,7 +96,7 @@ def invitation(request: Request, camera: bool = False, secure: bool = False) -> 
 def create_app(session: Session, address: str, secure_address: Callable[[], str], host: str = "") -> FastAPI:
     """`secure_address` starts the HTTPS server if need be, and says where it is."""
     app = FastAPI(title="tablecop", openapi_url=None)
-    app.state.session, app.state.auth, app.state.closing = session, Auth(session.store), False
+    app.state.session, app.state.auth, app.state.closing = session, Auth(session), False
     app.state.address, app.state.secure_address = address, secure_address
     app.state.photographed, app.state.teaching, app.state.camera_phone = {}, {}, ("", -1e9)
     app.state.passes = {}

@@ -15,7 +15,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from companion.core.errors import RefusalError
 from companion.core.limits import MOST_BYTES
-from companion.core.store import Store
+from companion.live import seating
+from companion.live.session import Session
 from companion.web.refusals import refused
 
 MOST_PHOTO_BYTES = 40_000_000
@@ -27,7 +28,6 @@ _UPLOADS = {
     "/api/hand/frame": 1_000_000,
     "/api/camera/frame": 4_000_000,
 }
-_MOST_PHONES = 500
 _TRIES_EACH, _TRIES_IN_ALL, _TRIES_SECONDS = 5, 20, 60
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'; base-uri 'none'",
@@ -42,20 +42,18 @@ def _digest(token: str) -> str:
 
 
 class Auth:
-    def __init__(self, store: Store) -> None:
-        self._store, self._lock = store, threading.Lock()
+    def __init__(self, session: Session) -> None:
+        self._session, self._lock = session, threading.Lock()
         # The key and the phones outlast a restart, so that a crash locks nobody out. The short code does not.
-        self.key: str = store.setting("key", "") or secrets.token_urlsafe(16)
+        self.key = session.snapshot.key
         self.code = f"{secrets.randbelow(10**6):06}"
-        self._phones: list[str] = store.setting("phones", [])
         self._failures: deque[tuple[float, str]] = deque(maxlen=_TRIES_IN_ALL)
         self.cookie = f"tablecop-{_digest(self.key)[:8]}"
         """Cookies ignore the port, so each table names its own."""
         self.visitors: set[str] = set()
-        store.remember(key=self.key)
 
     def phone(self, token: str | None) -> str | None:
-        return _digest(token) if token and _digest(token) in self._phones else None
+        return _digest(token) if token and _digest(token) in self._session.snapshot.phones else None
 
     def admit(self, secret: str, address: str) -> str:
         """A new phone's token, for the key or the short code."""
@@ -68,8 +66,7 @@ class Auth:
                     self._failures.append((time.monotonic(), address))
                     raise RefusalError("code", 403)
             token = secrets.token_urlsafe(24)
-            self._phones = [*self._phones[-_MOST_PHONES:], _digest(token)]
-            self._store.remember(phones=self._phones)
+            self._session.change(seating.admit, _digest(token))
             return token
 
 

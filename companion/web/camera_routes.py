@@ -7,6 +7,7 @@ from fastapi import APIRouter, Body, Request, Response
 
 from companion.core.errors import RefusalError
 from companion.core.home import home
+from companion.live import archive, seeing
 from companion.live.camera_loop import NO_CAMERA, PHONE, open_source
 from companion.live.misread import save_report
 from companion.live.setup import Places
@@ -22,14 +23,14 @@ _PHONE_KEEPS_ITS_PART = 5
 
 @router.get("/camera.jpg")
 def camera_view(session: Table) -> Response:
-    with session.lock:
-        picture = session.camera.table if session.discreet else session.camera.frame
+    frame = session.camera.frame
+    picture = frame if session.snapshot.picture.is_whole else session.camera.table
     return picture_response(None if picture is None else jpeg(picture, 960, 78))
 
 
 @router.get("/pictures/{name}")
 def picture(session: Table, name: str) -> Response:
-    return picture_response(session.store.picture(name) if name.isalnum() else None, keep=True)
+    return picture_response(session.read_picture(name) if name.isalnum() else None, keep=True)
 
 
 @router.get("/cameras")
@@ -41,7 +42,7 @@ def cameras(session: Table) -> list[str]:
 def thumbnail(session: Table, number: int) -> Response:
     name = dict(enumerate(webcams())).get(number)
     frame = None
-    if name and not session.discreet:
+    if name and session.snapshot.picture.is_whole:
         frame = session.camera.frame if name == session.camera.name else snapshot(name)
     return picture_response(None if frame is None else jpeg(frame, 320))
 
@@ -51,10 +52,15 @@ def choose_camera(session: Table, name: Annotated[str, Body(embed=True)]) -> Non
     # Only what is plugged in: a phone must not be able to make this computer open a file or an address.
     if name not in (NO_CAMERA, PHONE, *cameras(session)):
         raise RefusalError("unplugged")
+    session.change(seeing.remember_the_camera, name)
     if name != session.camera.name:
         session.camera.use_source(name, open_source(session.camera.given.get(name, name)))
-        session.changed()
-    session.store.remember(camera=name)
+        session.camera_changed()
+
+
+@router.put("/camera/live")
+def live_picture(session: Table, on: Annotated[bool, Body(embed=True)]) -> None:
+    session.change(seeing.ask_for_the_live_picture, on)
 
 
 @router.post("/camera/frame")
@@ -70,22 +76,13 @@ def phone_frame(request: Request, session: Table, phone: Phone, frame: Upload) -
 
 @router.put("/seats")
 def move_seats(session: Table, seats: Annotated[Places, Body(embed=True)]) -> None:
-    with session.lock:
-        if len(seats) != len(session.seats.places):
-            raise RefusalError("seats", players=len(session.seats.places), seats=len(seats))
-        session.seats.places = list(seats)
-        session.keep_seats()
-        session.changed()
+    session.change(seeing.move_seats, seats)
 
 
 @router.post("/misread")
 def misread(session: Table) -> dict[str, Any]:
     """The video shows people's hands, so it stays on this computer."""
-    with session.lock:
-        seconds, setup = (
-            session.camera.last_seconds.copy(),
-            session.setup.model_copy(update={"seats": session.seats.places}),
-        )
-        now = session.now()
-        record = session.secrecy.export(session.match_id or 0, session.match.referee, session.match.entries, None)
-    return {"file": save_report(home() / "misreads", seconds, now, setup, record).name}
+    seconds, now, setup, match_id = session.change(seeing.last_seconds)
+    return {
+        "file": save_report(home() / "misreads", seconds, now, setup, archive.export(session, None, match_id)[2]).name
+    }

@@ -45,7 +45,8 @@ class Lesson(BaseModel):
 
 
 def _folders(session: Session) -> dict[str, Path]:
-    return shelf() | ({session.deck_name: session.setup.folder} if session.deck_name else {})
+    seen = session.snapshot
+    return shelf() | ({name: seen.setup.folder} if (name := seen.board["setup"]["deck"]) else {})
 
 
 @router.get("/decks")
@@ -88,7 +89,8 @@ def _photo(request: Request, name: str) -> tuple[bytes, list[list[Quad]]]:
 @router.post("/teaching/photos")
 def add_photo(request: Request, session: Table, upload: Upload) -> dict[str, Any]:
     """Find the cards in a photo, or with an empty body in what the camera sees."""
-    photo = read_photo(upload)[0] if upload else None if session.discreet else session.camera.frame
+    frame = session.camera.frame
+    photo = read_photo(upload)[0] if upload else frame if session.snapshot.picture.is_whole else None
     if photo is None:
         raise RefusalError("no_view", 409)
     name, photos = secrets.token_hex(8), request.app.state.teaching

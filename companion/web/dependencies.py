@@ -20,6 +20,7 @@ async def admitted(request: Request) -> str:
     if (phone := auth.phone(request.cookies.get(auth.cookie))) is None:
         raise RefusalError("join", 401)
     auth.visitors.add(request.client.host if request.client else "")
+    request.app.state.session.hear_from(phone)
     return phone
 
 
@@ -35,6 +36,10 @@ Table = Annotated[Session, Depends(_session)]
 Phone = Annotated[str, Depends(admitted)]
 Language = Annotated[str, Depends(_language)]
 Upload = Annotated[bytes, Depends(_body)]
+
+
+def json_response(text: str) -> Response:
+    return Response(text, media_type="application/json")
 
 
 def picture_response(content: bytes | None, keep: bool = False) -> Response:

@@ -1,29 +1,30 @@
-"""Claiming a seat, and showing the referee a hand in private."""
+"""Claiming a seat, and showing the referee cards in private."""
 
 from collections import Counter
-from typing import Annotated
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Body, Request
 
 from companion.core.errors import RefusalError
-from companion.core.events import LONGEST_NAME, Cards, Hand, Player
-from companion.core.names import tidy_name
-from companion.live import entering
-from companion.live.people import POLICEMAN
+from companion.core.events import LONGEST_NAME, CardId, Cards, Player
+from companion.live import seating, showing
+from companion.live.passes import Pass
+from companion.live.reveal import reveal
 from companion.live.session import Session
 from companion.web.dependencies import Phone, Table, Upload
 from vision.capture.photos import read_photo
+from vision.cards.hole_card import LONGEST
+from vision.cards.reader import Reader
 
 router = APIRouter()
+Who = Annotated[Player, Body(embed=True)]
+Which = Annotated[CardId, Body(embed=True)]
 
 
-def role_for(session: Session, phone: str, player: int, *cards: str) -> str:
-    """That of a phone which may speak of these cards of this player."""
-    if (role := session.claims.role_of(phone)) is None or role not in (str(player), POLICEMAN):
+def _reader(session: Session, phone: str) -> Reader:
+    if phone not in session.snapshot.private or session.camera.reader is None:
         raise RefusalError("seat", 403)
-    if not set(cards) <= set(session.cards):
-        raise RefusalError("not_in_deck")
-    return role
+    return session.camera.reader
 
 
 @router.put("/role")
@@ -33,30 +34,19 @@ def claim(
     role: Annotated[str | None, Body()] = None,
     name: Annotated[str, Body(max_length=LONGEST_NAME)] = "",
 ) -> None:
-    """`name` is the policeman's."""
-    with session.lock:
-        seats = {str(player): session.match.header.players[player] for player in session.match.referee.seated}
-        if role not in (None, POLICEMAN, *seats):
-            raise RefusalError("no_seat")
-        session.claims.claim(phone, role, seats.get(role or "") or (name.strip() and tidy_name(name)))
-        session.changed()
+    session.change(seating.claim, phone, role, name)
 
 
 @router.delete("/role/{role}")
 def free(session: Table, role: str) -> None:
-    """For a lost phone. What it showed stays its own: the next holder of the seat sees none of it."""
-    with session.lock:
-        session.claims.free(role)
-        session.changed()
+    session.change(seating.free, role)
 
 
 @router.post("/hand/photo")
 def read_hand(request: Request, session: Table, phone: Phone, photo: Upload) -> dict[str, list[str]]:
     """The photo is read and dropped; it is never stored."""
-    if session.claims.role_of(phone) is None or session.camera.reader is None:
-        raise RefusalError("seat", 403)
-    seen = session.camera.reader.read_photo(read_photo(photo, 1600)[0])
-    cards = [one.card for one in seen if one.card in session.cards and one.card]
+    seen = _reader(session, phone).read_photo(read_photo(photo, 1600)[0])
+    cards = [one.card for one in seen if one.card in session.snapshot.cards and one.card]
     request.app.state.photographed[phone] = cards
     return {"cards": cards}
 
@@ -66,14 +56,59 @@ def show_hand(
     request: Request,
     session: Table,
     phone: Phone,
-    player: Annotated[Player, Body()],
+    player: Who,
     cards: Annotated[Cards, Body()],
     sure: Annotated[bool, Body()] = False,
 ) -> None:
-    """A hand that looks like a slip is refused in private. Some such are taken if the player is `sure`."""
-    with session.lock:
-        role = role_for(session, phone, player, *cards)
-        witnessed = role == POLICEMAN or Counter(request.app.state.photographed.get(phone)) == Counter(cards)
-        entering.tell(session, Hand(player=player, cards=cards, tapped=None if witnessed else True), phone, sure)
-        request.app.state.photographed.pop(phone, None)
-        session.changed()
+    photographed = Counter(request.app.state.photographed.get(phone)) == Counter(cards)
+    session.change(showing.show_hand, phone, player, cards, photographed, sure)
+    request.app.state.photographed.pop(phone, None)
+
+
+@router.post("/desk")
+def tell_the_desk(
+    session: Table, phone: Phone, player: Who, card: Which, kind: Annotated[Literal["holds", "drew"], Body()]
+) -> None:
+    session.change(showing.tell_the_desk, phone, player, card, kind)
+
+
+@router.post("/hand/frame")
+def read_a_pass(
+    request: Request, session: Table, phone: Phone, frame: Upload, number: int, last: bool = False
+) -> dict[str, bool]:
+    """The `last` frame is the steadiest again, for a closer look. The answer is the same for every card."""
+    reader, passes = _reader(session, phone), request.app.state.passes
+    this = passes[phone] = passes[phone] if phone in passes and passes[phone].number == number else Pass(number)
+    if this.card is None:
+        this.see(reader.read_hole_card(read_photo(frame, LONGEST)[0], thorough=last), last)
+        if this.card:
+            session.change(showing.pass_a_card, phone, this.card, "camera")
+    return {"read": this.card is not None, "again": last and this.card is None and this.glimpsed}
+
+
+@router.post("/hand/card")
+def tap_a_card(session: Table, phone: Phone, card: Which) -> None:
+    """In place of a pass."""
+    session.change(showing.pass_a_card, phone, card, "phone")
+
+
+@router.put("/hand/card")
+def fix_a_card(
+    session: Table, phone: Phone, player: Who, was: Which, card: Which, entry: Annotated[str | None, Body()] = None
+) -> None:
+    session.change(showing.fix_a_card, phone, player, was, card, entry)
+
+
+@router.post("/hand/agree")
+def agree(session: Table, phone: Phone, about: Annotated[str, Body(embed=True)]) -> None:
+    session.change(showing.agree, phone, about)
+
+
+@router.get("/reveal")
+def revealed(session: Table, phone: Phone) -> dict[str, Any]:
+    return reveal(session.snapshot.playing, phone)
+
+
+@router.put("/reveal")
+def allow_the_reveal(session: Table, phone: Phone, player: Who) -> None:
+    session.change(showing.allow_the_reveal, phone, player)

@@ -62,7 +62,7 @@ class Scoreboard(_Server):
                     secure = listen(self._host, min(self._port + 1, 65535))
                 except InputError:
                     secure = listen(self._host, 0)
-                server = _Server(self._config(str(certificate(self._session.store.path.parent, self._name))))
+                server = _Server(self._config(str(certificate(self._session.folder, self._name))))
                 threading.Thread(target=server.run, args=([secure],), daemon=True).start()
                 self._secure = f"https://{self._name}:{secure.getsockname()[1]}"
         return self._secure
@@ -78,10 +78,14 @@ class Scoreboard(_Server):
 
         logging.getLogger("wakepy").setLevel(logging.CRITICAL)
         while not self._stopped.wait(5):
-            if self._session.in_play:
+            if self._session.snapshot.playing:
                 with keep.running(on_fail="pass"):
-                    while self._session.in_play and not self._stopped.wait(5):
+                    while self._session.snapshot.playing and not self._stopped.wait(5):
                         continue
+
+    def _keep_time(self) -> None:
+        while not self._stopped.wait(0.5):
+            self._session.tick()
 
     def _miss_the_phones(self) -> None:
         if not self._stopped.wait(_WAIT_FOR_A_PHONE) and self.app.state.auth.visitors <= {
@@ -98,6 +102,7 @@ class Scoreboard(_Server):
         if self._session.camera.name == PHONE:
             print(f"\nOn the phone that is to be the camera: {words('en')['camera.warning']}")
             _print_code(f"{self._secure_address()}/camera?key={self.app.state.auth.key}")
+        threading.Thread(target=self._keep_time, daemon=True).start()
         if not self._session.demo:
             threading.Thread(target=self._keep_awake, daemon=True).start()
             threading.Thread(target=self._miss_the_phones, daemon=True).start()

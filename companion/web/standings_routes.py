@@ -1,42 +1,47 @@
 """The regulars: their standings, names and looks."""
 
-from typing import Annotated, Any
+import json
+from typing import Annotated
 
 from fastapi import APIRouter, Body, Response
-from fastapi.responses import JSONResponse
 
 from companion.core.events import Name
-from companion.core.names import tidy_name
+from companion.live import seating
+from companion.live.archive import past_matches
 from companion.live.standings import results_csv, standings
-from companion.web.dependencies import Table
+from companion.web.dependencies import Table, json_response
 
 router = APIRouter()
 Choice = Annotated[int, Body(ge=0, le=20)]
+Called = Annotated[Name, Body()]
 
 
 @router.get("/standings")
-def table_of_wins(session: Table) -> Any:
-    return JSONResponse(standings(session.past_matches()[0], session.regulars))
+def table_of_wins(session: Table) -> Response:
+    seen, played, _ = past_matches(session)
+    return json_response(json.dumps(standings(played, seen.people)))
 
 
 @router.get("/results.csv")
 def results(session: Table) -> Response:
+    seen, played, _ = past_matches(session)
     # Excel reads UTF-8 only after a byte-order mark.
-    content = results_csv(session.past_matches()[0], session.regulars).encode("utf-8-sig")
+    content = results_csv(played, seen.people).encode("utf-8-sig")
     return Response(
         content, media_type="text/csv", headers={"Content-Disposition": 'attachment; filename="results.csv"'}
     )
 
 
 @router.put("/regulars/name")
-def rename(session: Table, old: Annotated[Name, Body()], new: Annotated[Name, Body()]) -> None:
-    with session.lock:
-        session.regulars.rename(old, tidy_name(new))
-        session.changed()
+def rename(session: Table, old: Called, new: Called, merge: Annotated[bool, Body()] = False) -> None:
+    session.change(seating.rename, old, new, merge)
+
+
+@router.delete("/merges/{person_id}")
+def part(session: Table, person_id: str) -> None:
+    session.change(seating.part, person_id)
 
 
 @router.put("/regulars/look")
-def choose_look(session: Table, name: Annotated[Name, Body()], avatar: Choice, colour: Choice) -> None:
-    with session.lock:
-        session.regulars.choose_look(name, {"avatar": avatar, "colour": colour})
-        session.changed()
+def choose_look(session: Table, name: Called, avatar: Choice, colour: Choice) -> None:
+    session.change(seating.choose_look, name, avatar, colour)

@@ -1,37 +1,26 @@
 """The state of the table, once or as a stream. Each message is the whole state, so a phone cannot miss an event."""
 
 import asyncio
-import json
 from collections.abc import AsyncIterator
 from contextlib import suppress
-from functools import lru_cache
 
 from fastapi import APIRouter, Request
 from fastapi.responses import Response, StreamingResponse
 
-from companion.live.board import board
-from companion.live.private import private
-from companion.live.session import Session
-from companion.web.dependencies import Language, Phone, Table
+from companion.web.dependencies import Language, Phone, Table, json_response
 
 router = APIRouter()
 _HEARTBEAT = 4
 
 
-@lru_cache(maxsize=4)
-def _public(session: Session, revision: int, language: str) -> str:
-    return json.dumps(board(session, language))
-
-
-def _state(session: Session, phone: str, language: str) -> str:
-    with session.lock:
-        mine = json.dumps(private(session, phone, language))
-        return f'{_public(session, session.revision, language)[:-1]}, "me": {mine}}}'
-
-
 @router.get("/state")
-def state(session: Table, phone: Phone, language: Language) -> Response:
-    return Response(_state(session, phone, language), media_type="application/json")
+async def state(session: Table, phone: Phone, language: Language) -> Response:
+    return json_response(session.snapshot.state(phone, language))
+
+
+@router.get("/here")
+async def here() -> None:
+    """The policeman's page is open. A stream cannot say so, as it outlives a phone that has left the network."""
 
 
 @router.get("/stream")
@@ -44,17 +33,19 @@ async def stream(request: Request, session: Table, phone: Phone, language: Langu
 
     async def messages() -> AsyncIterator[str]:
         session.listeners.add(wake)
-        stale.set()
+        sent, beat_at = "", loop.time() + _HEARTBEAT
         try:
             yield "retry: 1000\n\n"
             while not request.app.state.closing:
-                if stale.is_set():
-                    stale.clear()
-                    yield f"data: {await asyncio.to_thread(_state, session, phone, language)}\n\n"
-                else:
+                stale.clear()
+                # Neither a message nor the timing of a heartbeat may tell of a change that is private to another.
+                if sent != (sent := session.snapshot.state(phone, language)):
+                    yield f"data: {sent}\n\n"
+                if loop.time() >= beat_at:
+                    beat_at = loop.time() + _HEARTBEAT
                     yield "event: alive\ndata:\n\n"
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(stale.wait(), _HEARTBEAT)
+                    await asyncio.wait_for(stale.wait(), beat_at - loop.time())
         finally:
             session.listeners.discard(wake)
 

@@ -23,9 +23,9 @@ import psutil
 from companion.core.store import Store
 from companion.games.love_letter.film import LIVELY, LetterFilm, demo_rounds
 from companion.live.demo import SEATS
-from companion.live.session import Session
 from companion.live.setup import Setup
 from tests.helpers import DRAW, run, serving, write_video
+from tests.sessions import OpenSession
 from vision.capture.frames import Recording
 from vision.capture.photos import jpeg
 from vision.cards.finder import Finder
@@ -193,7 +193,7 @@ def memory(hours=3):
                         yield cv2.imdecode(np.frombuffer(file.read(size), np.uint8), cv2.IMREAD_COLOR), lap * length + t
                     sizes.append(psutil.Process().memory_info().rss / 1e6)
 
-        session = Session(Store(Path(scratch)), Finder())
+        session = OpenSession(Store(Path(scratch)), Finder())
         session.start(Setup(players=["Ada", "Bo", "Cy"], seats=SEATS))
         session.camera.use_source("film", Recording(evening(), speed=1000))
         while session.camera.status != "ended":

@@ -25,7 +25,7 @@ class FamiliesAlone:
         """Each round's families so far; and for each play on the record, whether it opened a round."""
 
     def events(self):
-        events = FamilyGame(self.table.session.cards, self.players, self.rng).play().events
+        events = FamilyGame(self.table.session.evening.cards, self.players, self.rng).play().events
         kinds = [event.event for event in events]
         if self.rules == "standard" and "pile-empty" in kinds:
             events = events[: kinds.index("pile-empty") + 1]

@@ -270,6 +270,8 @@ class Desk(Aiming):
 
     def play_the_cards(self, truth):
         for _ in range(150):
+            if self.desk.state()["me"]["role"] is None:  # The part ends with its match.
+                self.desk.do("PUT", "role", {"role": "policeman"})
             if self.sometimes(0.004):
                 self.table.restart()
             self.look()

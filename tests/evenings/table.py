@@ -12,13 +12,15 @@ import numpy as np
 
 from companion.core.store import Store
 from companion.games.love_letter.editions import EDITIONS
-from companion.live.session import Session
+from companion.live.setup import Setup
 from companion.web.app import create_app
 from companion.web.auth import Auth
 from tests.helpers import NAMES
+from tests.sessions import OpenSession
 from vision.cards.naming import Sighting
 
 HOST = "127.0.0.1:8470"
+_NO_PICTURES = patch.object(Setup, "load_deck", lambda _: None)
 _CARDS = list(EDITIONS["2019"].copies)
 
 
@@ -72,7 +74,7 @@ class Phone:
         async def keep(message):
             messages.append(message)
 
-        with patch("anyio.to_thread.run_sync", _at_once):
+        with patch("anyio.to_thread.run_sync", _at_once), _NO_PICTURES:
             self.table.loop.run_until_complete(self.table.app(scope, receive, keep))
         for name, morsel in SimpleCookie(dict(messages[0]["headers"]).get(b"set-cookie", b"").decode()).items():
             self.cookie = f"{name}={morsel.value}"
@@ -108,19 +110,9 @@ class Table:
         self.screen, self.phones = Phone(self), [Phone(self) for _ in NAMES]
 
     def _session(self):
-        session = Session(Store(self.home), None)
-        session.prepare = self._without_eyes(session)
+        session = OpenSession(Store(self.home), None)
+        session.camera.reader, session.camera.use_deck = ShadeReader(), lambda *_: None
         return session
-
-    @staticmethod
-    def _without_eyes(session):
-        prepare = session.prepare
-
-        def with_the_deck_known(setup):
-            session.camera.reader, session.cards, session._deck_folder = ShadeReader(), setup.cards(), setup.folder
-            prepare(setup)
-
-        return with_the_deck_known
 
     def start(self, players, **setup):
         self.log = []
@@ -131,15 +123,17 @@ class Table:
         self.log = self.log[1:2]
 
     def wait(self, seconds):
-        self.session._began -= seconds
+        self.session.evening.began -= seconds
 
     def restart(self):
         self.log.append("restart")
         self.counts["restarts"] += 1
         self.session.store.close()
         self.session = self._session()
-        assert self.session.resume(None)
-        self.app.state.session, self.app.state.auth, self.app.state.passes = self.session, Auth(self.session.store), {}
+        if self.session.match_id:
+            with _NO_PICTURES:
+                self.session.resume()
+        self.app.state.session, self.app.state.auth, self.app.state.passes = self.session, Auth(self.session), {}
 
     def close(self):
         self.session.store.close()

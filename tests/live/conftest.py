@@ -2,9 +2,9 @@ import pytest
 from fastapi.testclient import TestClient
 
 from companion.core.store import Store
-from companion.live.session import Session
 from companion.live.setup import Setup
 from companion.web.app import create_app
+from tests.sessions import OpenSession
 
 ADDRESS = "http://127.0.0.1:8470"
 
@@ -77,7 +77,7 @@ def app_of(session):
 
 @pytest.fixture
 def session(home, finder):
-    session = Session(Store(home), finder)
+    session = OpenSession(Store(home), finder)
     session.start(Setup(players=["Ada", "Bo", "Cy"]))
     yield session
     session.camera.close()

@@ -2,6 +2,7 @@ import pytest
 
 from companion.web.auth import Auth
 from tests.helpers import card
+from tests.sessions import OpenSession
 
 
 def test_every_route_but_the_front_page_needs_the_code(app, stranger):
@@ -30,7 +31,7 @@ def test_the_short_code_may_be_typed_with_a_space(app, stranger):
 
 
 def test_a_phone_stays_admitted_after_a_restart(app, session, phone):
-    assert Auth(session.store).phone(phone.cookies[app.state.auth.cookie])
+    assert Auth(OpenSession(session.store, None)).phone(phone.cookies[app.state.auth.cookie])
 
 
 @pytest.mark.parametrize(

@@ -15,10 +15,10 @@ from companion.core.store import Store
 from companion.decks.shelf import save_deck
 from companion.games.catalog import GAMES
 from companion.games.happy_families.film import lay_out
-from companion.live.session import Session
 from companion.live.setup import Setup
 from tests.benchmarks.tables import letter_decks
 from tests.helpers import ask, card, run
+from tests.sessions import OpenSession
 from vision.capture.cameras import Camera
 from vision.capture.frames import Recording
 from vision.capture.photos import jpeg
@@ -94,7 +94,7 @@ class Table:
 
     def restart(self, session):
         self.session = session
-        session.now = lambda: round(self.stage.t, 2)
+        session.evening.now = lambda: round(self.stage.t, 2)
         self.show(self.stage.wait(0.3))
 
     def show(self, frames, spoil=lambda frame: frame):
@@ -120,8 +120,8 @@ def test_a_restart_does_not_count_the_table_again_and_offers_what_it_missed(sess
     table = Table(session, court)
     table.lay(0, "priest")
     table.stage.things.append(table.thing(1, "handmaid"))
-    resumed = Session(Store(home), finder)
-    resumed.resume(None)
+    resumed = OpenSession(Store(home), finder)
+    resumed.resume()
     table.restart(resumed)
     assert cards(resumed) == [(0, "priest")]
     [repair] = resumed.estimator.repairs
@@ -171,7 +171,7 @@ def test_a_correction_can_teach_the_deck(session, phone, court, home):
     table.lay(0, "priest")
     phone.put(f"/api/events/{phone.timeline()[-1]['id']}", json={"event": card(0, "baron"), "learn": True})
     table.show([])
-    assert [path.name for path in session.setup.files()["baron"]] == ["baron.png", "baron.2.png", "baron.jpg"]
+    assert [path.name for path in session.snapshot.setup.files()["baron"]] == ["baron.png", "baron.2.png", "baron.jpg"]
     assert session.camera.reader.namer.cards[-1] == "baron"
 
 

@@ -8,11 +8,13 @@ from random import Random
 import httpx
 import pytest
 
+from companion.core.database import Database
 from companion.core.errors import RefusalError, StoreError
 from companion.core.events import EVENT, Header
 from companion.core.match import Entry
 from companion.core.salvage import is_damaged, salvage
-from companion.core.store import FILE, SCHEMA, Store
+from companion.core.schema import upgrade
+from companion.core.store import FILE, Filed, Store
 from tests.helpers import DEAL, END, card, run, serving, won_by_ada
 from tests.views import Described
 
@@ -27,7 +29,7 @@ def rounds(count):
 def contents(folder):
     with closing(Store(folder)) as store:
         pictures = [store.picture(str(number)) for number in range(3)]
-        return {number: store.match(number).entries for number in store.started()}, pictures, store.setting("current")
+        return {number: store.match(number)[1] for number in store.filed()}, pictures, store.setting("current")
 
 
 @pytest.fixture(params=["new", "released"])
@@ -35,12 +37,15 @@ def folder(request, home):
     """With three matches, in a file of today's making or as a release made it."""
     home.mkdir(exist_ok=True)
     if request.param == "released":
-        with closing(sqlite3.connect(home / FILE)) as db:
-            db.executescript(f"{SCHEMA} PRAGMA user_version = 1;")
+        with closing(Database(home / FILE)) as database:
+            upgrade(database, to=1)
     with closing(Store(home)) as store:
-        for _ in range(3):
-            store.remember(current=store.add_match(HEADER, None, rounds(20)))
+        for number in (1, 2, 3):
+            store.file(Filed(number, str(number), "2026-01-01T20:00:00+01:00"))
+            store.keep(number, HEADER, rounds(20))
+        store.remember(current=3)
         store.add_pictures({str(number): bytes(1500) for number in range(3)})
+    (home / "store-1.sqlite3").unlink(missing_ok=True)
     return home
 
 
@@ -111,8 +116,9 @@ def test_deleting_a_match_frees_its_space(folder):
         for match in (1, 2):
             before = sum(path.stat().st_size for path in folder.iterdir())
             store.delete(match)
+            store.shrink()
             assert sum(path.stat().st_size for path in folder.iterdir()) < before
-        assert len(store.match(3).entries) == len(rounds(20))
+        assert len(store.match(3)[1]) == len(rounds(20))
 
 
 def test_play_goes_on_while_another_program_reads(phone, home):
@@ -134,15 +140,16 @@ def test_a_copy_of_the_one_file_has_every_event(phone, home, tmp_path):
     (backup := tmp_path / "backup").mkdir()
     shutil.copy(home / FILE, backup)
     with closing(Store(backup)) as store:
-        assert len(store.match(1).entries) == 3
+        assert len(store.match(1)[1]) == 3
 
 
-def test_the_camera_catches_up_and_the_warning_goes_once_there_is_room(session, phone, home):
+def test_the_camera_catches_up_and_the_warning_goes_once_there_is_room(session, phone, home, monkeypatch):
+    monkeypatch.setattr("companion.live.session._TRY_AGAIN", 0)
     table = Described(session)
     with closing(sqlite3.connect(home / FILE)) as db:
         db.execute("CREATE TRIGGER full BEFORE INSERT ON entries BEGIN SELECT RAISE(ABORT, 'no room'); END")
         table.lay(0, "priest")
-        assert "no room" in phone.state()["problem"]
+        assert ("no room" in phone.state()["problem"], phone.match()["events"]) == (True, 1)
         db.execute("DROP TRIGGER full")
-    table.wait(5)
-    assert (phone.state()["problem"], table.cards) == (None, [(0, "priest")])
+    session.tick()
+    assert (phone.state()["problem"], phone.match()["events"], len(session.store.match(1)[1])) == (None, 2, 2)

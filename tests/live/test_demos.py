@@ -1,5 +1,6 @@
 """Both demos, through the real pipeline, held to the simulator's truth at every update that a phone gets."""
 
+import json
 import threading
 from collections import Counter
 
@@ -9,11 +10,10 @@ from companion.core.store import Store
 from companion.games.catalog import GAMES
 from companion.games.happy_families import film as family_film
 from companion.games.love_letter.film import demo_rounds
-from companion.live.board import board
 from companion.live.demo import run_show
-from companion.live.session import Session
 from tests.live.test_camera import until
 from tests.moments import moment
+from tests.sessions import OpenSession
 from vision.synthetic.stage import Stage
 from vision.synthetic.truth import Truth
 
@@ -22,8 +22,8 @@ pytestmark = pytest.mark.slow
 
 def updates(home, finder, game, truth):
     """Each state of the match that phones were sent, with what `truth` gave at that time."""
-    session, stop, sent = Session(Store(home), finder, demo=True), threading.Event(), []
-    session.listeners.add(lambda: sent.append((board(session, "en")["match"], truth())))
+    session, stop, sent = OpenSession(Store(home), finder, demo=True), threading.Event(), []
+    session.listeners.add(lambda: sent.append((json.loads(session.snapshot.state("", "en"))["match"], truth())))
     show = run_show(session, GAMES[game], 50, stop)
     try:
         until(lambda: session.camera.status == "ended", 900)

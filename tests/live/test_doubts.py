@@ -195,7 +195,7 @@ def test_a_denial_is_taken_back_to_the_lie_and_shown_with_the_ask_that_proves_it
 
 def test_a_pause_between_asks_excuses_nothing(session, families):
     families.enter(ask(0, 1, "fox/son", True), ask(0, 1, "owl/son", False))
-    session._began -= 600
+    session.evening.began -= 600
     assert [call["doubt"] for call in families.enter(ask(1, 0, "fox/son", False))["round"]["calls"]] == ["asks"]
 
 

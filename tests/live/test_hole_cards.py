@@ -45,7 +45,7 @@ def test_scan_reads_close_ups_and_no_empty_ceiling(court, tmp_path):
 def test_a_pass_is_answered_alike_for_every_card_and_nothing_of_it_is_kept_or_shared(session, join, show, home):
     ada, bo, seen = join().sit(0), join(), set()
     for name in ("princess", "guard"):
-        session.start(session.setup)
+        session.start(session.snapshot.setup)
         assert ada.me()["owes"]
         assert show(ada, name) == {"read": True, "again": False}
         assert (ada.me()["hands"]["0"]["cards"], ada.me()["owes"]) == ([name], None)
@@ -245,7 +245,8 @@ def test_a_king_that_nobody_aimed_makes_no_suspect_of_an_honest_player(join):
 def test_a_heart_that_waits_on_the_table_cameras_cards_is_still_asked_about_after_the_round(session, pair, show):
     ada, bo = pair
     for event in keeps_the_countess_and_wins(ada, show):
-        session.match.add(Entry(EVENT.validate_python(event | {"source": "camera"})))
+        seen = Entry(EVENT.validate_python(event | {"source": "camera"}))
+        session.change(lambda evening, seen=seen: evening.match.add(seen))
     [call] = bo.enter(END, card(0, "handmaid"))["round"]["calls"]
     bo.tell({"event": "confirm"}, about=call["about"])
     assert (call["doubt"], bo.match()["scores"], bo.rule("play-on")["scores"]) == ("camera", [0, 0], [1, 0])

@@ -65,7 +65,11 @@ def test_cards_tapped_during_an_outage_count_once(table, restart):
         table.lay(*play, wait=0, since=lost_at)
     table.restart() if restart else table.wait(5)
     table.lay(1, "guard")
-    assert (table.cards, table.calls, table.session.estimator.repairs) == ([*UNDECIDED, (1, "guard")], set(), [])
+    assert (table.cards, table.calls, table.session.evening.estimator.repairs) == (
+        [*UNDECIDED, (1, "guard")],
+        set(),
+        [],
+    )
 
 
 @pytest.mark.parametrize("tap_first", [False, True])
@@ -142,10 +146,10 @@ def test_a_won_match_stands_until_the_table_deals_again(session):
 
 
 def test_seats_follow_a_bump_during_a_pause_in_which_nothing_counts(table, session):
-    session.paused = True
+    session.evening.paused = True
     table.wait(camera=((1, 0, 64), (0, 1, 0), (0, 0, 1)))
     table.lay(0, "king")
-    session.paused = False
+    session.evening.paused = False
     table.wait()
     assert (session.seats.places, table.cards) == ([(round(x + 0.05, 3), y) for x, y in table.places], [])
 

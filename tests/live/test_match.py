@@ -2,9 +2,10 @@ import sqlite3
 
 import pytest
 
-from companion.core.store import STORE_VERSION, Store
-from companion.live.session import Session
+from companion.core.schema import STORE_VERSION
+from companion.core.store import Store
 from tests.helpers import END, card, play, won_by_ada
+from tests.sessions import OpenSession
 from vision.errors import InputError
 
 
@@ -14,8 +15,8 @@ def win_a_round(phone, loser=1, other=2):
 
 def test_an_event_is_stored_before_it_is_shown(phone, home, finder):
     phone.tell(card(0, "priest"))
-    reopened = Session(Store(home), finder)
-    assert reopened.resume(None)
+    reopened = OpenSession(Store(home), finder)
+    assert reopened.resume()
     assert reopened.match.events[-1].card == "priest"
 
 

@@ -3,10 +3,10 @@
 import pytest
 
 from companion.core.store import Store
-from companion.live.session import Session
 from companion.live.setup import Setup
 from tests.live.conftest import app_of, phone_at
 from tests.live.test_camera import Table, cards
+from tests.sessions import OpenSession
 
 
 class MirroredTable(Table):
@@ -27,8 +27,8 @@ def test_two_players_keep_their_own_cards_under_a_mirrored_camera(session, court
     for play in plays[:2]:
         table.lay(*play)
     assert (session.seats.mirrored, cards(session)) == (True, plays[:2])
-    resumed = Session(Store(home), finder)
-    resumed.resume(None)
+    resumed = OpenSession(Store(home), finder)
+    resumed.resume()
     table.restart(resumed)
     for play in plays[2:]:
         table.lay(*play, along=30)

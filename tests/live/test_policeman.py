@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from companion.live.session import Session
 from companion.live.setup import Setup
 from tests.helpers import DEAL, END, ask, card, play
 from tests.live.conftest import app_of, phone_at
+from tests.sessions import OpenSession
 
 
 def answer(desk, *cards):
@@ -91,13 +91,6 @@ def test_a_guess_that_got_no_verdict_can_be_put_right(join, phone):
     assert (match["notes"], match["recent"][-1]["event"]["guess"]) == ([], "priest")
 
 
-def test_no_guess_is_asked_for_once_none_would_be_taken(join, phone):
-    join().sit(1).show(1, "baron")
-    phone.enter(play(0, "guard", 1, "king"))
-    phone.undo()
-    assert phone.enter(card(0, "guard"))["round"]["now"]["aim"] is None
-
-
 def test_a_guard_that_hit_can_be_challenged_without_the_losers_hand(phone):
     phone.enter(card(0, "guard"), card(1, "king"), {"event": "challenge", "line": 3, "target": 1, "guess": "king"})
     assert phone.match()["round"]["check"]["outcome"] == "fair"
@@ -169,7 +162,7 @@ def test_a_second_guess_learns_nothing(session, join, finder, way):
         (phone := join()).enter(play(0, "guard", 1, "king"))
         guard, again = phone.timeline()[-1]["id"], play(0, "guard", 1, "princess")
         if way == "restart":
-            (session := Session(session.store, finder)).resume(None)
+            (session := OpenSession(session.store, finder)).resume()
             join = lambda app=app_of(session): phone_at(app)  # noqa: B008, E731
             phone = join()
         if way in ("undo", "delete"):
@@ -181,7 +174,7 @@ def test_a_second_guess_learns_nothing(session, join, finder, way):
             phone.enter(*[card(1, "handmaid"), DEAL] * (way == "next round"))
             phone.put(f"/api/events/{guard}", json={"event": again})
         match = phone.match()
-        assert "already answered" in match["notes"][0]
+        assert match["round"]["now"]["verdict"] is None
         seen.append(
             (match["notes"], match["round"]["now"]["verdict"], phone.enter(card(1, "handmaid"))["round"]["calls"] == [])
         )

@@ -11,10 +11,10 @@ from companion.core.store import Store
 from companion.games.catalog import start_referee
 from companion.games.happy_families.players import FamilyGame
 from companion.games.love_letter.players import CLASSIC, LetterGame
-from companion.live.session import Session
 from companion.live.setup import Setup
 from tests.helpers import END, NAMES, adjust, card
 from tests.live.conftest import app_of, phone_at
+from tests.sessions import OpenSession
 
 
 class Evening:
@@ -24,7 +24,7 @@ class Evening:
         self.home, self.finder, self.rng, self.game = home, finder, Random(seed), game
         self.names, self.scores, self.plays, self.cookies = list(NAMES[:3]), Counter(), [], None
         self.hands = self.rng.random() < 0.5
-        self.session = Session(Store(home), finder)
+        self.session = OpenSession(Store(home), finder)
         options = {"hearts": 99} if game == "love-letter" else {}
         rules = "standard" if game == "love-letter" else "last-family"
         self.session.start(Setup(game=game, rules=rules, players=self.names, options=options))
@@ -38,10 +38,10 @@ class Evening:
 
     def restart(self):
         self.session.store.close()
-        before, self.session = self.session, Session(Store(self.home), self.finder)
-        self.session.camera.reader, self.session.cards = before.camera.reader, before.cards
-        self.session._deck_folder = before._deck_folder  # Loading the deck again would only take time.
-        assert self.session.resume(None)
+        before, self.session = self.session, OpenSession(Store(self.home), self.finder)
+        self.session.camera.reader, self.session.evening.cards = before.camera.reader, before.evening.cards
+        self.session.evening.deck_folder = before.evening.deck_folder  # Loading the deck again would only take time.
+        assert self.session.resume()
         self.connect()
 
     def slip(self, event):
@@ -83,7 +83,7 @@ class Evening:
             game = LetterGame("standard", len(self.names), self.rng, first=first).play()
             events, points = game.seen("hands" if self.hands else "told"), game.hearts
         else:
-            events = FamilyGame(self.session.cards, len(self.names), self.rng).play().events
+            events = FamilyGame(self.session.evening.cards, len(self.names), self.rng).play().events
             points = [sum(e.event == "family" and e.player == p for e in events) for p in range(len(self.names))]
         seats = tuple(match["seated"].index(p) if p in match["seated"] else -1 for p in range(len(match["players"])))
         started = False

@@ -2,10 +2,10 @@
 
 import pytest
 
-from companion.live.session import Session
 from companion.live.setup import Setup
 from tests.helpers import DEAL, DRAW, END, adjust, ask, card, family, play, won_by_ada
 from tests.live.conftest import app_of, phone_at
+from tests.sessions import OpenSession
 
 THREE = ["Ada", "Bo", "Cy"]
 ADA_WINS = [card(0, "prince", target=1), card(1, "princess"), card(2, "baron", target=0), card(2, "guard")]
@@ -117,7 +117,7 @@ def test_undo_is_one_step_and_keeps_draws_seen_since(phone):
 
 def test_a_player_keeps_their_score_under_another_spelling(phone):
     phone.enter(adjust(1, 2))
-    assert [phone.seat("Ada", "Bobby", "Cy")[key] for key in ("players", "scores")] == [
+    assert [phone.seat("Ada", "Bobby", "Cy", renamed={"Bo": "Bobby"})[key] for key in ("players", "scores")] == [
         ["Ada", "Bobby", "Cy"],
         [0, 2, 0],
     ]
@@ -132,7 +132,7 @@ def test_a_newcomer_takes_the_leavers_chair_and_the_next_match_has_who_sat_last(
     chair = phone.state()["seats"][1]
     phone.sit(3).seat("Ada", "Eve", "Cy", "Di")
     assert phone.state()["seats"][4] == chair
-    assert Session(session.store, finder).setup.players == ["Ada", "Eve", "Cy", "Di"]
+    assert OpenSession(session.store, finder).snapshot.setup.players == ["Ada", "Eve", "Cy", "Di"]
     phone.delete("/api/match")
     setup = phone.state()["setup"]
     assert phone.post("/api/match", json=setup | {"players": setup["players"][::-1]}).is_success
@@ -154,6 +154,6 @@ def test_scores_can_be_set_and_adjusted_and_never_go_below_nothing(session, phon
 def test_a_restart_among_the_asks_lets_no_denial_pass(session, phone, finder):
     session.start(Setup(game="happy-families", players=THREE))
     phone.enter(ask(0, 1, "fox/son", True), ask(0, 1, "owl/son", False))
-    (again := Session(session.store, finder)).resume(None)
+    (again := OpenSession(session.store, finder)).resume()
     match = phone_at(app_of(again)).enter(ask(1, 0, "fox/son", False))
     assert [call["doubt"] for call in match["round"]["calls"]] == ["asks"]

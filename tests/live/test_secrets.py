@@ -7,7 +7,7 @@ import pytest
 
 from companion.core.record import parse
 from companion.games.catalog import start_referee
-from companion.live.secrecy import STILL_IN_PLAY
+from companion.live.exports import STILL_IN_PLAY
 from companion.live.setup import Setup
 from tests.helpers import DEAL, DRAW, END, adjust, card, hand, photo_of, play
 from vision.capture.photos import jpeg, read_photo
@@ -17,7 +17,7 @@ def everything_seen_by(phone):
     match = phone.state()["match"]["id"]
     paths = ["state", f"matches/{match}", f"matches/{match}?events=3", f"matches/{match}/record"]
     text = "".join(phone.get(f"/api/{path}").text for path in paths)
-    return re.sub(r'"(id|version|edits|revision|t)": ?[^,}]+', "", text)
+    return re.sub(r'"(id|version|edits|revision|t|started)": ?[^,}]+', "", text)
 
 
 def test_what_another_seat_gets_is_the_same_whatever_the_hidden_card(session, join):
@@ -117,7 +117,7 @@ def test_no_sequence_of_requests_shows_another_phone_a_hand_or_the_whole_picture
     for _ in range(25):
         method, path, body = rng.choice(attempts(rng, bo))
         assert bo.request(method, f"/api/{path}", json=body).status_code < 500
-        paths = [f"matches/{number}{more}" for number in session.store.started() for more in ("", "/record")]
+        paths = [f"matches/{number}{more}" for number in session.store.filed() for more in ("", "/record")]
         for answer in (bo.get(f"/api/{path}") for path in ["state", "matches", "reveal", *paths]):
             assert not re.search(r'"(cards|card|\d)": ?\[?"princess"', answer.text)
         assert read_photo(bo.get("/api/camera.jpg").content)[0].max() == 0

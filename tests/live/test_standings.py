@@ -40,16 +40,6 @@ def test_a_name_from_another_keyboard_is_the_same_player(session, phone):
     assert rows(phone) == [("D\u2019Arcy", 2, 2), ("Bo", 2, 0)]
 
 
-def test_regulars_are_renamed_and_merged_and_keep_their_look(session, phone):
-    win(session, phone, "Bob", "Ada")
-    win(session, phone, "Bobby", "Ada")
-    phone.put("/api/regulars/look", json={"name": "bob", "avatar": 3, "colour": 1})
-    for old, new in (("Bob", "Bobby"), ("Bobby", "Rob")):
-        phone.put("/api/regulars/name", json={"old": old, "new": new})
-    assert rows(phone) == [("Rob", 2, 2), ("Ada", 2, 0)]
-    assert phone.match()["looks"] == [{"avatar": 3, "colour": 1}, None]
-
-
 def test_a_match_is_put_aside_resumed_and_deleted(session, phone):
     phone.enter(adjust(1, 2), card(0, "priest"))
     won = win(session, phone, "Di", "Ed")

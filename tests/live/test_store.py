@@ -12,10 +12,10 @@ import pytest
 from companion.core import limits, store
 from companion.core.referee import Referee
 from companion.decks.shelf import locate
-from companion.live.session import Session
 from companion.live.setup import Setup
 from tests.helpers import END, card, run, serving, won_by_ada
 from tests.live.conftest import app_of, phone_at
+from tests.sessions import OpenSession
 
 HEADER = '{"event": "game", "version": 1, "game": "love-letter", "players": ["Ada", "Bo"]'
 PLAY = ["play", "--camera", "none"]
@@ -49,7 +49,7 @@ def test_what_is_taken_can_be_read_back(phone, note):
 def test_a_store_that_an_earlier_release_spoilt_opens(phone, session, home, finder, note):
     phone.enter(card(0, "guard"))
     sql(home, "UPDATE entries SET event = replace(event, '}', ?) WHERE place = 1", f', "note": {note}}}')
-    (again := Session(session.store, finder)).resume(None)
+    (again := OpenSession(session.store, finder)).resume()
     phone = phone_at(app_of(again))
     assert phone.enter(card(1, "priest"))["events"] == 3
     assert '"guard"' in phone.export()
@@ -72,7 +72,7 @@ def test_any_changed_byte_costs_its_own_match_at_most(phone, session, home, find
     for table, column, row, whole in cells * 3:
         at, change = rng.randrange(len(whole)), f"UPDATE {table} SET {column} = CAST(? AS TEXT) WHERE rowid = ?"
         sql(home, change, whole[:at] + bytes([rng.choice(b'\xff"7x')]) + whole[at + 1 :], row)
-        other = phone_at(app_of(Session(session.store, finder)))
+        other = phone_at(app_of(OpenSession(session.store, finder)))
         listed = {one["id"]: one["scores"] for one in other.get("/api/matches").json()["matches"]}
         assert (listed[1], other.get("/api/state").status_code) == ([1, 0, 0], 200)
         assert all(other.get(f"/api/matches/{n}{more}").status_code < 500 for n in (2, 3) for more in ("", "/record"))
@@ -131,7 +131,7 @@ def test_a_commit_is_flushed_to_the_disk_itself(session):
 def test_undo_and_the_list_referee_no_earlier_round_again(session, phone, monkeypatch):
     session.start(Setup(players=["Ada", "Bo", "Cy"], options={"hearts": 99}))
     phone.enter(*[*won_by_ada(), END] * 10)
-    phone.post("/api/matches", content=phone.export().replace("Ada", "Di"))
+    phone.post("/api/matches", content=phone.export().replace('"id": "', '"id": "another '))
     taken, take = [], Referee.take
     monkeypatch.setattr(Referee, "take", lambda self, event: (taken.append(event), take(self, event)))
     phone.undo()

@@ -15,13 +15,13 @@ from playwright.sync_api import expect
 from companion.core.events import Card, Hand
 from companion.core.store import Store
 from companion.games.love_letter.players import LetterGame
-from companion.live.session import Session
 from companion.live.setup import Setup
 from companion.web.network import listen
 from companion.web.server import Scoreboard
 from tests.helpers import NAMES, ask, serving
 from tests.pages.conftest import CHROMIUM
 from tests.pages.taps import menu, settled, tap, tell
+from tests.sessions import OpenSession
 from tests.views import Described
 from vision.capture.photos import jpeg
 from vision.synthetic.passes import a_pass, ceiling
@@ -49,7 +49,7 @@ def packed(frame):
 
 @pytest.fixture
 def table(home, finder):
-    session = Session(Store(home), finder)
+    session = OpenSession(Store(home), finder)
     session.start(Setup(players=list(NAMES[:4]), options={"hearts": 99}))
     session.camera.status, listening = "watching", listen("127.0.0.1", 0)
     server = Scoreboard(session, "127.0.0.1", listening)
@@ -70,7 +70,10 @@ def whole_rounds(seed, cheat=None, first=0):
 
 def caught_up(table, *pages):
     for page in pages:
-        while page.evaluate("import('/static/api.js').then(({ app }) => app.state.revision)") < table.session.revision:
+        while (
+            page.evaluate("import('/static/api.js').then(({ app }) => app.state.revision)")
+            < table.session.snapshot.revision
+        ):
             page.wait_for_timeout(20)
 
 
@@ -79,11 +82,11 @@ class Finger:
         self.table, self.taps = table, 0
 
     def tap(self, page, where, name):
-        before, self.taps = self.table.session.revision, self.taps + 1
+        before, self.taps = self.table.session.snapshot.revision, self.taps + 1
         caught_up(self.table, page)
         text = page.locator("#notices").inner_text()
         page.locator(where).get_by_role("button", name=name, exact=True).first.click()
-        while self.table.session.revision == before and page.locator("#notices").inner_text() == text:
+        while self.table.session.snapshot.revision == before and page.locator("#notices").inner_text() == text:
             page.wait_for_timeout(20)
 
     def say_what_is_asked(self, page, play):

@@ -51,6 +51,10 @@ class FamilyRound(Round):
             self.follow(line, event)
         self.calls, self.reminders = calls, reminders
 
+    def forget(self) -> None:
+        if self._budget.work >= 0:  # After that, no hand is judged anyway.
+            self.follow_again()
+
     def _new_hands(self, deal: int | None) -> Hands:
         return Hands(self.seated, self.families, self.members, deal, self._budget)
 
@@ -193,19 +197,19 @@ class FamilyRound(Round):
         size = self._hands.sizes[hand.player]
         return not self._hands.counted or len(set(hand.cards)) in ({size} if size else {0, 1})
 
-    def check_slip(self, hand: Hand, insisted: bool) -> None:
+    def check_slip(self, hand: Hand, insisted: bool, lines: Collection[int]) -> None:
         if any(family_of(card) in self.down for card in hand.cards):
             raise RefusalError("hand.copies")
-        if insisted or not self._told or self.is_whole(hand):
+        if insisted or not self._told:
             return
-        # Part of a hand is enough if it shows a lie of its own player's.
-        trial = FamilyRound(self.header, self.seated, (), MOST_WORK)
-        for line, event in (*self.played, (self.last_line + 1, hand)):
-            if not isinstance(event, Hand) or event.player == hand.player:
-                trial.played.append((line, event))
-                trial.follow(line, event)
-        if not any(call.line > self.last_line for call in trial.calls):
-            raise RefusalError("hand.count", count=self._hands.sizes[hand.player])
+        own = FamilyRound(self.header, self.seated, (), MOST_WORK)
+        for line, event in self.seen_with(lines):
+            own.take(line, event)
+        whole, size = own.is_whole(hand), own._hands.sizes[hand.player]
+        own.take(self.last_line + 1, hand)
+        # Part of a hand is enough if it shows a lie.
+        if not (whole or any(call.line > self.last_line for call in own.calls)):
+            raise RefusalError("hand.count", count=size)
 
     def holding(self) -> set[int]:
         return set(self.seated) - self._turns.out
@@ -223,6 +227,8 @@ class FamilyRound(Round):
         return Ending() if self.is_settled or (self.result().winners is not None and not soon) else None
 
     def strain(self, event: Event) -> int | None:
+        if isinstance(event, Hand) and event.counts_for == 0:
+            return 0
         cards = (event.card,) if isinstance(event, Ask) else event.cards if isinstance(event, Hand) else ()
         families = [event.family] if isinstance(event, Family) else map(family_of, cards)
         return Strain.BREACH if any(family in self.down for family in families) else None

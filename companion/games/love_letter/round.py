@@ -112,15 +112,6 @@ class LetterRound(Round):
     def _readings(self, lines: Collection[int] = ()) -> list[Reading]:
         return self._known.believed(lines, ended=self.end is not None)
 
-    def guesses(self) -> dict[int, Card]:
-        return {line: card for line, card in self.cards if card.card == "guard" and card.guess}
-
-    def has_judged(self, line: int) -> bool:
-        guard = self.guesses()[line]
-        checked = any(at > line and hand.player == guard.target for at, hand in self.hands.items())
-        called = bool(self.hands) and any(call.line >= line for call in self.calls)
-        return checked or called or self._known.hit(line, guard) is not None
-
     def now(self, lines: Collection[int] = ()) -> Now:
         if self.in_doubt:
             return now.anything(self.seated)
@@ -175,7 +166,7 @@ class LetterRound(Round):
     def strain(self, event: Event) -> int:
         if isinstance(event, Aside | Hand) and self.cards and not self._is_owed(event) and self._is_finished:
             return Strain.BREACH
-        if not isinstance(event, Card | Hand | Aside):
+        if not isinstance(event, Card | Hand | Aside) or (isinstance(event, Hand) and event.counts_for == 0):
             return 0
         if not (after := self._known.all.then(event, line=self.last_line + 1)):
             return self._strain_of_showing(event) if isinstance(event, Card) else Strain.BREACH
@@ -267,15 +258,21 @@ class LetterRound(Round):
         owing = self.holding() - gone - set(+hands.cards_seen(self._known.told, self.seated))
         return [player for player in challenges.holders(self._known.told, challenge.line) if player in owing]
 
-    def check_slip(self, hand: Hand, insisted: bool) -> None:
-        sizes = hands.sizes(self._known.all.possible, hand.player, self.seated)
-        if len(hand.cards) == 2 and 2 not in sizes and any(r.phase >= Phase.PRINCE for r in self._known.all.possible):
+    def may_be_over(self, lines: Collection[int]) -> bool:
+        own = self._known.seeing(lines)
+        finished = self.answer is not None or any(reading.finished for reading in self._readings(lines))
+        return finished or bool(lines and played_out(self.edition, own, self.seated)[0])
+
+    def check_slip(self, hand: Hand, insisted: bool, lines: Collection[int]) -> None:
+        possible = self._known.seeing(lines).possible if insisted else self._readings(lines)
+        sizes = hands.sizes(possible, hand.player, self.seated)
+        if len(hand.cards) == 2 and 2 not in sizes and any(r.phase >= Phase.PRINCE for r in possible):
             raise RefusalError("hand.early")
         if len(hand.cards) not in sizes:
             raise RefusalError({0: "hand.none", 1: "hand.one"}.get(max(sizes), "hand.size"), count=max(sizes))
         if any(count > self.unseen[card] for card, count in Counter(hand.cards).items()):
             raise RefusalError("hand.copies")
-        own = self._known.seeing([line for line, earlier in self.hands.items() if earlier.player == hand.player])
+        own = self._known.seeing([line for line in lines if self._known.hands[line].player == hand.player])
         breaches = own.copy().follow(self.last_line + 1, hand.model_copy(update={"tapped": None}))
         if not insisted and breaches and all(b.rule == "hand" and b.player == hand.player for b in breaches):
             raise RefusalError("hand.unlike")
@@ -307,6 +304,6 @@ class LetterRound(Round):
         return hole_cards.owed(self._known, moment, player, lines, draws)
 
     def passed(self, player: int, card: str, lines: Collection[int]) -> Hand | None:
-        hand, may_be_over = Hand(player=player, cards=(card,), held=True), self.ending() is not None
+        hand, may_be_over = Hand(player=player, cards=(card,), held=True), self.may_be_over(lines)
         in_play = may_be_over or player not in self.now().out
         return hand if in_play and hole_cards.is_news(self._known, hand, lines, may_be_over) else None

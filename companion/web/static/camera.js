@@ -1,6 +1,7 @@
 // The camera's view with its seats, and choosing the camera.
 import { api, app } from "./api.js";
 import { button, chips, draggable, fill, h, sheet, toast } from "./dom.js";
+import { notice } from "./pieces.js";
 import { t } from "./words.js";
 
 /** @type {() => [number, string][]} */
@@ -16,6 +17,18 @@ export function advice(playing = false) {
       note === "untaught" && match && button(t("teach"), () => (sessionStorage.setItem("teach", "now"), api("DELETE", "match")), "primary"))),
   ];
 }
+
+export const seesAll = () => ["open", "live"].includes(app.state.camera.picture);
+/** @param {boolean} on */
+const askForLive = (on) => api("PUT", "camera/live", { on });
+
+/** Every screen shows this, so that nobody is holding a card in view when the picture comes. */
+export function liveWarning() {
+  const { picture } = app.state.camera;
+  return ["warning", "live"].includes(picture) && notice("call.live", "live", h("h2", { role: "alert" }, t(`camera.live.${picture}`)), button(t("camera.live.stop"), () => askForLive(false), "primary"));
+}
+
+export const liveChoice = () => app.state.camera.ready && app.state.camera.picture === "discreet" && button(t("camera.live.ask"), () => askForLive(true));
 
 // It keeps itself up to date for as long as it is on the page.
 export function cameraView() {
@@ -34,13 +47,13 @@ export function cameraView() {
     });
   const refresh = () => {
     const { camera, seats, demo } = app.state;
-    const wanted = camera.discreet ? `table-${camera.pictures}` : String(Date.now());
+    const wanted = seesAll() ? String(Date.now()) : `table-${camera.pictures}`;
     view.hidden = !camera.ready;
     if (camera.ready && picture.complete && wanted !== loaded && !document.hidden) picture.src = `/api/camera.jpg?${(loaded = wanted)}`;
     if (!demo && !dragging && seated !== (seated = JSON.stringify([seats, names()])))
       markers.replaceChildren(...names().filter(([player]) => seats[player]).map((one) => marker(...one)));
-    const note = demo ? "camera.demo" : !camera.ready ? `camera.${camera.status}` : camera.discreet ? "camera.discreet" : "camera.drag";
-    fill(notes, h("p.soft", {}, t(note)), !demo && advice());
+    const note = demo ? "camera.demo" : !camera.ready ? `camera.${camera.status}` : seesAll() ? "camera.drag" : "camera.discreet";
+    fill(notes, h("p.soft", {}, t(note)), liveChoice(), !demo && advice());
   };
   const timer = setInterval(() => (whole.isConnected ? refresh() : clearInterval(timer)), app.state.demo ? 90 : 250);
   refresh();

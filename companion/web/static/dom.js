@@ -114,6 +114,13 @@ const following = new Map();
 /** Open sheets that show the match are drawn again. */
 export const refreshSheets = () => following.forEach((draw) => attempt(draw));
 
+let warning = /** @type {() => Child} */ (() => null);
+/** A sheet covers the page, so it repeats what nobody may miss. @param {() => Child} draw */
+export function warnInSheets(draw) {
+  warning = draw;
+  document.querySelectorAll("dialog .warnings").forEach((box) => fill(box, draw()));
+}
+
 /** @param {Element} dialog */
 function dismiss(dialog) {
   following.delete(dialog);
@@ -139,7 +146,7 @@ export function sheet(title, build) {
     show: (...children) => body.replaceChildren(...nodes(children)),
     follow: (draw) => following.set(dialog, draw),
   };
-  dialog.append(h(".stack", {}, h(".row.tight", {}, h("h2.grow", {}, title), button(t("close"), self.close)), body));
+  dialog.append(h(".stack", {}, h(".row.tight", {}, h("h2.grow", {}, title), button(t("close"), self.close)), h(".warnings", {}, warning()), body));
   document.body.append(dialog);
   if (dialog.showModal) dialog.showModal();
   else dialog.setAttribute("open", ""); // Safari before 15.4.

@@ -6,6 +6,8 @@ import { t } from "./words.js";
 
 /** @import { Entry, Play, Scene, Story } from "./types.js" */
 
+const ROUNDS_AT_A_TIME = 10;
+
 /** @type {(scene: Scene, after?: string, player?: number | null) => void} */
 export function addEvent(scene, after, player = null) {
   let edits = app.state.edits;
@@ -47,14 +49,14 @@ export function editEvent(scene, entry) {
 
 /** @param {Scene} scene */
 export function timeline(scene) {
-  let draws = false;
+  let draws = false, shown = ROUNDS_AT_A_TIME;
   sheet(t("timeline"), (self) => live(self, async () => {
     if (!scene.match) return null;
-    /** @type {{ timeline: Entry[], rounds: Story[] }} */
-    const { timeline: entries, rounds } = await api("GET", `matches/${scene.match.id}`);
+    /** @type {{ timeline: Entry[], rounds: Story[], earlier: number }} */
+    const { timeline: entries, rounds, earlier } = await api("GET", `timeline?rounds=${shown}`);
     /** @type {Record<number, string>} */
     const calls = Object.assign({}, ...rounds.map((one) => one.calls));
-    let round = 0, seated = [...scene.match.players.keys()];
+    let round = earlier, seated = rounds[0]?.seated ?? scene.match.seated;
     /** @param {Entry} entry */
     const row = (entry) => {
       const deal = entry.event.event === "round", winners = rounds.find(({ line }) => line === entry.line)?.winners;
@@ -67,6 +69,7 @@ export function timeline(scene) {
           button("+", () => addEvent(then, entry.id), "", { "aria-label": t("insert.after", { event: text }) })));
     };
     return [h("p.soft", {}, t("timeline.help")), tick(t("timeline.draws"), draws, (on) => ((draws = on), refreshSheets())),
-      entries.filter(({ event }) => draws || event.event !== "draw").map(row).reverse()];
+      entries.filter(({ event }) => draws || event.event !== "draw").map(row).reverse(),
+      earlier > 0 && button(t("timeline.earlier"), () => ((shown += ROUNDS_AT_A_TIME), refreshSheets()))];
   }));
 }

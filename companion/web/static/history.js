@@ -1,7 +1,7 @@
 // Past matches: replays, resuming, and records in and out.
 import { api } from "./api.js";
 import { board } from "./board.js";
-import { button, filePicker, fill, h, sheet } from "./dom.js";
+import { button, filePicker, fill, h, sheet, toast } from "./dom.js";
 import { loadGame } from "./games.js";
 import { describe, shot } from "./pieces.js";
 import { recap } from "./recap.js";
@@ -14,10 +14,12 @@ const AT_A_TIME = 50;
 /** @type {(match: Past, list: import("./dom.js").Sheet, changed: () => unknown) => void} */
 function replay({ id, game: name, events, playing, winners }, list, changed) {
   sheet(t(`game.${name}`), async (self) => {
-    const game = await loadGame(name), view = h(".stack", { "data-game": name });
+    const game = await loadGame(name), view = h(".stack", { "data-game": name }), lacks = h("p.soft");
     const show = async () => {
       const upto = Number(slider.value), scene = { ...(await api("GET", `matches/${id}?events=${upto}`)), game };
       if (upto !== Number(slider.value)) return;
+      const until = scene.withheld?.until && new Date(scene.withheld.until).toLocaleTimeString(language, { timeStyle: "short" });
+      fill(lacks, scene.withheld && t(until ? "history.withheld.until" : "history.withheld", { until }));
       const entry = scene.timeline[upto - 1];
       const calls = (scene.match.round?.calls ?? []).map((/** @type {{ text?: string }} */ { text }) => text && h("p.panel.notice.call", {}, text));
       fill(view, h(".row.tight.entry", {}, shot(entry), h("p", {}, describe(scene, entry.event))), calls, board(scene));
@@ -31,7 +33,7 @@ function replay({ id, game: name, events, playing, winners }, list, changed) {
       winners.length > 0 && button(t("recap"), () => recap(id)),
       !playing && button(t("history.resume"), () => api("POST", `matches/${id}/resume`).then(self.close).then(list.close)),
       h("a.button", { href: `/api/matches/${id}/record` }, t("history.export")),
-      !playing && button(t("history.delete"), () => confirm(t("history.sure")) && api("DELETE", `matches/${id}`).then(self.close).then(changed)))];
+      !playing && button(t("history.delete"), () => confirm(t("history.sure")) && api("DELETE", `matches/${id}`).then(self.close).then(changed))), lacks];
   });
 }
 
@@ -51,7 +53,7 @@ export const pastMatches = () =>
         matches.length ? matches.slice(0, shown).map(row) : h("p", {}, t("history.none")),
         matches.length > shown && button(t("history.more"), () => ((shown += AT_A_TIME), draw())),
         damaged.map((match) => h(".panel.notice.row", {}, h("p.grow", {}, t("error.damaged", { match })), button(t("history.delete"), () => api("DELETE", `matches/${match}`).then(draw)))),
-        filePicker(t("history.import"), {}, (file) => api("POST", "matches", file).then(draw)),
+        filePicker(t("history.import"), {}, (file) => api("POST", "matches", file).then(({ outcome }) => (toast(t(`history.import.${outcome}`)), draw()))),
       );
     };
     return draw();

@@ -1,8 +1,8 @@
 // Puts the page together from the table's state.
 import { api, app, connect, preference, tell } from "./api.js";
 import { board } from "./board.js";
-import { advice, cameraSheet, cameraView } from "./camera.js";
-import { attempt, button, fill, h, refreshSheets } from "./dom.js";
+import { advice, cameraSheet, cameraView, liveWarning } from "./camera.js";
+import { attempt, button, fill, h, refreshSheets, warnInSheets } from "./dom.js";
 import { addEvent, editEvent } from "./editing.js";
 import { games, loadGame } from "./games.js";
 import { holeCards } from "./hole-card.js";
@@ -84,6 +84,7 @@ app.render = () => {
   fill(top, heading());
   fill(bar, match && actions());
   fill(noticeBoard,
+    app.state && app.admitted && liveWarning(),
     app.state?.problem && h("p.panel.notice.call", {}, app.state.problem),
     match && app.state.camera.status === "lost" && h("p.panel.notice", {}, t("camera.lost")),
     match && [holeCards(scene), desk(scene), notices(scene), !app.state.demo && advice(Boolean(match.round?.started))]);
@@ -95,6 +96,7 @@ app.render = () => {
   else if (location.pathname === "/camera") once("camera", phoneCamera);
   else if (match) play();
   else if (app.state) once(tv ? "lobby" : "setup", tv ? lobby : setupPage);
+  warnInSheets(() => app.state && liveWarning());
   refreshSheets();
 };
 

@@ -6,7 +6,7 @@ import { timeline } from "./editing.js";
 import { claimSeat, showHand } from "./hand.js";
 import { pastMatches } from "./history.js";
 import { useHoleCards } from "./hole-card.js";
-import { filled, kitLink, nameList } from "./setup.js";
+import { filled, kitLink, nameList, same } from "./setup.js";
 import { standings } from "./standings.js";
 import { wakeSound } from "./voice.js";
 import { t } from "./words.js";
@@ -23,14 +23,11 @@ export const invite = () => sheet(t("invite"), async () => [await invitation(), 
 const rulesCard = (scene) =>
   sheet(t("rules"), () => [t(`rules.${scene.match.game}`).split("\n").map((line) => h("p", {}, line)), scene.game.rulesCard(scene), kitLink(scene.match.game)]);
 
-/** @type {(a: string, b: string) => boolean} */
-const same = (a, b) => a.localeCompare(b, undefined, { sensitivity: "accent" }) === 0;
-
 /** @param {Scene} scene */
 const reseat = (scene) =>
   sheet(t("reseat"), async (self) => {
     const { game, rules, seated, players } = scene.match, names = seated.map((player) => players[player]);
-    const [{ games }, { regulars }] = await Promise.all([api("GET", "decks"), api("GET", "standings")]);
+    const [{ games }, all] = await Promise.all([api("GET", "decks"), api("GET", "standings")]);
     /** @type {Map<string, HTMLInputElement>} */
     const typedOver = new Map();
     /** @type {(renamed: Record<string, string>) => Promise<void>} */
@@ -43,7 +40,7 @@ const reseat = (scene) =>
       return self.show(h("p", {}, t("reseat.same", { old, name })),
         button(t("reseat.yes"), () => save({ ...renamed, [old]: name }), "primary"), button(t("reseat.no"), () => save({ ...renamed, [old]: old })));
     };
-    const list = nameList(names, games[game].rules[rules], regulars);
+    const list = nameList(names, games[game].rules[rules], all);
     list.addEventListener("input", (/** @type {any} */ { target }) => players.includes(target.defaultValue) && typedOver.set(target.defaultValue, target));
     return [list, button(t("save"), () => save({}), "primary")];
   });

@@ -1,11 +1,18 @@
 // What only the policeman's phone shows: calls before the table hears of them, and each hand as it is known.
-import { app, tell } from "./api.js";
+import { api, app, tell } from "./api.js";
 import { button, h } from "./dom.js";
 import { evidence } from "./notices.js";
 import { cardPicture, notice, token, unknownCard } from "./pieces.js";
 import { t } from "./words.js";
 
 /** @import { Call, Child, Hands, Scene } from "./types.js" */
+
+const HERE_EVERY_MS = 4000;
+/** The last match that this phone policed, and under which name. @type {{ id: number, name: string } | null} */
+let policed = null;
+
+// A policeman whose page has gone silent holds up no call.
+setInterval(() => app.state?.me.role === "policeman" && !document.hidden && api("GET", "here").catch(() => {}), HERE_EVERY_MS);
 
 /** @type {(scene: Scene, hands: Hands, fix?: (player: number, card: string) => unknown) => Child} */
 export const handsOf = (scene, hands, fix) =>
@@ -24,5 +31,22 @@ function warning(scene, call) {
       button(t("desk.let_go"), () => tell({ event: "ruling", choice: "play-on" }, about))));
 }
 
+/** The part ends with its match, or when its page has been away. @type {(scene: Scene) => Child} */
+function again({ match }) {
+  if (match.policeman || app.state.me.role) policed = null;
+  const { name } = policed ?? {};
+  return policed && notice("hint", "again", h("p", {}, t(policed.id === match.id ? "desk.lost" : "desk.ended")),
+    h(".row", {}, button(t("desk.again"), () => api("PUT", "role", { role: "policeman", name }), "primary"), button(t("no"), () => ((policed = null), app.render()))));
+}
+
 /** @param {Scene} scene */
-export const desk = (scene) => app.state.me.desk && [app.state.me.calls?.map((call) => warning(scene, call)), scene.game.desk(scene, app.state.me.desk)];
+export function desk(scene) {
+  const { desk: known, calls, let_go } = app.state.me;
+  if (!known) return again(scene);
+  policed = { id: scene.match.id, name: scene.match.policeman?.name ?? "" };
+  return [calls?.map((call) => warning(scene, call)),
+    let_go && notice("hint", let_go, h("p", {}, t("desk.was_let_go")), button(t("desk.whistle"), () => tell({ event: "confirm" }, { about: let_go, edits: null }))),
+    scene.game.desk(scene, known)];
+}
+
+export const resign = () => (policed = null);

@@ -8,24 +8,37 @@ import { invite } from "./menu.js";
 import { teach } from "./teach.js";
 import { language, t } from "./words.js";
 
-/** @import { Regular } from "./standings.js" */
+/** @import { Regular, Standings } from "./standings.js" */
 
 const MOST_OFFERED = 12;
 
-/** @type {(names: string[], most: number, regulars: Regular[], changed?: () => unknown) => HTMLElement} */
-export function nameList(names, most, regulars, changed = () => {}) {
+/** @type {(a: string, b: string) => boolean} */
+export const same = (a, b) => a.trim().localeCompare(b.trim(), undefined, { sensitivity: "accent" }) === 0;
+
+/** @type {(names: string[], most: number, all: Standings, changed?: () => unknown) => HTMLElement} */
+export function nameList(names, most, { regulars, known }, changed = () => {}) {
+  /** @type {HTMLElement} */
   const box = h(".stack");
+  /** @param {string} name */
+  const regular = (name) => regulars.find((one) => same(one.name, name));
+  /** Newcomers get the next looks in turn. @param {number} seat */
+  const lookAt = (seat) => lookOf(regular(filled(names)[seat])?.look, known + filled(names).slice(0, seat).filter((name) => !regular(name)).length);
+  /** @type {(seat: number, name: string) => void} */
+  const type = (seat, name) => {
+    names[seat] = name;
+    box.querySelectorAll("img.token").forEach((old, at) => old.replaceWith(badge(lookAt(at))));
+  };
   /** @type {(name: string, seat: number) => HTMLElement} */
   const row = (name, seat) => {
-    const number = seat + 1, look = regulars.find((one) => one.name === name)?.look;
-    return h(".row.tight", {}, button(badge(lookOf(look, seat)), () => chooseLook(filled(names)[seat], look, changed), "plain", { "aria-label": t("setup.look", { number }) }),
-      h("input.grow", { value: name, maxlength: 40, "aria-label": t("setup.player", { number }), oninput: (/** @type {any} */ { target }) => (names[seat] = target.value) }),
+    const number = seat + 1;
+    return h(".row.tight", {}, button(badge(lookAt(seat)), () => chooseLook(filled(names)[seat], lookAt(seat), changed), "plain", { "aria-label": t("setup.look", { number }) }),
+      h("input.grow", { value: name, maxlength: 40, "aria-label": t("setup.player", { number }), oninput: (/** @type {any} */ { target }) => type(seat, target.value) }),
       seat > 0 && button("↑", () => edit(seat - 1, 2, names[seat], names[seat - 1]), "", { "aria-label": t("setup.earlier", { number }) }),
       names.length > 2 && button("✗", () => edit(seat, 1), "", { "aria-label": t("setup.remove", { number }) }));
   };
   /** @param {Regular} regular */
   const offer = ({ name }) => button(`+ ${name}`, () => edit(names.includes("") ? names.indexOf("") : names.length, 1, name), "", { disabled: names.length >= most && !names.includes("") });
-  const draw = () => box.replaceChildren(...names.map(row), h(".row", {}, regulars.filter(({ name }) => !names.includes(name)).slice(0, MOST_OFFERED).map(offer),
+  const draw = () => box.replaceChildren(...names.map(row), h(".row", {}, regulars.filter(({ name, played }) => played && !names.some((one) => same(one, name))).slice(0, MOST_OFFERED).map(offer),
     button(t("setup.add"), () => edit(names.length, 0, ""), "", { disabled: names.length >= most })));
   /** @type {(start: number, count: number, ...added: string[]) => unknown} */
   const edit = (...change) => (names.splice(...change), draw(), changed());
@@ -45,7 +58,11 @@ export function setupPage() {
   let step = sessionStorage.getItem("teach") ? 1 : setup.players.length ? 2 : 0;
   if (!setup.players.length) setup.options.guide ??= true;
   while (setup.players.length < 2) setup.players.push("");
-  const chosen = () => ({ ...setup, players: filled(setup.players), scores: setup.players.map((_, seat) => setup.scores[seat] ?? 0),
+  /** A head start is a person's, wherever they come to sit. @type {{ name: string, points: number }[]} */
+  const headStarts = [];
+  /** @param {string} name */
+  const headStart = (name) => headStarts.find((one) => same(one.name, name)) ?? headStarts[headStarts.push({ name, points: 0 }) - 1];
+  const chosen = () => ({ ...setup, players: filled(setup.players), scores: filled(setup.players).map((name) => headStart(name).points),
     seats: app.state.seats.length === setup.players.length ? app.state.seats : [] });
   /** @param {number} to */
   const go = (to) => ((step = to), draw().then(() => scrollTo(0, 0)));
@@ -87,23 +104,25 @@ export function setupPage() {
     ];
   }
 
-  const headStarts = () =>
-    h("fieldset.stack", {}, h("legend", {}, t("setup.scores")), filled(setup.players).map((name, seat) =>
-      h(".row.tight", {}, h("span.grow", {}, name), h("input", { type: "number", min: 0, max: 99, value: setup.scores[seat] ?? 0,
-        "aria-label": t("setup.score", { number: seat + 1 }), oninput: (/** @type {any} */ { target }) => (setup.scores[seat] = Number(target.value)) }))));
+  const headStartRows = () =>
+    [h("legend", {}, t("setup.scores")), ...filled(setup.players).map((name, seat) =>
+      h(".row.tight", {}, h("span.grow", {}, name), h("input", { type: "number", min: 0, max: 99, value: headStart(name).points,
+        "aria-label": t("setup.score", { number: seat + 1 }), oninput: (/** @type {any} */ { target }) => (headStart(name).points = Number(target.value)) })))];
 
   async function playerStep() {
-    const [{ games, game, ruleSets }, { regulars }] = await Promise.all([shelf(), api("GET", "standings")]);
+    const [{ games, game, ruleSets }, all] = await Promise.all([shelf(), api("GET", "standings")]);
     const note = game.setupNote(setup, ruleSets), level = setup.options.checks ?? "table", watched = app.state.camera.status !== "none";
     if (watched) delete setup.options.score_only;
+    const scores = h("fieldset.stack", {}, headStartRows()), list = nameList(setup.players, games[setup.game].rules[setup.rules], all, draw);
+    list.addEventListener("input", () => scores.replaceChildren(...headStartRows()));
     return [
-      h(".panel.stack", {}, h("h3", {}, t(`game.${setup.game}`)), h("p.soft", {}, t("setup.players")), nameList(setup.players, games[setup.game].rules[setup.rules], regulars, draw), note && h("p.soft", {}, note)),
+      h(".panel.stack", {}, h("h3", {}, t(`game.${setup.game}`)), h("p.soft", {}, t("setup.players")), list, note && h("p.soft", {}, note)),
       h(".panel.stack", {},
         tick(t("option.guide"), Boolean(setup.options.guide), (on) => set("guide", on)),
         !watched && tick(t("option.score_only"), Boolean(setup.options.score_only), (on) => set("score_only", on || undefined)),
         h("details", {}, h("summary", {}, t("setup.house")), h(".stack", {}, game.options(setup, set),
           chips(t("option.checks"), game.levels.map((/** @type {string} */ one) => [one, t(`option.checks.${one}`), h("small", {}, t(`option.checks.${one}.help`))]), level, (one) => set("checks", one)),
-          headStarts()))),
+          scores))),
       h(".row", {}, back(), watched && button(t("setup.trial"), () => api("PUT", "setup", chosen()).then(() => go(3))), start()),
     ];
   }
@@ -125,7 +144,9 @@ export function setupPage() {
       const parts = await [cameraStep, gameStep, playerStep, seatStep][step]();
       const controls = () => /** @type {HTMLElement[]} */ ([...page.querySelectorAll("input, button")]);
       const focused = controls().findIndex((one) => one === document.activeElement);
+      const unfolded = page.querySelector("details")?.open;
       page.replaceChildren(h("h2", {}, t(`setup.step.${step}`)), ...parts);
+      page.querySelector("details")?.toggleAttribute("open", Boolean(unfolded));
       controls()[focused]?.focus({ preventScroll: true });
     });
   draw();

@@ -1,6 +1,7 @@
 // Teaching a deck: photos, the cards found in them, and fixing any by hand. The draft outlives the sheet.
 import { api, app } from "./api.js";
-import { button, draggable, filePicker, fill, h, sheet, toast } from "./dom.js";
+import { liveChoice, seesAll } from "./camera.js";
+import { button, draggable, filePicker, fill, h, live, sheet, toast } from "./dom.js";
 import { cardName, t } from "./words.js";
 
 /**
@@ -52,6 +53,8 @@ export function teach(gameName, game, done) {
       draft.cards.push(...found);
       await rename();
     };
+
+    const fromTheCamera = live(self, () => app.state.camera.ready && (seesAll() ? button(t("teach.camera"), () => add(new Blob([]))) : [h("p.soft", {}, t("teach.discreet")), liveChoice()]));
 
     /** @param {Outline} card */
     function editor(card) {
@@ -117,7 +120,7 @@ export function teach(gameName, game, done) {
         h("p", {}, t(`teach.${gameName}`)),
         h(".row", {},
           filePicker(t("teach.add"), { accept: "image/*,.heic,.heif", multiple: true }, add),
-          app.state.camera.ready && !app.state.camera.discreet && button(t("teach.camera"), () => add(new Blob([])))),
+          fromTheCamera),
         draft.photos.length > 0 && [
           h("p.soft", {}, t(adding ? "teach.where" : "teach.fix")),
           button(t("teach.missed"), () => ((adding = !adding), draw()), "", { "aria-pressed": String(adding) }),

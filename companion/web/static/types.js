@@ -24,23 +24,23 @@
  *   winners: number[], goal: number | null, at_goal: number[], options?: Record<string, any>, members?: number,
  *   round: Round, questions: Question[], version: string, phase: string, moves: string[], can_undo: boolean,
  *   can_reveal: boolean, paused: boolean, events: number, recent: Entry[], notes: string[],
- *   repairs: { id: string, text: string }[], hint: string | null, looks: (Look | null)[],
+ *   repairs: { id: string, text: string }[], hint: string | null, looks: Look[],
  *   policeman: { name: string, playing: boolean } | null }} Match
  * @typedef {Record<string, (string | null)[]>} Hands
  * @typedef {{ kind: string, players: number[], others?: number[], dealt?: boolean, may_deny?: boolean,
  *   aim?: Aim }} Step
  * @typedef {{ role: string | null, hands: Record<string, { cards: string[], passed: boolean, warning: string | null }>,
- *   desk?: { hands: Hands, step: Step, possible: string[] }, calls?: Call[], owes?: string | null,
+ *   desk?: { hands: Hands, step: Step, possible: string[] }, calls?: Call[], let_go?: string | null, owes?: string | null,
  *   asked?: { about: string, readings: { id: string, card: string }[] } | null }} Me
  * @typedef {{ game: string, rules: string, players: string[], deck: string, seats: number[][], scores: number[],
  *   options: Record<string, any> }} Setup
  * @typedef {{ edits: string, demo: boolean, problem: string | null, setup: Setup, cards: string[], seats: number[][],
  *   trial: number | null, claimed: string[], match: Match | null, me: Me,
- *   camera: { name: string, status: string, advice: string[], pictures: number, discreet: boolean,
+ *   camera: { name: string, status: string, advice: string[], pictures: number, picture: string,
  *     ready: boolean, blinded: number[] } }} State
  * @typedef {{ avatar: number, colour: number }} Look
  * @typedef {{ line: number, winners: number[] | null, points: Record<number, number>, calls: Record<number, string>,
- *   why: { key: string, text: string }[] }} Story
+ *   seated: number[], why: { key: string, text: string }[] }} Story
  * @typedef {Node | string | number | false | null | undefined | any[]} Child
  * @typedef {{ match: Match, cards: string[], deck: string, game: any }} Scene
  */

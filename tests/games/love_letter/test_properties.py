@@ -106,4 +106,4 @@ def test_nonsense_never_stops_the_referee():
         referee = refereed([*events, END])
         assert referee.rounds[0].view()["piles"]
         assert referee.result(0).winners is not None or referee.result(0).choices
-        assert all(Speaker("it", NAMES).explain(call) for call in referee.rounds[0].calls)
+        assert all(Speaker("it", NAMES).say(call.charge) for call in referee.rounds[0].calls)

@@ -32,7 +32,7 @@ def test_a_breach_is_called_at_the_event_that_proves_it(name):
     [call] = refereed(events).rounds[0].calls
     assert (call.rule, call.players, call.line) == (rule, players, len(events) + 2)
     assert call.line in call.evidence
-    assert len({Speaker(language, NAMES).explain(call) for language in languages()}) == len(languages())
+    assert len({Speaker(language, NAMES).say(call.charge) for language in languages()}) == len(languages())
 
 
 def test_a_countess_after_a_king_may_be_newly_drawn():
@@ -50,7 +50,7 @@ def test_either_of_two_players_may_be_at_fault():
     events = [hand(2, "king", tapped=True), play(0, "king", 1)]
     [call] = refereed(events).rounds[0].calls
     assert call.players == [0, 2]
-    assert Speaker("en", NAMES).explain(call).startswith("We cannot tell")
+    assert Speaker("en", NAMES).say(call.charge).startswith("We cannot tell")
 
 
 def test_a_tapped_claim_is_held_against_the_player():

@@ -1,0 +1,218 @@
+"""Starting a match, resuming one, playing another and putting one away."""
+
+import secrets
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime
+from functools import partial
+
+from companion.core.errors import RefusalError, StaleError
+from companion.core.events import Adjust, Deal, Draw, Header, renumbered
+from companion.core.match import Entries, Entry, Match, without
+from companion.core.now import Phrase
+from companion.core.phases import Phase, phase_of
+from companion.core.store import Filed
+from companion.decks.shelf import shelf
+from companion.games.catalog import game_named
+from companion.games.seats import Seats
+from companion.games.sightings import Sightings
+from companion.live import secrecy
+from companion.live.evening import Evening, Rematched
+from companion.live.history import summary_of
+from companion.live.setup import Setup
+from vision.errors import InputError
+
+
+def prepare(evening: Evening, setup: Setup) -> None:
+    """Take these choices, and look for this deck."""
+    cards, camera = setup.cards(), evening.camera
+    if camera.reader is None or (setup.folder, cards) != (evening.deck_folder, evening.cards):
+        evening.afterwards += (partial(camera.use_deck, setup.load_deck(), setup.other_decks),)
+    evening.choices, evening.cards, evening.deck_folder = setup, cards, setup.folder
+    evening.seats = Seats(setup.places(), evening.seats.mirrored)
+
+
+def _from_a_phone(evening: Evening, setup: Setup) -> Setup:
+    """A phone chooses decks by name, and never by a path on this computer."""
+    evening.begin_edit()
+    if evening.loaded:
+        raise StaleError
+    if evening.deck_folder and setup.deck == evening.deck_folder.name:
+        return setup.model_copy(update={"deck": evening.choices.deck})
+    if setup.deck is not None and setup.deck not in shelf():
+        raise RefusalError("no_deck", name=repr(setup.deck[:50]))
+    return setup
+
+
+def try_the_seats(evening: Evening, setup: Setup) -> None:
+    """Take the choices so far, and wait for a trial card at each seat."""
+    (setup := _from_a_phone(evening, setup)).header()
+    prepare(evening, setup)
+    evening.trial = 0
+
+
+def start_from_a_phone(evening: Evening, setup: Setup) -> None:
+    start(evening, _from_a_phone(evening, setup))
+
+
+def file_new(evening: Evening, header: Header, entries: Entries, elsewhere: bool = False, **about: object) -> int:
+    people, ids = evening.people.enrolled(header.players, elsewhere)
+    evening.keep_people(people)
+    evening.last_id = match_id = evening.last_id + 1
+    now = datetime.now().astimezone().isoformat(timespec="seconds")
+    evening.file(Filed(match_id, secrets.token_hex(16), now, people=ids, imported=elsewhere), **about)
+    evening.write(lambda store: store.keep(match_id, header, entries))
+    return match_id
+
+
+def start(evening: Evening, setup: Setup, dealt: Sightings | None = None, opening: Sequence[Entry] = ()) -> None:
+    """What lies on the table is no part of the match, unless it was `dealt` for it."""
+    header = setup.header()
+    head_starts = [Entry(Adjust(player=player, by=by)) for player, by in enumerate(setup.scores) if by]
+    entries = (Entry(Deal()), *head_starts, *opening)
+    _leave(evening)
+    prepare(evening, setup.model_copy(update={"players": list(header.players), "scores": []}))
+    _sit_down(evening, file_new(evening, header, entries, deck=setup.deck), header, entries, dealt)
+
+
+def playable(header: Header, deck: str | None) -> Setup:
+    """With that deck if it is still there."""
+    with suppress(InputError):
+        (own := Setup(game=header.game, rules=header.rules, deck=deck)).cards()
+        return own
+    return Setup(game=header.game, rules=header.rules)
+
+
+def carry_on(evening: Evening, match_id: int, deck: str | None) -> None:
+    """Any other match that is being played is put aside."""
+    header, entries = (
+        (evening.match.header, evening.match.entries) if _is_on(evening, match_id) else evening.read_match(match_id)
+    )
+    places = evening.seats.places if evening.loaded else evening.seats.across_the_mirror(evening.last_seats)
+    if match_id != evening.current:
+        _leave(evening)
+    fields = header.model_dump(include={"game", "rules", "players"})
+    prepare(
+        evening,
+        Setup(
+            **fields,
+            options=header.options or {},
+            deck=deck,
+            seats=places if len(places) == len(header.players) else [],
+        ),
+    )
+    _sit_down(evening, match_id, header, entries)
+
+
+def _is_on(evening: Evening, match_id: int) -> bool:
+    return evening.loaded is not None and match_id == evening.current
+
+
+def resume(evening: Evening, match_id: int) -> None:
+    evening.begin_edit()
+    header, _ = evening.read_match(match_id)
+    carry_on(evening, match_id, playable(header, evening.filed[match_id].deck).deck)
+
+
+def _sit_down(
+    evening: Evening, match_id: int, header: Header, entries: Entries, dealt: Sightings | None = None
+) -> None:
+    def keep(header: Header, entries: Entries, first: int) -> None:
+        evening.write(lambda store: store.keep(match_id, header, entries, first))
+
+    game, table = game_named(header.game), dealt or Sightings()
+    match = Match(game.rules, header, entries, keep)
+    if evening.view and not dealt:
+        table.see(evening.view, counting=False)
+    evening.loaded, evening.current, evening.estimator = match, match_id, game.estimator(evening.seats, table)
+    evening.seated, evening.began = (
+        match.referee.seated,
+        time.monotonic() - max((e.t or 0 for e in match.events), default=0),
+    )
+    evening.paused, evening.trial, evening.rematched, evening.live_from = False, None, None, None
+    people, ids = evening.people, evening.own_file.people
+    if len(ids) < len(header.players) or not all(map(people.get, ids)):  # A damaged store has lost somebody.
+        people, ids = people.enrolled(evening.names)
+    evening.keep_people(people)
+    evening.file(evening.own_file, people=ids, imported=False, summary=None)
+    evening.afterwards += (evening.camera.rolling.set,)
+
+
+def _leave(evening: Evening) -> None:
+    """Players who sat down for the next match are no part of this one, and the policeman's part ends with it."""
+    if (match := evening.loaded) and (unseated := match.unseated()) != (match.header, match.entries):
+        match.rewrite(unseated[1], unseated[0])
+    if evening.current in evening.filed:
+        evening.file(evening.own_file, left_at=time.time(), summary=match and summary_of(match.referee))
+    evening.claims = replace(evening.claims, policeman=None)
+    evening.loaded = evening.estimator = evening.current = evening.rematched = None
+
+
+def put_away(evening: Evening) -> None:
+    """Leave the match in the history, and go back to set-up."""
+    evening.begin_edit()
+    evening.keep_up()
+    if evening.loaded:
+        evening.last_seats = evening.seats.across_the_mirror(evening.seats.places)
+        prepare(evening, evening.as_seated())
+    _leave(evening)
+
+
+def _told(entries: Entries) -> list[str]:
+    return [entry.id for entry in entries if not isinstance(entry.event, Draw)]
+
+
+def rematch(
+    evening: Evening, dealt: Sightings | None = None, opening: Sequence[Entry] = (), setup: Setup | None = None
+) -> None:
+    """The old match's last change has taken `opening` out of it. Hands that were shown for the new deal move too."""
+    evening.keep_up()
+    match, running, claims = evening.match, evening.match.referee.running, evening.claims
+    before, next_time, version = (
+        (evening.own_file.id, match, evening.setup),
+        setup or evening.as_seated(),
+        match.version,
+    )
+    seated, changed = match.referee.seated, bool(opening)
+    shown = running and not setup and phase_of(match.referee) is Phase.DEALING
+    hands = [match.at_line(line) for line in running.hands] if running and shown else []
+    opening = [replace(entry, event=renumbered(entry.event, seated)) for entry in (*hands, *opening)]
+    header, entries = match.unseated()
+    if (entries := without(entries, {hand.id for hand in hands})) != match.entries:
+        match.rewrite(entries, header, undoable=not changed)
+    start(evening, next_time, dealt, opening)
+    if any(entry.phone == claims.policeman for entry in opening if entry.phone):
+        evening.claims = claims  # They are at work on the new match already.
+    changed |= match.version != version
+    evening.rematched = Rematched(*before, claims.policeman, _told(evening.match.entries), changed)
+
+
+def play_again(evening: Evening, match_id: int) -> None:
+    evening.begin_edit()
+    if not _is_on(evening, match_id):
+        raise StaleError
+    rematch(evening)
+
+
+def undo_the_rematch(evening: Evening, phone: str) -> bool:
+    """False if there is a later change to undo."""
+    if not (last := evening.rematched) or last.opening != _told(evening.match.entries):
+        return False
+    evening.match.rewrite(evening.match.entries[:1])
+    if last.changed:
+        last.match.undo()
+    if secrecy.forget_altogether(last.match, last.opening, phone):
+        evening.note(Phrase("note.forgotten"))
+    _leave(evening)
+    prepare(evening, last.setup)
+    _sit_down(evening, last.match_id, last.match.header, last.match.entries)
+    if last.policeman:
+        evening.claims = evening.claims.policing(last.policeman, evening.claims.policeman_name)
+    return True
+
+
+def pause(evening: Evening, paused: bool) -> None:
+    evening.begin_edit()
+    evening.paused = paused
