@@ -31,6 +31,11 @@ class Entry:
     def size(self) -> int:
         return len(self.event.as_line())
 
+    @cached_property
+    def public(self) -> dict[str, Any]:
+        """What every phone may know of its event."""
+        return {"event": "hand", "player": self.event.player} if isinstance(self.event, Hand) else self.event.known()
+
 
 Entries = tuple[Entry, ...]
 

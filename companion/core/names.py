@@ -1,6 +1,7 @@
 """Names as people type them, and when two spellings are one name."""
 
 import unicodedata
+from functools import lru_cache
 
 from companion.core.errors import RefusalError
 
@@ -26,6 +27,7 @@ def tidy_name(typed: str) -> str:
     return unicodedata.normalize("NFC", kept[visible[0] : visible[-1] + 1]).strip()
 
 
+@lru_cache(maxsize=1024)
 def name_key(name: str) -> str:
     """The spelling in which people's names are compared. Keyboards differ in apostrophes, widths and spaces."""
     words = unicodedata.normalize("NFKC", name.translate(_APOSTROPHES)).casefold().split()

@@ -5,6 +5,7 @@ python -m tests.benchmarks.evenings [ROUNDS] [FIRST SEED] [MODE...]
 With TMPDIR on a disk in memory it is much quicker.
 """
 
+import gc
 import os
 import sys
 import tempfile
@@ -59,6 +60,7 @@ def measured(mode, rounds, first):
     with tempfile.TemporaryDirectory() as home:
         os.environ["TABLECOP_HOME"] = home
         table = Table(Path(home))
+        gc.freeze()  # As the server does.
         evenings(table, mode, rounds, first)
         counts, caught = Counter(table.counts), None
         if issubclass(MODES[mode], CardsAlone):

@@ -9,7 +9,7 @@ from companion.core.events import Card, Draw, Event, Hand
 from companion.games.love_letter import hands
 from companion.games.love_letter.editions import Edition
 from companion.games.love_letter.reading import Breach, Phase, Reading
-from companion.games.love_letter.readings import MISSED_DRAW, MOST_WORK, Readings
+from companion.games.love_letter.readings import MISSED_DRAW, MOST_WORK, Memo, Readings
 
 _REMEMBERED = 24
 _MARKS = 8
@@ -31,8 +31,8 @@ class _Mark(NamedTuple):
 
 
 class Knowledge:
-    def __init__(self, edition: Edition, players: int, seated: tuple[int, ...], work: int) -> None:
-        self._edition, self._players, self._seated = edition, players, seated
+    def __init__(self, edition: Edition, players: int, seated: tuple[int, ...], work: int, memo: Memo) -> None:
+        self._edition, self._players, self._seated, self._memo = edition, players, seated, memo
         self.all = self.dealt(work)
         """With every hand. Calls come from these."""
         self._followed: deque[_Followed] = deque(maxlen=_REMEMBERED)
@@ -40,7 +40,7 @@ class Knowledge:
         self.retell(())
 
     def dealt(self, work: int, missed_draw: int = MISSED_DRAW) -> Readings:
-        return Readings(self._edition, self._players, self._seated, missed_draw, work)
+        return Readings(self._edition, self._players, self._seated, missed_draw, work, self._memo)
 
     def retell(self, told: Sequence[tuple[int, Event]]) -> None:
         """Go back to before what is now told differently, and on from there with the work that is left."""

@@ -25,9 +25,11 @@ _WIDEST = 250
 """With more readings than this, what was only deduced about the hidden cards is forgotten."""
 _BELIEVABLE = 1
 _CALLS_REMEMBERED = 2
+_READINGS_REMEMBERED = 10_000
+_UNREAD = ("t", "marks", "opens", "counts_for")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Table:
     """The readings after some line, with their cost, and what they all share."""
 
@@ -39,6 +41,22 @@ class _Table:
     pile_in_view: bool = False
     named: tuple[int | None, str | None] = (None, None)
     """The last card's target and guess, where they were told."""
+
+
+class Memo:
+    """The steps that one match has taken from table to table. A correction, an undo or a forgotten hand follows most
+    of a round again. Each step is charged its work all the same, so that no verdict depends on what is here."""
+
+    def __init__(self) -> None:
+        self.deals: dict[object, _Table] = {}
+        self.steps: dict[object, tuple[_Table, int]] = {}
+        self._readings = 0
+
+    def keep(self, step: object, after: _Table, work: int) -> None:
+        if self._readings > _READINGS_REMEMBERED:
+            self.deals, self.steps, self._readings = {}, {}, 0
+        self.steps[step] = after, work
+        self._readings += 1 + len(after.readings)
 
 
 def _never_out_of_turn(excuses: Excuses) -> Excuses:
@@ -65,16 +83,18 @@ class Readings:
         seated: tuple[int, ...],
         missed_draw: int = MISSED_DRAW,
         work: int = MOST_WORK,
+        memo: Memo | None = None,
     ) -> None:
         self._edition, self._seated, self._line, self._missed_draw = edition, seated, 0, missed_draw
         self.work, self._lost = work, False
         """What is left of it."""
-        self._step = 1
+        self._step, self._memo = 1, memo or Memo()
         hands = tuple(edition.any_card if player in seated else 0 for player in range(players))
         absent = frozenset(range(players)) - set(seated)
         dealt = Reading(hands, edition.pile(len(seated)), absent, (-1,) * players)
         self._now = _Table({dealt: 0}, (0,) * edition.lowest + tuple(edition.copies.values()))
         self._start_afresh()
+        self._now = self._base = self._memo.deals.setdefault((repr(edition), players, seated, missed_draw), self._now)
 
     def _start_afresh(self) -> None:
         """Look no further back than this for later breaches, which keeps a round full of calls quick."""
@@ -223,6 +243,17 @@ class Readings:
         return {Breach("hand", event.player, line)} if isinstance(event, Hand) else set()
 
     def _after(self, table: _Table, line: int, event: Event, excuses: Excuses | None) -> _Table:
+        if excuses:
+            return self._worked_out(table, line, event, excuses)
+        step = table, line, *(value for name, value in vars(event).items() if name not in _UNREAD)
+        if known := self._memo.steps.get(step):
+            self._spend(known[1])
+            return known[0]
+        work, after = self.work, self._worked_out(table, line, event, None)
+        self._memo.keep(step, after, (work - self.work) // self._step)
+        return after
+
+    def _worked_out(self, table: _Table, line: int, event: Event, excuses: Excuses | None) -> _Table:
         self._spend()
         if isinstance(event, Draw):
             return replace(table, draws=table.draws + 1, pile_in_view=True)
@@ -247,8 +278,8 @@ class Readings:
             return _Table(readings, tuple(unseen), line, 0, table.pile_in_view, (event.target, event.guess))
         return replace(table, readings=readings, unseen=tuple(unseen))
 
-    def _spend(self) -> None:
-        self.work -= self._step
+    def _spend(self, steps: int = 1) -> None:
+        self.work -= steps * self._step
         if self.work < 0:
             raise _OutOfWorkError
 

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from companion.core.errors import RefusalError
@@ -15,9 +16,15 @@ from companion.games.love_letter.editions import edition_of
 from companion.games.love_letter.knowledge import Knowledge
 from companion.games.love_letter.outcomes import Outcome, outcomes, played_out
 from companion.games.love_letter.reading import Breach, Phase, Reading
-from companion.games.love_letter.readings import FAR_FETCHED, MOST_WORK, Readings
+from companion.games.love_letter.readings import FAR_FETCHED, MOST_WORK, Memo, Readings
 
 _WORK_PER_EVENT = 100
+
+
+@lru_cache(maxsize=2)
+def _memo_of(header: int) -> Memo:
+    """By a header's identity: with one for all, the time that an import takes could tell of a live match's hands."""
+    return Memo()
 
 
 class LetterRound(Round):
@@ -26,7 +33,9 @@ class LetterRound(Round):
         self.edition = edition_of(header)
         self._called: dict[int, set[Breach]] = {}
         """By its line, each breach that would explain a call."""
-        self._known = Knowledge(self.edition, len(header.players), self.seated, int(min(work, MOST_WORK)))
+        self._known = Knowledge(
+            self.edition, len(header.players), self.seated, int(min(work, MOST_WORK)), _memo_of(id(header))
+        )
         self._proofs = calls.Proofs(self._known)
         self._nows: dict[object, Now] = {}
 
