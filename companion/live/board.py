@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from companion.core.deals import doubt_about_a_deal
-from companion.core.events import REVEALED, Hand
+from companion.core.events import REVEALED, Draw, Hand, is_a_play
 from companion.core.match import FIRST_LINE, Entry
 from companion.core.now import Doubt, Phrase
 from companion.core.phases import finished_round, moves
@@ -20,8 +20,7 @@ _RECENT = 300
 
 
 def shown(entry: Entry, line: int) -> Json:
-    event = {"event": "hand", "player": entry.event.player} if isinstance(entry.event, Hand) else entry.event.known()
-    return {"id": entry.id, "line": line, "event": event, "picture": entry.picture}
+    return {"id": entry.id, "line": line, "event": entry.public, "picture": entry.picture}
 
 
 def timeline(entries: Sequence[Entry], first: int = 0) -> list[Json]:
@@ -99,7 +98,8 @@ def _round(hearing: Hearing, undecided: bool) -> Json:
     ]
     unanswered = [call for call in last.calls if not (is_due(call, last) or call.ruling or call.doubt == "deal")]
     asked = [call for call in unanswered if call.line < latest or not hearing.is_the_owners(last, call)]
-    explained = number - 2 if number > 1 and not latest else number - 1
+    fresh = number > 1 and not any(is_a_play(event) for _, event in last.taken)
+    explained = number - 1 - fresh
     why = referee.rounds[explained].explanation(referee.result(explained)).why
     if reason := _why_the_match(referee):
         why = [reason]
@@ -115,8 +115,9 @@ def _round(hearing: Hearing, undecided: bool) -> Json:
         "abandoned": bool(last.end and last.end.abandoned),
         "started": latest > 0,
         "winners": None if undecided else result.winners,
-        "last_winners": referee.result(number - 2).winners if number > 1 and not latest else None,
-        "why": [] if undecided else list(why),
+        "last_winners": referee.result(number - 2).winners if fresh else None,
+        "why": [] if undecided or doubt_about_a_deal(referee) else list(why),
+        "dealt_out": any(not isinstance(event, Draw) for _, event in last.taken),
         "calls": told,
         "asked": sorted({player for call in asked for player in call.owners}),
         "reminders": reminders,

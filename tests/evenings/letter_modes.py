@@ -298,7 +298,9 @@ class Desk(Aiming):
         role = {"drew": "play", "plays": "play", "lays": "discard", "shows": "show"}.get(kind)
         expect(role == card.role and card.player in players, f"{step} for {card}", "untrue" if role else "dead end")
         # Only the first player, a Prince's target and the order of the showdown are open.
-        expect(len(players) == 1 or truth.laid == 0 or kind == "shows" or self.laid[-1][0].card == "prince", step)
+        # So is a Baron's loser, where another phone's correction has just made the referee forget the hands.
+        if len(players) > 1 and truth.laid and kind != "shows" and self.laid[-1][0].card != "prince":
+            expect(any(None in hand for hand in self.desk.state()["me"]["desk"]["hands"].values()), step)
         if kind == "drew":
             self.tap(card.player != players[0])
             truth.hands[card.player][1:] = [truth.before[truth.laid]]

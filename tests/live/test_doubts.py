@@ -203,3 +203,9 @@ def test_after_a_miss_the_turn_is_not_said_to_have_passed_unless_the_draw_is_kno
     families.enter(ask(0, 1, "fox/son", False, lucky=None))
     assert (families.now()["turn"], expected(families)) == (None, [(1, "ask"), (0, "ask")])
     assert families.enter(ask(1, 0, "owl/son", False))["round"]["now"]["turn"] == 2
+
+
+def test_no_reason_is_given_while_the_table_is_asked_whether_it_has_dealt(phone):
+    phone.enter(play(0, "guard", 1, "king"), card(1, "king"), card(2, "guard"), card(0, "princess"))
+    shown = phone.enter(card(2, "priest"), card(0, "handmaid"))["round"]
+    assert ([doubt["player"] for doubt in shown["now"]["doubts"]], shown["why"]) == ([None], [])

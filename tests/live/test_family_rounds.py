@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from companion.live.setup import Setup
-from tests.helpers import END
+from tests.helpers import END, ask
 from tests.views import MIDDLE, SIZE, Described, outline
 
 
@@ -125,3 +125,9 @@ def test_a_camera_that_sees_no_family_follow_the_last_card_lets_the_winner_be_an
     assert phone.match()["winners"] == []
     table.wait(15)
     assert (table.kinds, phone.match()["winners"]) == (["round", "family", "pile-empty"], [1])
+
+
+def test_a_player_with_an_empty_hand_is_told_to_draw(session, phone):
+    session.start(Setup(game="happy-families", players=["Ada", "Bo"], options={"deal": 5}))
+    assert phone.enter(ask(0, 1, "fox/son", True))["round"]["now"]["must_draw"] == []
+    assert phone.enter({"event": "family", "player": 0, "family": "fox"})["round"]["now"]["must_draw"] == [0]

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from companion.live.setup import Setup
-from tests.helpers import DEAL, END, ask, card, play
+from tests.helpers import DEAL, END, ask, card, play, won_by_ada
 from tests.live.conftest import app_of, phone_at
 from tests.sessions import OpenSession
 
@@ -195,3 +195,21 @@ def test_a_round_is_revealed_only_when_over_and_as_far_as_each_player_allows(joi
     ada.put("/api/reveal", json={"player": 0})
     assert [sorted(step["hands"]["0"]) for step in cy.get("/api/reveal").json()["steps"]] == [["guard", "king"]]
     assert "princess" not in cy.get("/api/reveal").text
+
+
+def test_the_desk_goes_on_once_a_princes_player_has_been_put_out(join):
+    answer(desk := join().sit("policeman"), "countess", "guard", "priest", "prince")
+    desk.enter(card(0, "prince", "play"))
+    desk.tell({"event": "confirm"}, about=desk.me()["calls"][0]["about"])
+    desk.rule("out")
+    desk.enter(card(0, "countess", "discard"))
+    assert step(desk) == ("drew", [1])
+
+
+def test_the_last_rounds_result_does_not_come_back_when_the_first_play_is_taken_back(join, phone):
+    phone.enter(*won_by_ada(), END)
+    answer(desk := join().sit("policeman"), "countess", "guard", "priest", "king")
+    desk.enter(card(0, "king", "play"))
+    desk.tell({"event": "confirm"}, about=desk.me()["calls"][0]["about"])
+    shown = desk.rule("take-back")["round"]
+    assert (shown["last_winners"], shown["why"], shown["dealt_out"]) == (None, [], True)

@@ -46,10 +46,10 @@ export const recap = { colours: { paper: "#eef8fd", band: "#14618f", ink: "#2230
 
 /** @param {Scene} scene */
 export function guide({ match: { round, players, options } }) {
-  const { turn, lucky, next, pile, over } = round.now, asker = turn ?? (lucky === null ? null : next[0]?.player) ?? null;
+  const { turn, lucky, next, pile, over, must_draw } = round.now, asker = turn ?? (lucky === null ? null : next[0]?.player) ?? null;
   if (!round.started || over) return [t("guide.family.deal", { count: round.dealt }), t("guide.anybody")];
   return [turn === null && lucky !== null && t("guide.family.lucky", { player: players[lucky] }),
-    asker === null ? t("guide.family.ask") : t("guide.family.turn", { player: players[asker] }),
+    asker === null ? t("guide.family.ask") : t(must_draw.includes(asker) ? "guide.family.empty" : "guide.family.turn", { player: players[asker] }),
     t(`guide.family.${options?.next ?? "left"}`), pile !== null && t("guide.pile", { count: pile })];
 }
 

@@ -365,6 +365,7 @@ class FamilyRound(Round):
             "over": over and not self.in_doubt,
             "pile": self._turns.pile if known else None,
             "may_be_asked": sorted(self.holding()),
+            "must_draw": [player for player in askers if known and self._turns.must_draw(player)],
             "lucky": self._turns.unsure if known else None,
         }
         expected = [] if more["over"] else [Step(player, "ask") for player in askers]

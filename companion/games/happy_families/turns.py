@@ -47,6 +47,10 @@ class Turns:
         """As far as anybody can tell."""
         return not self.counted or self._sizes[player] >= cards
 
+    def must_draw(self, player: int) -> bool:
+        """Before they can ask, as their hand is empty."""
+        return self.counted and bool(self.pile) and self._sizes[player] <= 0
+
     def was_lucky(self, asker: int) -> bool:
         """Whether asking again can only mean that the last draw was lucky."""
         return asker == self.unsure and not any(asker in self._candidates(due) for due in self._due)

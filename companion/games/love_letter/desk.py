@@ -27,7 +27,10 @@ def next_step(now: Now, hands: Hands, started: bool, ruled: bool) -> Json:
         return {"kind": "lays", "players": players, "may_deny": denies}
     if unknown := [player for player, hand in hands.items() if player not in now.out and hand[:1] == [None]]:
         return {"kind": "holds", "players": unknown[:1], "dealt": not started}
-    if len(does) > 1:
+    if does == {"play", "discard"}:
+        # Whoever played a Prince has been put out. Its victim may yet lay a card, but most tables play on.
+        players = [step.player for step in now.next if step.does == "play"]
+    elif len(does) > 1:
         return WAITS
     if does == {"show"}:
         return {"kind": "shows", "players": players}

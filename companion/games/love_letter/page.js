@@ -63,7 +63,8 @@ export function guide(scene) {
   if (round.winners || !now.next.length || round.piles.flat().length === 0) {
     const winners = round.winners ?? round.last_winners ?? [], first = round.number === 1 && round.piles.flat().length === 0;
     const unknown = !now.next.length && !round.winners;
-    return [t(seated.length === 2 ? "guide.letter.two" : "guide.letter.deal", { cards: rules === "2019" ? 21 : 16 }),
+    const dealt = round.dealt_out && !round.started && !round.over;
+    return [!dealt && t(seated.length === 2 ? "guide.letter.two" : "guide.letter.deal", { cards: rules === "2019" ? 21 : 16 }),
       !unknown && (winners.length ? t("guide.letter.winner", { player: players[winners[0]] }) : t(first ? "guide.letter.first" : "guide.anybody"))];
   }
   return [now.played && `${cardName(now.played)}: ${t(`rule.${now.played}`)}`, toDo(scene, now).filter(Boolean).join(" ")];

@@ -42,6 +42,7 @@ export function showHand(scene, player) {
   player = role === "policeman" ? (player ?? scene.match.round?.now.turn ?? scene.match.seated[0]) : Number(role);
   sheet(t("hand.title"), (self) => {
     let cards = /** @type {string[]} */ ([]), doubted = "";
+    const isNextDeal = () => Boolean(scene.match.round?.winners) && scene.match.round.check?.outcome !== "waiting";
     const send = async () => {
       const sure = doubted === `${player} ${cards}`;
       doubted = `${player} ${cards}`;
@@ -67,11 +68,12 @@ export function showHand(scene, player) {
     const draw = () =>
       self.show(
         h("p.soft", {}, t("hand.help")),
+        isNextDeal() && h("p.panel.notice", {}, t("hand.next_deal")),
         role === "policeman" && playerChips(scene, t("who"), player, (chosen) => (player = chosen)),
         filePicker(t("hand.photo"), { accept: "image/*", capture: "environment" }, read),
         cardGrid(scene, scene.game.inPlay(scene), (card) => cards.includes(card), tap),
         h(".row.held", {}, cards.map(drop)),
-        button(t("hand.send"), send, "primary", { disabled: !cards.length }),
+        button(t(isNextDeal() ? "hand.send.new" : "hand.send"), send, "primary", { disabled: !cards.length }),
       );
     draw();
   });

@@ -50,7 +50,7 @@ function question(scene, { about, readings }) {
 }
 
 /** @param {Scene} scene */
-export const holeCards = (scene) => [app.state.me.asked && question(scene, app.state.me.asked), usesHoleCards() && camera(scene)];
+export const holeCards = (scene) => [app.state.me.asked && question(scene, app.state.me.asked), scene.game.holeCards && usesHoleCards() && camera(scene)];
 
 /** @param {Scene} scene */
 function camera(scene) {

@@ -50,7 +50,7 @@ function lobby() {
 function heading() {
   const match = app.state?.match, status = !app.online ? "offline" : match?.paused ? "paused" : app.state?.camera.status;
   return [
-    h(".grow", {}, h("h1", {}, match ? t(`game.${match.game}`) : "tablecop"), match?.round && h("p", {}, t(match.round.now.in_doubt ? "round.in_doubt" : "round", { number: match.round.number }))),
+    h(".grow", {}, h("h1", {}, match ? t(`game.${match.game}`) : "tablecop"), match?.round && h("p", {}, t(match.round.now.in_doubt ? "round.in_doubt" : "round", { number: match.round.number + Number(Boolean(match.options?.score_only) && match.round.over && !match.winners.length) }))),
     app.state && app.admitted && [
       button([h(`span.light.${status}`), h("span", {}, t(`status.${status}`))], cameraSheet, `status.${status}`),
       button("☰", () => menu(app.state.match && scene), "", { "aria-label": t("menu") }),

@@ -132,11 +132,11 @@ function result(scene) {
   const { id, round, winners, players, moves } = scene.match;
   const won = winners.length ? winners : (round.winners ?? (round.last_winners?.length ? round.last_winners : null));
   if (!won || (round.abandoned && !winners.length)) return null;
-  const text = won.length ? t(winners.length ? "won.match" : "won.round", { players: listed(won.map((p) => players[p])) }) : t("won.nobody");
+  const text = won.length ? t(winners.length ? "won.match" : round.winners ? "won.round" : "won.last_round", { number: round.number - 1, players: listed(won.map((p) => players[p])) }) : t("won.nobody");
   return notice("won", `${id} ${won} ${round.number}`,
     won.length > 0 && !winners.length && h(".prize", { "aria-hidden": "true" }, scene.game.score(1, 1)),
     h(".row", {}, winners.length > 0 && h("span.crown", { "aria-hidden": "true" }, "♛"), won.map((player) => token(scene, player)), h("h2", {}, text)),
-    round.why.map((line) => h("p", {}, line)),
+    (round.winners || !round.dealt_out) && round.why.map((line) => h("p", {}, line)),
     !app.state.demo && h(".row", {},
       winners.length > 0 && button(t("recap"), () => recap(id)),
       scene.match.can_reveal && button(t("reveal"), () => reveal(scene)),
