@@ -3,8 +3,10 @@
 import json
 import os
 import tempfile
+import threading
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import partial
 
 import httpx
 
@@ -27,16 +29,27 @@ def milliseconds(request):
     return 1000 * (time.perf_counter() - began)
 
 
-def undo(rounds):
+def follow_the_timeline(phone):
+    """As a page does while its timeline is open: it asks again at every message."""
+    with suppress(httpx.TransportError, RuntimeError), phone.stream("GET", "stream") as stream:
+        for line in stream.iter_lines():
+            if line.startswith("data: {"):
+                phone.get("timeline?rounds=10").raise_for_status()
+
+
+def long_match(rounds):
     with table("--new", "--players", "Ada,Bo,Cy") as phone:
         for _ in range(rounds):
             for event in [*won_by_ada(), END, {"event": "adjust", "player": 0, "by": -1}]:
                 phone.post("events", json={"event": event}).raise_for_status()
-        times = []
-        for _ in range(10):
+        threading.Thread(target=follow_the_timeline, args=(phone,), daemon=True).start()
+        cards, undos = [], []
+        for event in [*won_by_ada()] * 5:
+            cards.append(milliseconds(partial(phone.post, "events", json={"event": event})))
+        for _ in cards:
             version = phone.get("state").json()["match"]["version"]
-            times.append(milliseconds(lambda version=version: phone.post("undo", json={"version": version})))
-    return f"undo at {rounds} rounds: {max(times):.0f} ms, the slowest of 10"
+            undos.append(milliseconds(partial(phone.post, "undo", json={"version": version})))
+    return f"at {rounds} rounds, the slowest of {len(cards)}: a card {max(cards):.0f} ms, an undo {max(undos):.0f} ms"
 
 
 def past_matches(count):
@@ -67,7 +80,7 @@ def standings(count):
 def main():
     with tempfile.TemporaryDirectory() as home:
         os.environ.update(TABLECOP_HOME=home)
-        for measure, size in ((undo, 3), (undo, 300), (past_matches, 500), (standings, 4500)):
+        for measure, size in ((long_match, 3), (long_match, 300), (past_matches, 500), (standings, 4500)):
             print(measure(size), flush=True)
 
 

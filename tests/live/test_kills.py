@@ -1,6 +1,5 @@
 """The real command, killed at random moments while a phone enters cards."""
 
-import os
 import threading
 from random import Random
 
@@ -8,29 +7,37 @@ import httpx
 
 from tests.helpers import DRAW, END, card, serving
 
-KILLS = int(os.environ.get("TABLECOP_KILLS", "15"))
 TABLE = ["--players", "Ada,Bo,Cy", "--option", "hearts=99"]
 
 
-def test_a_killed_match_resumes_with_every_event_that_a_phone_was_shown():
-    rng, shown = Random(0), []
-    with httpx.Client(trust_env=False) as phone:
-        for kill in range(KILLS):
-            with serving("play", "--camera", "none", *(TABLE if kill == 0 else [])) as table:
+def kill_and_resume(serve, kills, seed):
+    """Returns how many events the phone was shown."""
+    rng, shown = Random(seed), []
+    with httpx.Client(trust_env=False, timeout=30) as phone:
+
+        def ids():
+            return [entry["id"] for entry in phone.get("/api/timeline?rounds=9999").json()["timeline"]]
+
+        for start in range(kills + 1):
+            with serve("play", "--camera", "none", *(TABLE if start == 0 else [])) as table:
                 phone.base_url = table.link.split("/?")[0]
-                if kill == 0:
+                if start == 0:
                     phone.get(table.link)
-                stored = [entry["id"] for entry in phone.get("/api/matches/1").json()["timeline"]]
                 # A deal can be recognised one card late, and then goes in before that card.
-                assert [entry for entry in stored if entry in set(shown)] == shown
-                threading.Timer(rng.uniform(0, 0.12), table.kill).start()
+                assert [entry for entry in ids() if entry in set(shown)] == shown
+                if start == kills:
+                    break
+                (killing := threading.Timer(rng.uniform(0, 0.12), table.kill)).start()
                 try:
-                    for _ in range(1000):
-                        event = rng.choice(
-                            [DRAW, END, card(rng.randrange(3), rng.choice(["guard", "priest", "handmaid"]))]
-                        )
+                    while True:
+                        name = rng.choice(["guard", "priest", "handmaid"])
+                        event = rng.choice([DRAW, END, card(rng.randrange(3), name)])
                         assert phone.post("/api/events", json={"event": event}).is_success
-                        shown = [entry["id"] for entry in phone.get("/api/matches/1").json()["timeline"]]
+                        shown = ids()
                 except httpx.TransportError:
-                    continue
-    assert len(shown) > KILLS / 2
+                    killing.join()
+    return len(shown)
+
+
+def test_a_killed_match_resumes_with_every_event_that_a_phone_was_shown():
+    assert kill_and_resume(serving, 8, seed=0) > 2

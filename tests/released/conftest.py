@@ -1,4 +1,4 @@
-"""The folder 52fca46 holds what that commit wrote, with the bundled decks. It is never written again."""
+"""Each folder holds what the commit of that name wrote, with the bundled decks. It is never written again."""
 
 import json
 import shutil

@@ -20,7 +20,15 @@ def test_a_store_resumes_with_its_matches_phones_pictures_and_hands(old_home):
         assert phone.table.link.endswith(EXPECTED["key"])
         for number in EXPECTED["replays"]:
             written = (RELEASE / "records" / f"{number}.jsonl").read_text(encoding="utf-8")
-            assert events(phone.get(f"/api/matches/{number}/record").text) == events(written)
+            (header, *rest), (old_header, *old) = (
+                events(phone.get(f"/api/matches/{number}/record").text),
+                events(written),
+            )
+            assert (header.keys() - old_header.keys(), header | old_header, rest) == (
+                {"id", "started", "deck"},
+                header,
+                old,
+            )
         assert [phone.get(f"/api/pictures/{name}").content[:2] for name in EXPECTED["pictures"]] == [b"\xff\xd8"] * 2
         assert phone.post("/api/events", json={"event": card(0, "king")}).is_success
 
