@@ -54,7 +54,7 @@ def upgrade(database: Database, to: int = STORE_VERSION) -> None:
 
 
 def _take(db: sqlite3.Connection, name: str, default: Any) -> Any:
-    """A setting that store 2 has no more."""
+    """Takes a setting out of the store."""
     row = db.execute("SELECT value FROM settings WHERE name = ?", (name,)).fetchone()
     db.execute("DELETE FROM settings WHERE name = ?", (name,))
     with suppress(ValueError):
@@ -78,7 +78,12 @@ def _give_ids(db: sqlite3.Connection) -> None:
     for match, header in headers.items():
         people, ids[match] = people.enrolled(header.players)
         db.execute("UPDATE matches SET people = ? WHERE id = ?", (json.dumps(ids[match]), match))
-    people = _as_regulars(people, _take(db, "renamed", {}), _take(db, "looks", {}))
+    people = _as_regulars(people, renamed := _take(db, "renamed", {}), _take(db, "looks", {}))
+    if isinstance(names := (setup := _take(db, "setup", {})).get("players"), list):
+        # An old name that was left there would now be a new person's.
+        today = {name_key(old): new for old, new in renamed.items()}
+        setup["players"] = [today.get(name_key(str(name)), name) for name in names]
+    db.execute("INSERT INTO settings VALUES ('setup', ?)", (json.dumps(setup),))
     db.executemany(
         "INSERT INTO people VALUES (?, ?)", [(p.id, json.dumps(astuple(p)[1:])) for p in people.by_id.values()]
     )

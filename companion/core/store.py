@@ -140,7 +140,7 @@ class Store:
             summary, ids = _loaded(text, dict), tuple(map(str, _loaded(people, list)))
             whole = summary.pop("seal", None) == _seal(summary)
             about = deck, ids, left_at if isinstance(left_at, float) else 0, bool(imported), summary if whole else None
-            found[number] = Filed(number, str(uid or number), str(started), *about)
+            found[number] = Filed(number, str(uid or f"damaged {number}"), str(started), *about)
         return found
 
     def file(self, match: Filed) -> None:
@@ -163,12 +163,20 @@ class Store:
             db.executemany("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
 
     def delete(self, *match_ids: int) -> None:
-        """Their rows stay, empty, so that no later match is given one of their ids."""
+        """Their rows stay with nothing but ids: no later match gets their numbers, and an export finds its people."""
         own, rows = "SELECT picture FROM entries WHERE match = ?", [(match_id,) for match_id in match_ids]
         with self._database.using() as db:
             db.executemany(f"DELETE FROM pictures WHERE replace(name, '.card', '') IN ({own})", rows)
             db.executemany("DELETE FROM entries WHERE match = ?", rows)
-            db.executemany("REPLACE INTO matches (id, started, header) VALUES (?, '', '')", rows)
+            db.executemany(
+                "UPDATE matches SET (started, header, deck, summary) = ('', '', NULL, NULL) WHERE id = ?", rows
+            )
+
+    def people_of(self, uid: str) -> tuple[str, ...]:
+        """Who played a match, also one that has been deleted."""
+        with self._database.using() as db:
+            row = db.execute("SELECT people FROM matches WHERE uid = ? ORDER BY id DESC", (uid,)).fetchone()
+        return tuple(map(str, _loaded(row and row[0], list)))
 
     def shrink(self) -> None:
         self._database.shrink()

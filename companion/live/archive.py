@@ -7,7 +7,7 @@ from typing import Literal
 
 from companion.core import limits, record
 from companion.core.errors import RefusalError, StoreError
-from companion.core.events import Event, Hand, Header
+from companion.core.events import Event, Hand, Header, Reference
 from companion.core.match import FIRST_LINE, Entries, Entry
 from companion.core.referee import Referee
 from companion.core.store import Filed
@@ -136,39 +136,35 @@ def delete(evening: Evening, match_id: int) -> None:
 def _has(events: Sequence[Event], other: Sequence[Event]) -> bool:
     """Whether one account of a match has all that another has. No card of a hand is compared."""
     own, others = ([event.written() for event in record.public(one)] for one in (events, other))
-    hands, other_hands = (sum(isinstance(event, Hand) for event in one) for one in (events, other))
-    return own[: len(others)] == others and hands >= other_hands
+    more = (
+        sum(isinstance(e, kind) for e in events) >= sum(isinstance(e, kind) for e in other)
+        for kind in (Hand, Reference)
+    )
+    return own[: len(others)] == others and all(more)
 
 
 def _import(evening: Evening, referee: Referee, events: Sequence[Event]) -> tuple[int, Outcome]:
     header, entries, digest = referee.header, tuple(map(Entry, events)), record.digest(referee.header, events)
     said = header.written()
     uid = digest if said.get("id") in (None, "") else str(said["id"])
-    about = {"summary": summary_of(referee)} | (
+    about = {"summary": summary_of(referee), "imported": True} | (
         {"started": said["started"]} if history.moment(said.get("started")) else {}
     )
     if not (filed := next((one for one in evening.filed.values() if one.uid in (uid, digest)), None)):
         deck = said.get("deck") if said.get("deck") in list(shelf()) else None
-        return matches.file_new(evening, header, entries, elsewhere=True, uid=uid, deck=deck, **about), "new"
+        people = matches.meet(evening, evening.read_people(uid), header.players, elsewhere=True)
+        return matches.file_new(evening, header, entries, uid=uid, deck=deck, people=people, **about), "new"
     old_header, old = evening.read_match(filed.id)
     stored = [entry.event for entry in old]
-    if (
-        old_header.game == header.game
-        and _has(stored, events)
-        and (len(stored) >= len(events) or not _has(events, stored))
-    ):
+    alike = (old_header.game, old_header.rules) == (header.game, header.rules)
+    if alike and _has(stored, events):
         return filed.id, "known"
-    if (
-        old_header.game != header.game
-        or not _has(events, stored)
-        or exports.is_secret(filed, filed.id == evening.current)
-    ):
+    if not (alike and _has(events, stored)) or exports.is_secret(filed, filed.id == evening.current):
         return filed.id, "differs"
     pictures = {entry.event.as_line(): entry.picture for entry in old}
     entries = tuple(replace(entry, picture=pictures.get(entry.event.as_line())) for entry in entries)
-    people, ids = evening.people.enrolled(header.players[len(old_header.players) :], elsewhere=True)
-    evening.keep_people(people)
-    evening.file(filed, people=(*filed.people[: len(old_header.players)], *ids), imported=True, **about)
+    people = matches.meet(evening, filed.people[: len(old_header.players)], header.players, elsewhere=True)
+    evening.file(filed, people=people, **about)
     evening.write(lambda store: store.keep(filed.id, header, entries))
     return filed.id, "updated"
 

@@ -1,8 +1,10 @@
 """What all phones are shown, in no language yet. It holds nothing from a private check but its verdict."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
+from companion.core.checks import Outcome
 from companion.core.deals import doubt_about_a_deal
 from companion.core.events import REVEALED, Draw, Hand, is_a_play
 from companion.core.match import FIRST_LINE, Entry
@@ -56,11 +58,21 @@ def _hint(call: Call, entries: Sequence[Entry], latest: int) -> Json:
     return {"about": entries[call.line - FIRST_LINE].id, "recent": call.line >= latest, "evidence": cards}
 
 
-def _check(one: Round, entries: Sequence[Entry], latest: int) -> Json | None:
-    if (check := one.check) is None or one.end or any(call.let_go and call.line >= check.made_at for call in one.calls):
+def _check(hearing: Hearing, one: Round, latest: int) -> Json | None:
+    if (check := one.check) is None or one.end:
         return None
-    about = {"id": entries[check.made_at - FIRST_LINE].id, "line": check.line, "recent": check.made_at >= latest}
-    return about | {"outcome": check.outcome, "waiting": list(check.waiting), "on_their_word": check.on_their_word}
+    since = check.made_at if check.called else math.inf
+    calls = [c for c in one.calls if c.ruling != "take-back" and (c.line >= since or check.line in c.evidence)]
+    outcome = check.outcome
+    if calls and outcome is not Outcome.WAITING:
+        # A call that the table has not heard is not given away, and nor is its play called fair.
+        outcome = Outcome.CALLED if any(hearing.is_public(one, call) for call in calls) else Outcome.LAPSED
+    about = {
+        "id": hearing.entries[check.made_at - FIRST_LINE].id,
+        "line": check.line,
+        "recent": check.made_at >= latest,
+    }
+    return about | {"outcome": outcome, "waiting": list(check.waiting), "on_their_word": check.on_their_word}
 
 
 def _doubt(doubt: Doubt, pressing: bool, entries: Sequence[Entry]) -> Json:
@@ -98,6 +110,7 @@ def _round(hearing: Hearing, undecided: bool) -> Json:
     ]
     unanswered = [call for call in last.calls if not (is_due(call, last) or call.ruling or call.doubt == "deal")]
     asked = [call for call in unanswered if call.line < latest or not hearing.is_the_owners(last, call)]
+    abandoned = bool(last.end and last.end.abandoned)
     fresh = number > 1 and not any(is_a_play(event) for _, event in last.taken)
     explained = number - 1 - fresh
     why = referee.rounds[explained].explanation(referee.result(explained)).why
@@ -112,16 +125,17 @@ def _round(hearing: Hearing, undecided: bool) -> Json:
         "now": _now(referee, entries, undecided),
         "number": number,
         "over": last.end is not None,
-        "abandoned": bool(last.end and last.end.abandoned),
+        "abandoned": abandoned,
+        "starters": last.last_winners,
         "started": latest > 0,
         "winners": None if undecided else result.winners,
         "last_winners": referee.result(number - 2).winners if fresh else None,
-        "why": [] if undecided or doubt_about_a_deal(referee) else list(why),
+        "why": [] if undecided or abandoned or doubt_about_a_deal(referee) else list(why),
         "dealt_out": any(not isinstance(event, Draw) for _, event in last.taken),
         "calls": told,
         "asked": sorted({player for call in asked for player in call.owners}),
         "reminders": reminders,
-        "check": _check(last, entries, latest),
+        "check": _check(hearing, last, latest),
     }
 
 

@@ -190,10 +190,12 @@ def tell(evening: Evening, event: Event, phone: str | None = None, source: str =
 def _forget_if_taken_back(evening: Evening, phone: str | None, index: int) -> None:
     """A ruling that takes plays back withdraws them, though they stay on the record."""
     match, ruling = evening.match, evening.match.entries[index].event
-    if isinstance(ruling, Ruling) and ruling.choice == "take-back":
-        place = min(index, match.referee.rounds[match.referee.round_at(ruling.line)].last_line - FIRST_LINE)
-        if secrecy.forget_from(match, match.entries, place, phone):
-            evening.note(Phrase("note.forgotten"))
+    if (
+        isinstance(ruling, Ruling)
+        and ruling.choice == "take-back"
+        and secrecy.forget_from(match, match.entries, index, phone)
+    ):
+        evening.note(Phrase("note.forgotten"))
 
 
 def _roll_over(evening: Evening, won: bool = False) -> None:
@@ -256,7 +258,10 @@ def change(evening: Evening, phone: str, entry_id: str, told: Told) -> None:
     same_kind = old.event.event == event.event
     extra = {name: value for name, value in (old.event.model_extra or {}).items() if same_kind}
     new = typed.event(extra | event.written() | {"t": old.event.t})
-    correct(evening, phone, index, index + 1, Entry(new.model_copy(update={"marks": old.event.marks}), old.picture))
+    # A call that was let go stays so when its play is given a target.
+    same_play = all(old.public.get(name) == new.known().get(name) for name in ("event", "player", "card"))
+    new = new.model_copy(update={"marks": old.event.marks}) if same_play else new
+    correct(evening, phone, index, index + 1, Entry(new, old.picture))
     card = getattr(event, "card", None)
     if told.learn and card and card != getattr(old.event, "card", card):
         _learn_from(evening, old, card)

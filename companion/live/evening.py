@@ -56,7 +56,7 @@ def _claims(store: Store) -> Claims:
 class Evening:
     def __init__(self, store: Store, camera: CameraLoop, demo: bool) -> None:
         self.camera, self.demo, self.read_match, self.read_picture = camera, demo, store.match, store.picture
-        self.shrink = store.shrink
+        self.read_people, self.shrink = store.people_of, store.shrink
         self.writes: tuple[Callable[[Store], object], ...] = ()
         self.afterwards: tuple[Callable[[], object], ...] = ()
         """What cannot be taken back, and so waits until the change is stored."""

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
+from itertools import takewhile
 
 from companion.core.errors import RefusalError, StaleError
 from companion.core.events import Adjust, Deal, Draw, Header, renumbered
@@ -57,12 +58,17 @@ def start_from_a_phone(evening: Evening, setup: Setup) -> None:
     start(evening, _from_a_phone(evening, setup))
 
 
-def file_new(evening: Evening, header: Header, entries: Entries, elsewhere: bool = False, **about: object) -> int:
-    people, ids = evening.people.enrolled(header.players, elsewhere)
+def meet(evening: Evening, known: Sequence[str], names: Sequence[str], elsewhere: bool = False) -> tuple[str, ...]:
+    """The ids of a match's people: those that are `known`, and then whoever has the rest of the names."""
+    people, ids = evening.people.enrolled(names[len(known) :], elsewhere)
     evening.keep_people(people)
+    return *known, *ids
+
+
+def file_new(evening: Evening, header: Header, entries: Entries, **about: object) -> int:
     evening.last_id = match_id = evening.last_id + 1
     now = datetime.now().astimezone().isoformat(timespec="seconds")
-    evening.file(Filed(match_id, secrets.token_hex(16), now, people=ids, imported=elsewhere), **about)
+    evening.file(Filed(match_id, secrets.token_hex(16), now), **about)
     evening.write(lambda store: store.keep(match_id, header, entries))
     return match_id
 
@@ -74,7 +80,13 @@ def start(evening: Evening, setup: Setup, dealt: Sightings | None = None, openin
     entries = (Entry(Deal()), *head_starts, *opening)
     _leave(evening)
     prepare(evening, setup.model_copy(update={"players": list(header.players), "scores": []}))
-    _sit_down(evening, file_new(evening, header, entries, deck=setup.deck), header, entries, dealt)
+    _sit_down(
+        evening,
+        file_new(evening, header, entries, deck=setup.deck, people=meet(evening, (), header.players)),
+        header,
+        entries,
+        dealt,
+    )
 
 
 def playable(header: Header, deck: str | None) -> Setup:
@@ -132,11 +144,8 @@ def _sit_down(
         time.monotonic() - max((e.t or 0 for e in match.events), default=0),
     )
     evening.paused, evening.trial, evening.rematched, evening.live_from = False, None, None, None
-    people, ids = evening.people, evening.own_file.people
-    if len(ids) < len(header.players) or not all(map(people.get, ids)):  # A damaged store has lost somebody.
-        people, ids = people.enrolled(evening.names)
-    evening.keep_people(people)
-    evening.file(evening.own_file, people=ids, imported=False, summary=None)
+    known = list(takewhile(evening.people.get, evening.own_file.people))  # A damaged store may have lost somebody.
+    evening.file(evening.own_file, people=meet(evening, known, evening.names), imported=False, summary=None)
     evening.afterwards += (evening.camera.rolling.set,)
 
 

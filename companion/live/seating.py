@@ -122,9 +122,6 @@ def reseat(evening: Evening, names: Sequence[str], renamed: Mapping[str, str]) -
             evening, setup=wanted.model_copy(update={"seats": chairs if len(chairs) == len(seated) else []})
         )
         return
-    people, ids = evening.people.enrolled(newcomers)
-    evening.keep_people(people)
-    evening.file(evening.own_file, people=(*evening.own_file.people[: len(known)], *ids))
-    match.reseat(
-        Header.model_validate(match.header.written() | {"players": [*match.header.players, *newcomers]}), seated
-    )
+    names = [*evening.names, *newcomers]
+    evening.file(evening.own_file, people=matches.meet(evening, evening.own_file.people[: len(known)], names))
+    match.reseat(Header.model_validate(match.header.written() | {"players": names}), seated)

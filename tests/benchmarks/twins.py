@@ -7,7 +7,7 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from tests.evenings.table import FaultError, Table
+from tests.evenings.table import FaultError
 from tests.evenings.twins import MODES, probe
 
 
@@ -16,15 +16,13 @@ def measured(mode, pairs, first):
     for seed in range(first, first + pairs):
         with tempfile.TemporaryDirectory() as home:
             os.environ["TABLECOP_HOME"] = home
-            tables = [Table(Path(home) / name) for name in ("one", "twin")]
             try:
-                compared += probe(tables, mode, seed)
+                compared += probe(Path(home), mode, seed)
             except FaultError as fault:
                 leaks += 1
-                print(f"{mode}, seed {seed}: {fault}", *tables[0].log, sep="\n  ", file=sys.stderr, flush=True)
-            for table in tables:
-                table.close()
-    return f"| {mode} | {pairs} | {compared} | {leaks} |"
+                print(f"{mode}: {fault}", *fault.__notes__, sep="\n", file=sys.stderr, flush=True)
+    print(row := f"| {mode} | {pairs} | {compared} | {leaks} |", file=sys.stderr, flush=True)
+    return row
 
 
 if __name__ == "__main__":

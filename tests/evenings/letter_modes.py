@@ -286,6 +286,8 @@ class Desk(Aiming):
 
     def follow(self, match, step, card):
         kind, players, truth = step["kind"], step["players"], self.truth
+        if kind == "waits" and CardsAlone.obey(self, match):
+            return None  # With the hands forgotten, the table may be asked about an earlier card.
         if kind == "aim":
             expect(self.laid[-1][0].target in step["aim"]["targets"], step)
             return self.aim(self.desk, match, step["aim"])

@@ -6,10 +6,11 @@ withdrawn a play of that round there is no verdict to come. Only random ids and 
 
 import json
 import re
+from contextlib import closing
 from random import Random
 
 from companion.games.love_letter.players import CLASSIC
-from tests.evenings.table import expect
+from tests.evenings.table import FaultError, Table, expect
 from tests.helpers import DEAL, END, adjust, ask, card
 
 MODES = {
@@ -38,8 +39,8 @@ class World:
         else:
             self.owner.do("POST", "hand", {"player": 0, "cards": [secret]})
 
-    def get(self, path):
-        return json.loads(self.others[0].send("GET", f"/api/{path}")[1])
+    def timeline(self):
+        return json.loads(self.table.screen.send("GET", "/api/timeline?rounds=99")[1]).get("timeline", [])
 
     def evened(self, answer):
         return answer[0], _IDS.sub(
@@ -49,10 +50,11 @@ class World:
     def board(self):
         return self.evened(self.table.screen.send("GET", "/api/state"))
 
-    def seen_by_the_others(self):
-        number = (self.table.screen.match() or {}).get("id", self.first)
-        paths = ["state", "reveal", "timeline?rounds=9", "matches", f"matches/{number}", f"matches/{self.first}/record"]
-        return [self.evened(phone.send("GET", f"/api/{path}")) for phone in self.others for path in paths]
+    def seen_by_the_others(self, thorough):
+        """Replays and exports referee the match again, and so are not asked for after every request."""
+        paths = [f"matches/{self.first}", f"matches/{self.first}/record", "matches", "reveal"] * thorough
+        asked = [(phone, path) for phone in self.others for path in ("state", "timeline?rounds=9", *paths)]
+        return [self.evened(phone.send("GET", f"/api/{path}")) for phone, path in asked]
 
     def warned(self):
         me = self.owner.state()["me"]
@@ -60,7 +62,9 @@ class World:
 
     def plays(self):
         """Those of the hand's own round, itself included."""
-        events = [entry["event"] for entry in self.get(f"matches/{self.first}")["timeline"][1:]]
+        if (self.table.screen.match() or {}).get("id") != self.first:
+            return []
+        events = [entry["event"] for entry in self.timeline()[1:]]
         edge = next((at for at, event in enumerate(events) if event["event"] in ("round", "end")), len(events))
         return [
             [e.get(key) for key in ("event", "player", "card")] for e in events[:edge] if e["event"] not in _NO_PLAYS
@@ -74,7 +78,7 @@ class World:
             self.table.restart()
         if rng.random() < 0.02:
             return other.send("POST", "/api/matches", other.send("GET", f"/api/matches/{self.first}/record")[1])
-        timeline = self.get(f"matches/{match['id']}")["timeline"]
+        timeline = self.timeline()
         method, path, body = _attempt(rng, game, players, match, [entry["id"] for entry in timeline] or ["none"])
         self.table.log.append(f"{self.others.index(other)} {method} {path} {body}")
         return other.send(method, f"/api/{path}", body)
@@ -124,8 +128,17 @@ def _attempt(rng, game, players, match, ids):
     return rng.choices(attempts, [weight for weight, *_ in attempts])[0][1:]
 
 
-def probe(tables, mode, seed, requests=30):
+def probe(home, mode, seed):
     """Returns how many requests were compared."""
+    with closing(Table(home / f"{seed}")) as one, closing(Table(home / f"{seed} twin")) as twin:
+        try:
+            return _compare((one, twin), mode, seed)
+        except FaultError as fault:
+            fault.add_note("\n".join([f"Seed {seed}:", *one.log]))
+            raise
+
+
+def _compare(tables, mode, seed, requests=30):
     rng, game = Random(seed), MODES[mode][0]
     players, secrets = rng.randint(2, 4), rng.sample(sorted(set(CLASSIC)) if game == "love-letter" else _FAMILIES, 2)
     worlds = [World(table, mode, players, secret) for table, secret in zip(tables, secrets, strict=True)]
@@ -134,15 +147,14 @@ def probe(tables, mode, seed, requests=30):
         plays, number = one.plays(), rng.random()
         replies = [world.evened(world.request(Random(number), game, players)) for world in worlds]
         expect(replies[0][0] < 500, replies[0])
-        spent |= len(now := one.plays()) < len(plays) and now == plays[: len(now)] and _is_undo(one)
+        spent |= _is_undo(one) and 0 < len(now := one.plays()) < len(plays) and now == plays[: len(now)]
         pending |= one.warned() or twin.warned()
         if one.board() != twin.board():
             expect(pending or not spent, f"a second verdict, with {secrets}", "leak")
             expect(replies[0] == replies[1], f"{replies}, with {secrets}", "leak")
             return count
-        for mine, other in zip(
-            [replies[0], *one.seen_by_the_others()], [replies[1], *twin.seen_by_the_others()], strict=True
-        ):
+        seen = [[reply, *w.seen_by_the_others(count % 5 == 4)] for reply, w in zip(replies, worlds, strict=True)]
+        for mine, other in zip(*seen, strict=True):
             expect(mine == other, f"with {secrets}:\n{mine}\n{other}", "leak")
     return requests
 

@@ -5,6 +5,7 @@ from companion.core.store import Store
 from companion.live.setup import Setup
 from companion.web.app import create_app
 from tests.sessions import OpenSession
+from vision.cards.reader import Reader
 
 ADDRESS = "http://127.0.0.1:8470"
 
@@ -76,8 +77,11 @@ def app_of(session):
 
 
 @pytest.fixture
-def session(home, finder):
+def session(request, home, finder, court):
     session = OpenSession(Store(home), finder)
+    if not request.node.get_closest_marker("slow"):  # Loading the deck would take longer than the test.
+        session.camera.reader = Reader(finder, court)
+        session.evening.cards, session.evening.deck_folder = Setup().cards(), court.folder
     session.start(Setup(players=["Ada", "Bo", "Cy"]))
     yield session
     session.camera.close()

@@ -15,6 +15,7 @@ from companion.core.store import Store
 from companion.decks.shelf import save_deck
 from companion.games.catalog import GAMES
 from companion.games.happy_families.film import lay_out
+from companion.live import seeing
 from companion.live.setup import Setup
 from tests.benchmarks.tables import letter_decks
 from tests.helpers import ask, card, run
@@ -124,8 +125,8 @@ def test_a_restart_does_not_count_the_table_again_and_offers_what_it_missed(sess
     resumed.resume()
     table.restart(resumed)
     assert cards(resumed) == [(0, "priest")]
-    [repair] = resumed.estimator.repairs
-    resumed.answer(repair.id, True)
+    [repair] = resumed.evening.estimator.repairs
+    resumed.change(seeing.answer, repair.id, True)
     table.lay(2, "guard")
     assert (cards(resumed), resumed.match.referee.rounds[0].calls) == (
         [(0, "priest"), (1, "handmaid"), (2, "guard")],

@@ -190,3 +190,13 @@ def test_an_export_says_that_hands_are_left_out_and_until_when(join, monkeypatch
     later = time.time() + STILL_IN_PLAY
     monkeypatch.setattr(time, "time", lambda: later)
     assert ("withheld" in header_of(bo.export(1)), bo.get("/api/matches/1").json()["withheld"]) == (False, None)
+
+
+def test_a_match_that_is_deleted_and_imported_again_has_its_own_people(session, phone):
+    record = phone.export(first := win(session, phone, "Ann", "Bo"))
+    rename(phone, "Ann", "Anna")
+    win(session, phone, "Bo", "Ann")
+    before = rows(phone)
+    phone.delete(f"/api/matches/{first}")
+    imported(phone, record)
+    assert rows(phone) == before

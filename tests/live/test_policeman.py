@@ -213,3 +213,13 @@ def test_the_last_rounds_result_does_not_come_back_when_the_first_play_is_taken_
     desk.tell({"event": "confirm"}, about=desk.me()["calls"][0]["about"])
     shown = desk.rule("take-back")["round"]
     assert (shown["last_winners"], shown["why"], shown["dealt_out"]) == (None, [], True)
+
+
+@pytest.mark.parametrize("laid", ["countess", "guard"])
+def test_a_kings_player_who_is_put_out_may_have_swapped_or_not(join, laid):
+    answer(desk := join().sit("policeman"), "countess", "guard", "priest", "king")
+    desk.enter(card(0, "king", "play"))
+    desk.tell({"event": "confirm"}, about=desk.me()["calls"][0]["about"])
+    assert (desk.rule("out")["round"]["now"]["aim"], step(desk)) == (None, ("lays", [0]))
+    desk.enter(card(0, laid, "discard"))
+    assert (desk.me()["calls"], desk.now()["turn"]) == ([], 1)

@@ -179,3 +179,10 @@ def test_the_agreement_to_a_reveal_outlasts_a_restart(session, join, finder):
     ada.put("/api/reveal", json={"player": 0})
     other = phone_at(app_of(OpenSession(session.store, finder).resume()))
     assert sorted(other.get("/api/reveal").json()["steps"][0]["hands"]["0"]) == ["king", "priest"]
+
+
+def test_a_play_that_was_let_go_is_not_called_fair(cheated, phone):
+    about = cheated.me()["calls"][0]["about"]
+    cheated.tell({"event": "ruling", "choice": "play-on"}, about=about)
+    phone.tell({"event": "challenge"}, about=about)
+    assert (phone.match()["round"]["check"]["outcome"], phone.calls()) == ("lapsed", [])

@@ -24,7 +24,7 @@ def test_a_store_resumes_with_its_matches_phones_pictures_and_hands(old_home):
                 events(phone.get(f"/api/matches/{number}/record").text),
                 events(written),
             )
-            assert (header.keys() - old_header.keys(), header | old_header, rest) == (
+            assert (header.keys() - old_header.keys() - {"withheld"}, header | old_header, rest) == (
                 {"id", "started", "deck"},
                 header,
                 old,

@@ -306,7 +306,12 @@ class Moves:
             shown = (*reading.shown[:player], self.edition.value[event.card], *reading.shown[player + 1 :])
             yield reading.holding(player, 0)._replace(shown=shown)
 
-    def sent_off(self, reading: Reading, player: int) -> Readings:
+    def sent_off(self, reading: Reading, player: int, last_card: str) -> Readings:
+        if last_card == "king" and reading.last == player and reading.phase == Phase.BETWEEN_TURNS:
+            # The table may have stopped them before they swapped.
+            for other in (other for other in reading.still_in if other != player):
+                unswapped = reading.holding(player, reading.hands[other]).holding(other, reading.hands[player])
+                yield from self.sent_off(unswapped, player, "")
         for after in self._after_chancellor(reading):
             if after.phase == Phase.DRAWN and after.last == player:
                 after = self.interrupted(after)._replace(pile=after.pile)

@@ -66,7 +66,7 @@ def now_of(
     gone = [{p for p in seated if p in reading.out or p == reading.loser} for reading in readings]
     out, maybe, roles = set.intersection(*gone), set.union(*gone), {reading.laid_as for reading in readings}
     piles = {reading.pile + len(reading.drawn) * (reading.phase == Phase.CHANCELLOR) for reading in readings}
-    as_played = [reading for reading in readings if reading.laid_as == "play"]
+    as_played = [reading for reading in readings if reading.laid_as == "play" and reading.last not in reading.out]
     aim = _aim(as_played, *laid[-1], hands_are_shown) if laid and as_played else None
     surely_aimed = aim and roles == {"play"} and all(_open_to(reading, laid[-1][1]) for reading in readings)
     may_be_over = any(reading.play_is_over for reading in readings)

@@ -61,7 +61,7 @@ function toDo(scene, now) {
 export function guide(scene) {
   const { round, players, seated, rules } = scene.match, { now } = round;
   if (round.winners || !now.next.length || round.piles.flat().length === 0) {
-    const winners = round.winners ?? round.last_winners ?? [], first = round.number === 1 && round.piles.flat().length === 0;
+    const winners = round.abandoned || !round.started ? round.starters : (round.winners ?? []), first = round.number === 1 && round.piles.flat().length === 0;
     const unknown = !now.next.length && !round.winners;
     const dealt = round.dealt_out && !round.started && !round.over;
     return [!dealt && t(seated.length === 2 ? "guide.letter.two" : "guide.letter.deal", { cards: rules === "2019" ? 21 : 16 }),

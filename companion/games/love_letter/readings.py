@@ -41,6 +41,7 @@ class _Table:
     pile_in_view: bool = False
     named: tuple[int | None, str | None] = (None, None)
     """The last card's target and guess, where they were told."""
+    last_card: str = ""
 
 
 class Memo:
@@ -275,7 +276,7 @@ class Readings:
                     readings[after] = min(cost + added, readings.get(after, cost + added))
         readings = self._coarser(readings)
         if isinstance(event, Card):
-            return _Table(readings, tuple(unseen), line, 0, table.pile_in_view, (event.target, event.guess))
+            return _Table(readings, tuple(unseen), line, 0, table.pile_in_view, (event.target, event.guess), event.card)
         return replace(table, readings=readings, unseen=tuple(unseen))
 
     def _spend(self, steps: int = 1) -> None:
@@ -322,7 +323,7 @@ class Readings:
         elif isinstance(event, Hand):
             yield from ((after, 0) for after in moves.hand(before, event))
         elif isinstance(event, Ruling) and event.player is not None:
-            yield from ((after, 0) for after in moves.sent_off(before, event.player))
+            yield from ((after, 0) for after in moves.sent_off(before, event.player, table.last_card))
         elif not (isinstance(event, Challenge) and before.phase in (Phase.GUARD, Phase.BARON)):
             # A challenge says that nobody is about to go out of their own accord.
             yield before, 0

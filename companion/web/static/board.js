@@ -23,7 +23,7 @@ function adjust(scene, who) {
 function player(scene, who, edit) {
   const { round, scores, goal, players, seated } = scene.match, name = players[who];
   const playing = round && !round.over && !round.winners, doubt = playing && !round.now.out.includes(who) && round.now.doubts.find((one) => one.player === who);
-  const states = [round?.winners?.includes(who) && "winner", playing && round.now.turn === who && "turn", round?.now.out.includes(who) && "out",
+  const states = [round?.winners?.includes(who) && "winner", playing && round.now.turn === who && "turn", !round?.abandoned && round?.now.out.includes(who) && "out",
     ...(playing ? scene.game.states(round.now, who) : [])].filter(Boolean);
   const leads = seated.every((other) => other === who || scores[other] < scores[who]);
   const points = h("span.score", { role: "img", "aria-label": t("score", { points: scores[who] }) }, scene.game.score(scores[who], goal));

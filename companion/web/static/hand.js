@@ -2,7 +2,7 @@
 import { api, app, tell } from "./api.js";
 import { button, filePicker, h, sheet } from "./dom.js";
 import { cardGrid, cardPicture, describe, playerChips, token } from "./pieces.js";
-import { resign } from "./policeman.js";
+import { giveUp } from "./role.js";
 import { cardName, t } from "./words.js";
 
 /** @import { Entry, Scene } from "./types.js" */
@@ -17,7 +17,7 @@ export function claimSeat(scene, then = () => {}) {
       if (free) await api("DELETE", `role/${role}`);
       await api("PUT", "role", { role, name: name.value });
       app.state.me.role = role;
-      if (!role) delete app.state.me.desk, resign(), app.render();
+      if (!role) giveUp();
       self.close();
       then();
     };

@@ -10,13 +10,14 @@ import { invitation, invite, menu } from "./menu.js";
 import { notices } from "./notices.js";
 import { phoneCamera } from "./phone-camera.js";
 import { desk } from "./policeman.js";
+import { lostRole } from "./role.js";
 import { setupPage } from "./setup.js";
 import { tables } from "./standings.js";
 import { announce } from "./voice.js";
 import { loadWords, t } from "./words.js";
 
 const [top, noticeBoard, page, side, bar, trouble] = ["top", "notices", "page", "side", "bar", "trouble"].map((id) => /** @type {HTMLElement} */ (document.getElementById(id)));
-const TRY_AGAIN_MS = 3000;
+const TRY_AGAIN_MS = 3000, ROWS_ON_A_TV = 8;
 let showing = "", pressing = "";
 
 // Its getters always give the newest state, so a button that outlives an update does not act on an old one.
@@ -43,7 +44,7 @@ function joinForm() {
 /** The big screen between matches. */
 function lobby() {
   const box = h(".lobby");
-  attempt(async () => fill(box, h(".stack", {}, tables(await api("GET", "standings"), undefined, 4)), h(".panel.stack.middle", {}, await invitation())));
+  attempt(async () => fill(box, h(".stack", {}, tables(await api("GET", "standings"), undefined, ROWS_ON_A_TV)), h(".panel.stack.middle", {}, await invitation())));
   return box;
 }
 
@@ -87,7 +88,7 @@ app.render = () => {
     app.state && app.admitted && liveWarning(),
     app.state?.problem && h("p.panel.notice.call", {}, app.state.problem),
     match && app.state.camera.status === "lost" && h("p.panel.notice", {}, t("camera.lost")),
-    match && [holeCards(scene), desk(scene), notices(scene), !app.state.demo && advice(Boolean(match.round?.started))]);
+    match && [lostRole(scene), holeCards(scene), desk(scene), notices(scene), !app.state.demo && advice(Boolean(match.round?.started))]);
   const beside = match && app.state.camera.ready && (app.state.demo || tv);
   document.body.classList.toggle("beside", Boolean(beside));
   if (!beside) side.replaceChildren();

@@ -8,8 +8,6 @@ import { t } from "./words.js";
 /** @import { Call, Child, Hands, Scene } from "./types.js" */
 
 const HERE_EVERY_MS = 4000;
-/** The last match that this phone policed, and under which name. @type {{ id: number, name: string } | null} */
-let policed = null;
 
 // A policeman whose page has gone silent holds up no call.
 setInterval(() => app.state?.me.role === "policeman" && !document.hidden && api("GET", "here").catch(() => {}), HERE_EVERY_MS);
@@ -31,22 +29,10 @@ function warning(scene, call) {
       button(t("desk.let_go"), () => tell({ event: "ruling", choice: "play-on" }, about))));
 }
 
-/** The part ends with its match, or when its page has been away. @type {(scene: Scene) => Child} */
-function again({ match }) {
-  if (match.policeman || app.state.me.role) policed = null;
-  const { name } = policed ?? {};
-  return policed && notice("hint", "again", h("p", {}, t(policed.id === match.id ? "desk.lost" : "desk.ended")),
-    h(".row", {}, button(t("desk.again"), () => api("PUT", "role", { role: "policeman", name }), "primary"), button(t("no"), () => ((policed = null), app.render()))));
-}
-
 /** @param {Scene} scene */
 export function desk(scene) {
   const { desk: known, calls, let_go } = app.state.me;
-  if (!known) return again(scene);
-  policed = { id: scene.match.id, name: scene.match.policeman?.name ?? "" };
-  return [calls?.map((call) => warning(scene, call)),
+  return known && [calls?.map((call) => warning(scene, call)),
     let_go && notice("hint", let_go, h("p", {}, t("desk.was_let_go")), button(t("desk.whistle"), () => tell({ event: "confirm" }, { about: let_go, edits: null }))),
     scene.game.desk(scene, known)];
 }
-
-export const resign = () => (policed = null);

@@ -12,10 +12,10 @@ import { t } from "./words.js";
 
 /** @type {(all: Standings, open?: (regular: Regular) => unknown, most?: number) => any[]} */
 export const tables = ({ players, regulars }, open, most = Infinity) =>
-  [...new Set(players.map(({ game }) => game))].map((game) =>
+  [...new Set(players.map(({ game }) => game))].map((game, _, games) =>
     h("table.panel.standings", {}, h("caption", {}, t(`game.${game}`)),
       h("tr", {}, ["who", "standings.won", "standings.played"].map((key) => h("th", { scope: "col" }, t(key)))),
-      players.filter((row) => row.game === game).slice(0, most).map(({ name, won, played }) => {
+      players.filter((row) => row.game === game).slice(0, most / games.length).map(({ name, won, played }) => {
         const at = regulars.findIndex((one) => one.name === name), label = [badge(lookOf(regulars[at].look, at)), name];
         return h("tr", {}, h("td", {}, open ? button(label, () => open(regulars[at]), "plain") : h("span.row.tight", {}, label)), h("td", {}, won), h("td", {}, played));
       })));
