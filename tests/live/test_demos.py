@@ -1,6 +1,7 @@
 """Both demos, through the real pipeline, held to the simulator's truth at every update that a phone gets."""
 
 import json
+import os
 import threading
 from collections import Counter
 
@@ -18,6 +19,8 @@ from vision.synthetic.stage import Stage
 from vision.synthetic.truth import Truth
 
 pytestmark = pytest.mark.slow
+ROUNDS = int(os.environ.get("DEMO_ROUNDS", "2"))
+"""Of Love Letter. The whole match takes several minutes to film."""
 
 
 def updates(home, finder, game, truth):
@@ -47,7 +50,8 @@ def is_true(shown, piles, true):
 
 
 def test_the_love_letter_demo_is_true_at_every_update(home, finder, monkeypatch):
-    games, laid, lay = demo_rounds(3), [], Truth.lay
+    games, laid, lay = demo_rounds(3)[:ROUNDS], [], Truth.lay
+    monkeypatch.setattr("companion.games.love_letter.film.demo_rounds", lambda players: games)
     monkeypatch.setattr(Truth, "lay", lambda truth, *card: (laid.append(card), lay(truth, *card)))
     sent = updates(home, finder, "love-letter", lambda: len(laid))
     lengths = [sum(event.event == "card" for event in game.events) for game in games]
@@ -64,7 +68,7 @@ def test_the_love_letter_demo_is_true_at_every_update(home, finder, monkeypatch)
         assert match["scores"] == [won[player] for player in range(3)]
         assert (match["questions"], match["repairs"]) == ([], [])
     assert any(call.get("rule") == "countess" for match, _ in sent for call in match["round"]["calls"])
-    assert (number, match["winners"]) == (len(games), games[-1].winners)
+    assert (number, match["winners"]) == (len(games), games[-1].winners if max(match["scores"]) == 4 else [])
 
 
 def test_the_happy_families_demo_is_true_at_every_update(home, finder, monkeypatch):

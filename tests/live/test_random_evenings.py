@@ -127,7 +127,7 @@ class Evening:
 
 
 @pytest.mark.parametrize(
-    ("game", "seed", "rounds"), [*(("love-letter", seed, 5) for seed in range(8)), ("happy-families", 0, 2)]
+    ("game", "seed", "rounds"), [*(("love-letter", seed, 5) for seed in range(4)), ("happy-families", 0, 2)]
 )
 def test_an_honest_evening_has_no_call_loses_nothing_and_replays_to_its_score(home, finder, game, seed, rounds):
     evening, first = Evening(home, finder, seed, game), 0

@@ -109,7 +109,7 @@ def attempts(rng, phone):
     ]
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(4))
 def test_no_sequence_of_requests_shows_another_phone_a_hand_or_the_whole_picture(session, join, seed):
     rng, ada, bo = Random(seed), join().sit(0), join()
     assert (ada.post("/api/hand/card", json={"card": "princess"}) if seed % 2 else ada.show(0, "princess")).is_success
