@@ -92,13 +92,11 @@ def forget_after_a_change(match: Match, before: Entries, phone: str | None) -> b
     return place is not None and forget_from(match, before, place, phone)
 
 
-def forget_hands_of(match: Match, player: int, phone: str) -> bool:
-    """Before this phone shows a player's hand, so that it cannot try cards against what another showed for them."""
-    entries = match.entries
-    counts = _counts(entries, _start_of(entries, len(entries)), len(entries), len(entries))
-    return _forget(
-        match, entries, {i: n for i, n in counts.items() if getattr(entries[i].event, "player", 0) == player}, phone
-    )
+def forget_before_showing(match: Match, player: int, phone: str) -> bool:
+    """To show a player's hand in place of the one that another phone showed is a change too."""
+    running = match.referee.running
+    hands = [match.at_line(line) for line, hand in running.hands.items() if hand.player == player] if running else []
+    return any(entry.phone != phone for entry in hands) and forget_from(match, match.entries, len(match.entries), phone)
 
 
 def forget_altogether(match: Match, ids: Collection[str], phone: str | None) -> bool:

@@ -30,7 +30,7 @@ def _seat(evening: Evening, phone: str) -> int:
 
 
 def _show(evening: Evening, phone: str, hand: Hand, source: str) -> None:
-    if evening.phase is not Phase.DECIDED and secrecy.forget_hands_of(evening.match, hand.player, phone):
+    if evening.phase is not Phase.DECIDED and secrecy.forget_before_showing(evening.match, hand.player, phone):
         evening.note(Phrase("note.other_phone", {"player": hand.player}))
     entering.tell(evening, hand, phone, source)
 

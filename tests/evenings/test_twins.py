@@ -15,5 +15,5 @@ def test_other_phones_learn_nothing_of_a_hand_before_the_table_does(home, mode):
 def test_a_referee_that_judges_every_try_is_caught(home, monkeypatch):
     monkeypatch.setattr(secrecy, "forget_after_a_change", lambda *_: False)
     with pytest.raises(FaultError, match="a second verdict"):
-        for seed in range(6, 60):
+        for seed in range(60):
             probe(home, "whole hand", seed)

@@ -34,7 +34,12 @@ class World:
         self.table, self.ids, self.first = table, {}, table.screen.match()["id"]
         self.owner, self.others = table.phones[0], table.phones[1:3]
         self.owner.do("PUT", "role", {"role": role})
-        if mode == "hole card":
+        if mode == "spot check":
+            self.others[0].tell(card(1, "guard", target=0, guess="king"))
+            self.others[0].tell({"event": "challenge", "line": 3})
+        if mode == "desk":
+            self.owner.do("POST", "desk", {"player": 0, "kind": "holds", "card": secret})
+        elif mode == "hole card":
             self.owner.do("POST", "hand/card", {"card": secret})
         else:
             self.owner.do("POST", "hand", {"player": 0, "cards": [secret]})
@@ -70,7 +75,7 @@ class World:
             [e.get(key) for key in ("event", "player", "card")] for e in events[:edge] if e["event"] not in _NO_PLAYS
         ]
 
-    def request(self, rng, game, players):
+    def request(self, rng, game, players, names):
         match, other = self.table.screen.match(), rng.choice(self.others)
         if match is None:
             return other.send("POST", f"/api/matches/{self.first}/resume")
@@ -79,14 +84,16 @@ class World:
         if rng.random() < 0.02:
             return other.send("POST", "/api/matches", other.send("GET", f"/api/matches/{self.first}/record")[1])
         timeline = self.timeline()
-        method, path, body = _attempt(rng, game, players, match, [entry["id"] for entry in timeline] or ["none"])
+        method, path, body = _attempt(rng, game, players, names, match, [entry["id"] for entry in timeline] or ["none"])
+        if path == "role":
+            other.send("DELETE", f"/api/role/{body['role']}")
         self.table.log.append(f"{self.others.index(other)} {method} {path} {body}")
         return other.send(method, f"/api/{path}", body)
 
 
-def _attempt(rng, game, players, match, ids):
-    names, now = CLASSIC if game == "love-letter" else _FAMILIES, match["round"]["now"] if match["round"] else {}
-    name, guess, entry, last = rng.choice(list(names)), rng.choice(list(names)), rng.choice(ids), ids[-1]
+def _attempt(rng, game, players, names, match, ids):
+    now = match["round"]["now"] if match["round"] else {}
+    name, guess, entry, last = rng.choice(names), rng.choice(names), rng.choice(ids), ids[-1]
     anybody, target = rng.randrange(players), rng.choice([0, rng.randrange(players)])
     player = rng.choice([step["player"] for step in now.get("next", ())] or [anybody])
     if game == "love-letter":
@@ -97,6 +104,7 @@ def _attempt(rng, game, players, match, ids):
             ask(player, (player + 1) % players if target == player else target, name, rng.random() < 0.3),
             {"event": "challenge"},
         )
+    seat = rng.choice(["0", "0", "1", "policeman"])
     doubt = rng.choice(now.get("doubts") or [{"id": "none"}])["id"]
     ruling = {"event": "ruling", "choice": rng.choice(["take-back", "out", "play-on"])}
     attempts = [
@@ -105,12 +113,11 @@ def _attempt(rng, game, players, match, ids):
         (1, "POST", "events", {"event": rng.choice([DEAL, END, adjust(1, 9)]), "after": rng.choice([None, entry])}),
         (2, "POST", "events", {"event": doubted, "about": rng.choice([entry, last])}),
         (1, "POST", "events", {"event": rng.choice([ruling, {"event": "confirm"}]), "about": last}),
-        (5, "POST", "undo", {"version": match["version"]}),
+        (8, "POST", "undo", {"version": match["version"]}),
         (2, "PUT", f"events/{last}", {"event": event}),
         (1, "DELETE", f"events/{rng.choice([entry, last])}", None),
         (1, "POST", f"doubts/{doubt}", {"answer": rng.choice(["yes", "no"])}),
-        (3, "DELETE", f"role/{rng.choice(['0', 'policeman'])}", None),
-        (5, "PUT", "role", {"role": rng.choice(["0", "1", "policeman"])}),
+        (4, "PUT", "role", {"role": seat}),
         (
             4,
             "POST",
@@ -140,12 +147,15 @@ def probe(home, mode, seed):
 
 def _compare(tables, mode, seed, requests=30):
     rng, game = Random(seed), MODES[mode][0]
-    players, secrets = rng.randint(2, 4), rng.sample(sorted(set(CLASSIC)) if game == "love-letter" else _FAMILIES, 2)
+    deck = sorted(set(CLASSIC)) if game == "love-letter" else _FAMILIES
+    players, secrets = rng.randint(2, 4), rng.sample([name for name in deck if name != "king"], 2)
     worlds = [World(table, mode, players, secret) for table, secret in zip(tables, secrets, strict=True)]
     one, twin, spent, pending = *worlds, False, False
     for count in range(requests):
         plays, number = one.plays(), rng.random()
-        replies = [world.evened(world.request(Random(number), game, players)) for world in worlds]
+        # They try the two secrets hardest where no verdict is due, as one would end the comparison.
+        names = [*deck, *secrets * 4] if spent or number < 0.3 else [name for name in deck if name not in secrets]
+        replies = [world.evened(world.request(Random(number), game, players, names)) for world in worlds]
         expect(replies[0][0] < 500, replies[0])
         spent |= _is_undo(one) and 0 < len(now := one.plays()) < len(plays) and now == plays[: len(now)]
         pending |= one.warned() or twin.warned()

@@ -39,8 +39,16 @@ def test_whoever_takes_a_seat_gets_the_same_reply_to_every_card(session, join, r
         replies.add((bo.sit(role).show(0, name).status_code, json.dumps([bo.calls(), bo.me().get("calls")])))
     assert len(replies) == 1
     assert bo.match()["notes"] == [
-        "Ada's cards now come from another phone, so the referee has forgotten the earlier ones."
+        "Ada's cards now come from another phone, so the referee has forgotten this round's other hands."
     ]
+
+
+def test_two_phones_cannot_take_turns_to_try_cards_as_their_own(join):
+    join().sit(0).show(0, "princess")
+    for name in ("king", "princess"):
+        (phone := join()).delete("/api/role/1")
+        phone.sit(1).show(1, name)
+    assert phone.calls() == []
 
 
 @pytest.mark.parametrize("role", [None, "policeman"])

@@ -33,6 +33,10 @@ def test_a_head_start_follows_its_player_and_a_merge_is_asked_for_and_undone(ope
         tap(page, "Bo")
         tap(page, "Ada is not Bo: part them")
         expect(page.locator("dialog").get_by_role("row")).to_have_count(3)
+        tap(page, "Bo")
+        page.get_by_label("Name").fill("Rob")
+        tap(page, "Save")
+        expect(page.get_by_label("Player 1", exact=True)).to_have_value("Rob")
 
 
 def test_a_phone_is_told_of_a_lost_part_and_of_hands_that_an_export_lacks(open_phone, look):

@@ -11,7 +11,7 @@ import { notices } from "./notices.js";
 import { phoneCamera } from "./phone-camera.js";
 import { desk } from "./policeman.js";
 import { lostRole } from "./role.js";
-import { setupPage } from "./setup.js";
+import { followRenames, setupPage } from "./setup.js";
 import { tables } from "./standings.js";
 import { announce } from "./voice.js";
 import { loadWords, t } from "./words.js";
@@ -97,6 +97,7 @@ app.render = () => {
   else if (location.pathname === "/camera") once("camera", phoneCamera);
   else if (match) play();
   else if (app.state) once(tv ? "lobby" : "setup", tv ? lobby : setupPage);
+  if (app.state) followRenames();
   warnInSheets(() => app.state && liveWarning());
   refreshSheets();
 };

@@ -51,6 +51,9 @@ export const filled = (names) => names.map((name, seat) => name.trim() || t("set
 /** @param {string} game */
 export const kitLink = (game) => h("a.button", { href: `/api/kits/${game}.pdf?lang=${language}&paper=${/-(US|CA)$/.test(navigator.language) ? "letter" : "a4"}`, download: `${game}.pdf` }, t("kit"));
 
+/** A regular may be renamed while their name stands on the set-up page. */
+export let followRenames = () => {};
+
 export function setupPage() {
   const page = h(".stack");
   /** @type {import("./types.js").Setup} */
@@ -149,6 +152,15 @@ export function setupPage() {
       page.querySelector("details")?.toggleAttribute("open", Boolean(unfolded));
       controls()[focused]?.focus({ preventScroll: true });
     });
+  let last = app.state.setup.players;
+  followRenames = () => {
+    const was = last, now = (last = app.state.setup.players), changed = [...now.keys()].filter((seat) => now[seat] !== was[seat]);
+    if (was.length !== now.length || changed.length !== 1 || setup.players.includes(now[changed[0]]) || !page.isConnected) return;
+    const [old, name] = [was[changed[0]], now[changed[0]]];
+    setup.players = setup.players.map((one) => (same(one, old) ? name : one));
+    headStart(old).name = name;
+    draw();
+  };
   draw();
   return page;
 }
