@@ -11,7 +11,7 @@ from itertools import takewhile
 
 from companion.core.errors import RefusalError, StaleError
 from companion.core.events import Adjust, Deal, Draw, Header, renumbered
-from companion.core.match import Entries, Entry, Match, without
+from companion.core.match import FIRST_LINE, Entries, Entry, Match, without
 from companion.core.now import Phrase
 from companion.core.phases import Phase, phase_of
 from companion.core.store import Filed
@@ -80,13 +80,8 @@ def start(evening: Evening, setup: Setup, dealt: Sightings | None = None, openin
     entries = (Entry(Deal()), *head_starts, *opening)
     _leave(evening)
     prepare(evening, setup.model_copy(update={"players": list(header.players), "scores": []}))
-    _sit_down(
-        evening,
-        file_new(evening, header, entries, deck=setup.deck, people=meet(evening, (), header.players)),
-        header,
-        entries,
-        dealt,
-    )
+    match_id = file_new(evening, header, entries, deck=setup.deck, people=meet(evening, (), header.players))
+    _sit_down(evening, match_id, _refereed(evening, match_id, header, entries), dealt)
 
 
 def playable(header: Header, deck: str | None) -> Setup:
@@ -106,16 +101,9 @@ def carry_on(evening: Evening, match_id: int, deck: str | None) -> None:
     if match_id != evening.current:
         _leave(evening)
     fields = header.model_dump(include={"game", "rules", "players"})
-    prepare(
-        evening,
-        Setup(
-            **fields,
-            options=header.options or {},
-            deck=deck,
-            seats=places if len(places) == len(header.players) else [],
-        ),
-    )
-    _sit_down(evening, match_id, header, entries)
+    places = places if len(places) == len(header.players) else []
+    prepare(evening, Setup(**fields, options=header.options or {}, deck=deck, seats=places))
+    _sit_down(evening, match_id, _refereed(evening, match_id, header, entries))
 
 
 def _is_on(evening: Evening, match_id: int) -> bool:
@@ -128,21 +116,20 @@ def resume(evening: Evening, match_id: int) -> None:
     carry_on(evening, match_id, playable(header, evening.filed[match_id].deck).deck)
 
 
-def _sit_down(
-    evening: Evening, match_id: int, header: Header, entries: Entries, dealt: Sightings | None = None
-) -> None:
+def _refereed(evening: Evening, match_id: int, header: Header, entries: Entries) -> Match:
     def keep(header: Header, entries: Entries, first: int) -> None:
         evening.write(lambda store: store.keep(match_id, header, entries, first))
 
-    game, table = game_named(header.game), dealt or Sightings()
-    match = Match(game.rules, header, entries, keep)
+    return Match(game_named(header.game).rules, header, entries, keep)
+
+
+def _sit_down(evening: Evening, match_id: int, match: Match, dealt: Sightings | None = None) -> None:
+    game, table = game_named(match.header.game), dealt or Sightings()
     if evening.view and not dealt:
         table.see(evening.view, counting=False)
     evening.loaded, evening.current, evening.estimator = match, match_id, game.estimator(evening.seats, table)
-    evening.seated, evening.began = (
-        match.referee.seated,
-        time.monotonic() - max((e.t or 0 for e in match.events), default=0),
-    )
+    evening.seated = match.referee.seated
+    evening.began = time.monotonic() - max((event.t or 0 for event in match.events), default=0)
     evening.paused, evening.trial, evening.rematched, evening.live_from = False, None, None, None
     known = list(takewhile(evening.people.get, evening.own_file.people))  # A damaged store may have lost somebody.
     evening.file(evening.own_file, people=meet(evening, known, evening.names), imported=False, summary=None)
@@ -179,12 +166,8 @@ def rematch(
     """The old match's last change has taken `opening` out of it. Hands that were shown for the new deal move too."""
     evening.keep_up()
     match, running, claims = evening.match, evening.match.referee.running, evening.claims
-    before, next_time, version = (
-        (evening.own_file.id, match, evening.setup),
-        setup or evening.as_seated(),
-        match.version,
-    )
-    seated, changed = match.referee.seated, bool(opening)
+    before, next_time = (evening.own_file.id, match, evening.setup), setup or evening.as_seated()
+    seated, changed, version = match.referee.seated, bool(opening), match.version
     shown = running and not setup and phase_of(match.referee) is Phase.DEALING
     hands = [match.at_line(line) for line in running.hands] if running and shown else []
     opening = [replace(entry, event=renumbered(entry.event, seated)) for entry in (*hands, *opening)]
@@ -196,6 +179,29 @@ def rematch(
         evening.claims = claims  # They are at work on the new match already.
     changed |= match.version != version
     evening.rematched = Rematched(*before, claims.policeman, _told(evening.match.entries), changed)
+
+
+def roll_over(evening: Evening, won: bool = False) -> None:
+    """What has been played since the match was won is a rematch. It may have been `won` by hand, before this round."""
+    match, referee = evening.match, evening.match.referee
+    last = len(referee.rounds) - 1
+    first = last if won else referee.rounds_to_win
+    if first is None or first > last or not referee.rounds[last].public_lines:
+        return
+    # Whole rounds follow a win where that was found out late, by an answer or a ruling.
+    deals = [match.at_line(line).event for line in referee.starts[first:]]
+    if deals[0].source is None or any(getattr(deal, "players", None) for deal in deals):
+        first = last
+    if any(played.in_doubt for played in referee.rounds[first:]):
+        return
+    deal = match.entries[start := referee.starts[first] - FIRST_LINE]
+    moved = {entry.id for entry in match.entries[start + 1 :] if not isinstance(entry.event, Adjust)}
+    opening = without(match.entries, {entry.id for entry in match.entries} - moved - {deal.id})[1:]
+    # A ruling on an earlier round stays with it.
+    moved = {entry.id for entry in opening}
+    reseated = getattr(deal.event, "players", None)
+    match.rewrite(without(match.entries, moved if reseated else moved | {deal.id}), undoable=False)
+    rematch(evening, opening=opening)
 
 
 def play_again(evening: Evening, match_id: int) -> None:
@@ -216,7 +222,7 @@ def undo_the_rematch(evening: Evening, phone: str) -> bool:
         evening.note(Phrase("note.forgotten"))
     _leave(evening)
     prepare(evening, last.setup)
-    _sit_down(evening, last.match_id, last.match.header, last.match.entries)
+    _sit_down(evening, last.match_id, last.match)
     if last.policeman:
         evening.claims = evening.claims.policing(last.policeman, evening.claims.policeman_name)
     return True

@@ -24,11 +24,11 @@ def cards_and_gaps(rng):
 
 
 def nonsense(rng):
-    """Cards, passed cards, draws, challenges and rulings, all at random."""
+    """Cards, passed cards (some soon forgotten), draws, challenges and rulings, all at random."""
     events = []
     while len(events) < 200:
         player, name, line = rng.randrange(6), rng.choice(CARDS), rng.randint(2, len(events) + 3)
-        passed = hand(player, name, held=True, source="camera")
+        passed = hand(player, name, held=True, source="camera", counts_for=rng.choice([None, None, 1, 9]))
         challenge = {"event": "challenge", "line": line, "target": player, "guess": name}
         taken_back = ruling(len(events) + 2, rng.choice(["take-back", "out"]))
         events.append(rng.choice([card(player, name)] * 3 + [passed] * 3 + [DRAW, challenge, taken_back]))
