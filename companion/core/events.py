@@ -102,6 +102,8 @@ class Ruling(_Event):
     """Which suspect goes out, where the call names several."""
     from_fault: bool | None = None
     """In Happy Families, what is taken back starts at the lie, and not at the ask that proved it."""
+    stands: bool | None = None
+    """The hands that proved its call were left out of the record. It needs none, and takes back from `line` on."""
 
 
 class Confirm(_Event):

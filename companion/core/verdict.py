@@ -226,10 +226,13 @@ class Round(ABC):
             call.doubt, self.confirmed_to = None, max(self.confirmed_to, call.line)
             call.ruling = event.choice if isinstance(event, Ruling) else None
             call.settled_at.append(line)
+        if isinstance(event, Ruling) and event.stands:
+            calls = calls or [Call("", [], event.line, [], [], rewind=event.line)]
         if not calls or isinstance(event, Confirm):
             return
         if event.choice == "take-back":
             rewind = min((event.from_fault and call.fault) or call.rewind for call in calls)
+            rewind = event.line if event.stands else rewind
             calls[0].undone = [at for at, kept in self.played if at >= rewind and not isinstance(kept, Draw | Hand)]
             self.played = [(at, kept) for at, kept in self.played if at < rewind]
             self.check = None

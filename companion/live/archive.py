@@ -129,6 +129,7 @@ def delete(evening: Evening, match_id: int) -> None:
     evening.filed = {number: filed for number, filed in evening.filed.items() if number not in copies}
     if evening.rematched and evening.rematched.match_id in copies:
         evening.rematched = None
+    evening.history += 1
     evening.write(lambda store: store.delete(*copies))
     evening.afterwards += (evening.shrink,)
 

@@ -65,8 +65,9 @@ def _check(hearing: Hearing, one: Round, latest: int) -> Json | None:
     calls = [c for c in one.calls if c.ruling != "take-back" and (c.line >= since or check.line in c.evidence)]
     outcome = check.outcome
     if calls and outcome is not Outcome.WAITING:
-        # A call that the table has not heard is not given away, and nor is its play called fair.
-        outcome = Outcome.CALLED if any(hearing.is_public(one, call) for call in calls) else Outcome.LAPSED
+        # Where the policeman makes no call, the table hears what it would of an honest play.
+        heard = [call for call in calls if not (call.let_go or hearing.is_the_policemans(one, call))]
+        outcome = Outcome.CALLED if heard else Outcome.FAIR
     about = {
         "id": hearing.entries[check.made_at - FIRST_LINE].id,
         "line": check.line,
@@ -223,6 +224,7 @@ def board(evening: Evening, hearing: Hearing | None) -> Json:
         "cards": evening.cards,
         "seats": places,
         "trial": evening.trial,
+        "history": evening.history,
         "claimed": sorted(evening.roles),
         "camera": camera | {"picture": picture_mode(evening), "ready": loop.frame is not None},
         "match": hearing and _match(evening, hearing),

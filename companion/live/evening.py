@@ -66,6 +66,8 @@ class Evening:
         self.recording: str | None = store.setting("recording")
         self.people, self.claims, self.last_id = store.people(), _claims(store), store.last_id()
         self.filed: Mapping[int, Filed] = store.filed()
+        self.history = 0
+        """It rises when the standings may have changed."""
         self.current: int | None = store.setting("current", 0) or None
         """The match that is being played, also before it has been resumed."""
         self.choices, self.last_seats = remembered(store, "setup"), remembered(store, "playing").seats
@@ -127,12 +129,13 @@ class Evening:
 
     def file(self, match: Filed, **changes: Any) -> None:
         if (match := replace(match, **changes)) != self.filed.get(match.id):
-            self.filed = {**self.filed, match.id: match}
+            self.filed, self.history = {**self.filed, match.id: match}, self.history + 1
             self.write(lambda store: store.file(match))
 
     def keep_people(self, people: People) -> None:
         if changed := [person for person in people.by_id.values() if self.people.by_id.get(person.id) != person]:
             self.write(lambda store: store.keep_people(changed))
+            self.history += 1
         self.people = people
 
     def begin_edit(self, seen: str | None = None) -> None:

@@ -6,12 +6,13 @@ are withheld while the match is on, and until its cards cannot be in play any mo
 
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from companion.core import record
-from companion.core.events import Adjust, Hand, Header
+from companion.core.events import Adjust, Hand, Header, Ruling
 from companion.core.match import FIRST_LINE, Entry, without
 from companion.core.referee import Referee
 from companion.core.store import Filed
@@ -61,10 +62,32 @@ def _stamped(header: Header, filed: Filed) -> dict[str, Any]:
     return header.written() | {"id": header.written().get("id", filed.uid), "started": filed.started, "deck": deck}
 
 
+def _standing_alone(referee: Referee, entries: Sequence[Entry], lines: set[int]) -> list[Entry]:
+    """The rulings in the rounds that lose these lines must stand, or honest plays after them would be called."""
+    entries = list(entries)
+    for played in (one for one in referee.rounds if any(line in lines for line, _ in one.taken)):
+        for call in (call for call in played.calls if call.settled_at and call.ruling in ("out", "take-back")):
+            ruling = entries[index := call.settled_at[-1] - FIRST_LINE]
+            if isinstance(ruling.event, Ruling) and (call.ruling == "out" or call.undone):
+                public = [line for line, event in played.taken if line <= call.line and not isinstance(event, Hand)]
+                line = (
+                    call.undone[0] if call.undone else max(public, default=referee.starts[referee.round_at(call.line)])
+                )
+                player = [*call.players, None][0] if ruling.event.player is None else ruling.event.player
+                stands = {"stands": True, "line": line, "player": player if call.ruling == "out" else None}
+                entries[index] = replace(ruling, event=ruling.event.model_copy(update=stands))
+    return entries
+
+
 def export(filed: Filed, playing: bool, referee: Referee, entries: Sequence[Entry], phone: str | None) -> str:
     """Where a hand that is left out decided a score, an `adjust` stands in."""
     lines, header = _secret(filed, playing, referee, entries, phone) | _let_go(referee), referee.header
-    events = [entry.event for entry in without(entries, {entries[line - FIRST_LINE].id for line in lines})]
+    events = [
+        entry.event
+        for entry in without(
+            _standing_alone(referee, entries, lines), {entries[line - FIRST_LINE].id for line in lines}
+        )
+    ]
     if lines or any(event.marks for event in events):
         events = [event.model_copy(update={"marks": ()}) for event in events]
         scores = zip(referee.standing().scores, Referee(referee.rules, header, events).standing().scores, strict=True)

@@ -189,8 +189,28 @@ def test_the_agreement_to_a_reveal_outlasts_a_restart(session, join, finder):
     assert sorted(other.get("/api/reveal").json()["steps"][0]["hands"]["0"]) == ["king", "priest"]
 
 
-def test_a_play_that_was_let_go_is_not_called_fair(cheated, phone):
+def test_a_challenge_of_a_play_that_was_let_go_ends_like_that_of_an_honest_one(cheated, phone):
     about = cheated.me()["calls"][0]["about"]
     cheated.tell({"event": "ruling", "choice": "play-on"}, about=about)
     phone.tell({"event": "challenge"}, about=about)
-    assert (phone.match()["round"]["check"]["outcome"], phone.calls()) == ("lapsed", [])
+    assert (phone.match()["round"]["check"]["outcome"], phone.calls()) == ("fair", [])
+
+
+@pytest.mark.parametrize(
+    ("choice", "then"),
+    [
+        ("out", [card(0, "countess", "discard"), card(1, "priest"), card(2, "handmaid"), card(1, "handmaid")]),
+        ("take-back", [card(0, "countess"), card(1, "priest"), card(2, "handmaid"), card(0, "handmaid")]),
+    ],
+)
+def test_a_ruling_stands_in_an_export_that_lacks_the_hand_behind_it(join, phone, choice, then):
+    (ada := join().sit(0)).show(0, "countess", "king")
+    ada.enter(card(0, "king"))
+    ada.rule(choice)
+    live = ada.enter(*then)["round"]
+    [played] = parse(phone.export().encode(), start_referee)[0].rounds
+    assert (played.calls, played.now().written()["out"], played.now().turn) == (
+        [],
+        live["now"]["out"],
+        live["now"]["turn"],
+    )

@@ -17,7 +17,7 @@ def everything_seen_by(phone):
     match = phone.state()["match"]["id"]
     paths = ["state", f"matches/{match}", f"matches/{match}?events=3", f"matches/{match}/record"]
     text = "".join(phone.get(f"/api/{path}").text for path in paths)
-    return re.sub(r'"(id|version|edits|revision|t|started)": ?[^,}]+', "", text)
+    return re.sub(r'"(id|version|edits|revision|history|t|started)": ?[^,}]+', "", text)
 
 
 def test_what_another_seat_gets_is_the_same_whatever_the_hidden_card(session, join):

@@ -149,7 +149,7 @@ def test_a_spot_check_by_photo(open_phone, look, court, tmp_path):
         bo.locator("input[type=file]").set_input_files(tmp_path / "hand.jpg")
         expect(bo.get_by_role("button", name="Remove: King")).to_be_visible()
         tap(bo, "Show the referee")
-        expect(ada.get_by_text("found nothing wrong")).to_be_visible()
+        expect(ada.get_by_text("there is no call on that play")).to_be_visible()
         assert "king" not in ada.locator("main").inner_html().lower()
 
 

@@ -56,12 +56,13 @@ export const holeCards = (scene) => [app.state.me.asked && question(scene, app.s
 function camera(scene) {
   const { role, hands, owes } = app.state.me;
   const last = hands[role ?? ""], state = outcome || owes || "ready";
+  // Not at once: a blur also comes while the page is being drawn without this button.
   /** @param {boolean} on */
-  const peek = (on) => () => ((peeking = on), app.render());
+  const peek = (on) => () => ((peeking = on), setTimeout(app.render));
   const hold = { onpointerdown: peek(true), onpointerup: peek(false), onpointerleave: peek(false), onpointercancel: peek(false),
     onkeydown: peek(true), onkeyup: peek(false), onblur: peek(false), oncontextmenu: (/** @type {Event} */ event) => event.preventDefault() };
   return h(`section.panel.stack.hole.${state.includes(".") ? "again" : state}`, { "data-id": "hole", "aria-label": t("hole") },
-    h("h2", { role: "status" }, t(state.includes(".") ? state : `hole.${state}`)),
+    h("h2", { role: "status" }, t(state.includes(".") ? state : state === "new" && !last && scene.match.round.started ? "hole.all" : `hole.${state}`)),
     h(".row.peek", {}, peeking && last && [last.cards.map((card) => cardPicture(scene, card)), h("b.grow", {}, last.warning)]),
     h(".row", {},
       !stop && button(t("phone.start"), useHoleCards, "primary"),

@@ -96,7 +96,7 @@ app.render = () => {
   if (!app.admitted) once("join", joinForm);
   else if (location.pathname === "/camera") once("camera", phoneCamera);
   else if (match) play();
-  else if (app.state) once(tv ? "lobby" : "setup", tv ? lobby : setupPage);
+  else if (app.state) once(tv ? `lobby ${app.state.history}` : "setup", tv ? lobby : setupPage);
   if (app.state) followRenames();
   warnInSheets(() => app.state && liveWarning());
   refreshSheets();

@@ -35,7 +35,7 @@
  * @typedef {{ game: string, rules: string, players: string[], deck: string, seats: number[][], scores: number[],
  *   options: Record<string, any> }} Setup
  * @typedef {{ edits: string, demo: boolean, problem: string | null, setup: Setup, cards: string[], seats: number[][],
- *   trial: number | null, claimed: string[], match: Match | null, me: Me,
+ *   trial: number | null, history: number, claimed: string[], match: Match | null, me: Me,
  *   camera: { name: string, status: string, advice: string[], pictures: number, picture: string,
  *     ready: boolean, blinded: number[] } }} State
  * @typedef {{ avatar: number, colour: number }} Look
