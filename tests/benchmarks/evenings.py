@@ -65,7 +65,7 @@ def measured(mode, rounds, first):
         counts, caught = Counter(table.counts), None
         if issubclass(MODES[mode], CardsAlone):
             lie, countess, honest = (
-                single_rounds(table, mode, c, rounds // 10, first) for c in ("guard", "countess", "none")
+                single_rounds(table, mode, c, rounds // 20, first) for c in ("guard", "countess", "none")
             )
             caught = f"| {mode} | {lie[0]:.0%} | {countess[0]:.0%} | {honest[1]:.1f} |"
         table.close()

@@ -282,3 +282,14 @@ def test_nor_is_what_a_king_brings_them_at_the_start_or_when_it_is_a_prince(join
     match = phones[0].enter(play(0, "king", 2))
     assert [phone.me()["asked"] for phone in phones] == [None] * 3
     assert (match["round"]["asked"], match["round"]["reminders"]) == ([], [])
+
+
+@pytest.mark.parametrize("passes", [[(1, "handmaid"), (2, "princess")], [(2, "princess"), (1, "handmaid")]])
+def test_both_may_pass_what_a_king_brings_before_it_is_entered_though_the_king_was_not_passed(join, passes):
+    phones = [join().sit(player) for player in range(3)]
+    tap(phones[1], "princess")
+    phones[0].enter(card(0, "priest"))
+    for player, name in passes:
+        tap(phones[player], name)
+    match = phones[0].enter(play(1, "king", 2))
+    assert ([phone.me()["asked"] for phone in phones], match["round"]["asked"]) == ([None] * 3, [])

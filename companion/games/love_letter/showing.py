@@ -58,8 +58,11 @@ def shown(moves: Moves, reading: Reading, event: Hand) -> Iterator[tuple[Reading
 def _too_soon(moves: Moves, reading: Reading, player: int, card: int, due: bool) -> Iterator[Reading]:
     """The card fits the hand as recorded, but may have come with a play that is about to be entered."""
     bit, soon = moves.edition.bit, [(whose, other) for whose, other in reading.coming if other & SOON]
-    if any(whose != player or other == card | SOON for whose, other in soon):
-        return  # To suppose that of two players at once would leave no hand sure.
+    for whose, other in soon:
+        # To suppose that of two players at once would leave no hand sure, unless one shows the other's card.
+        swap = card & ~EARLY == reading.hands[whose] or other & ~AHEAD_OF_THE_RECORD == reading.hands[player]
+        if other == card | SOON if whose == player else not swap:
+            return
     # Were these in doubt, nobody could be caught with the Countess, and no card kept after a Chancellor be known.
     telling = bit["countess"] | bit.get("chancellor", 0)
     if not due:
