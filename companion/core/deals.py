@@ -7,7 +7,20 @@ the cards rule it out. The record takes the one with the fewest deals, and is ma
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from companion.core.events import UNANNOUNCED, Adjust, Ask, Card, Deal, End, Event, Family, Hand, Opener, Reference
+from companion.core.events import (
+    UNANNOUNCED,
+    Adjust,
+    Aside,
+    Ask,
+    Card,
+    Deal,
+    End,
+    Event,
+    Family,
+    Hand,
+    Opener,
+    Reference,
+)
 from companion.core.match import FIRST_LINE, Entries, Entry, Match, spliced
 from companion.core.now import Doubt, Phrase
 from companion.core.referee import Referee
@@ -73,7 +86,11 @@ class _Search:
             # A camera sees the piles gathered, so with one watching no round ends on a guess.
             could_be_over = plays > 0 and (trial.round.is_settled or not self._watched)
             again = plays <= trial.ended_after
-            if could_be_over and (isinstance(event, Hand) or not again) and (ending := trial.round.ending(event)):
+            if (
+                could_be_over
+                and (isinstance(event, Hand | Aside) or not again)
+                and (ending := trial.round.ending(event))
+            ):
                 trial.ended_after, strain = plays, trial.strain + ending.strain + Strain.LATE_HAND * again
                 by_starters.setdefault(ending.starters, []).append(replace(trial, strain=strain))
             elif was_dealt:

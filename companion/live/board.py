@@ -81,9 +81,9 @@ def _doubt(doubt: Doubt, pressing: bool, entries: Sequence[Entry]) -> Json:
     return about | {"text": doubt.question, "answers": list(doubt.answers), "pressing": pressing}
 
 
-def _now(referee: Referee, entries: Sequence[Entry], undecided: bool) -> Json:
+def _now(referee: Referee, entries: Sequence[Entry], pressing: bool) -> Json:
     now, about_a_deal = referee.rounds[-1].now(), doubt_about_a_deal(referee)
-    doubts = [_doubt(d, d.pressing or undecided, entries) for d in (about_a_deal, *now.doubts) if d]
+    doubts = [_doubt(d, d.pressing or pressing, entries) for d in (about_a_deal, *now.doubts) if d]
     return (
         now.written() | dict(now.more) | {"turn": now.turn, "doubts": doubts, "in_doubt": referee.rounds[-1].in_doubt}
     )
@@ -123,7 +123,8 @@ def _round(hearing: Hearing, undecided: bool) -> Json:
         told = [call_on_the_board(hearing, index, call) for index, call in calls]
     reminders = [] if last.end or last.in_doubt else [phrase for line, phrase in last.reminders if line >= latest]
     return last.view() | {
-        "now": _now(referee, entries, undecided),
+        # The desk cannot go on until a doubt is answered.
+        "now": _now(referee, entries, pressing=undecided or hearing.policeman is not None),
         "number": number,
         "over": last.end is not None,
         "abandoned": abandoned,
