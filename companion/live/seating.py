@@ -51,7 +51,8 @@ def do_without(evening: Evening, policeman: str | None) -> None:
 def _relabel(evening: Evening, person: Person, name: str) -> None:
     """Wherever they are still to play. A match that has been won keeps the names that it was played under."""
     chosen = [name if name_key(one) == name_key(person.name) else one for one in evening.choices.players]
-    evening.choices = evening.choices.model_copy(update={"players": chosen})
+    if len(set(map(name_key, chosen))) == len(chosen):  # Two who are merged may both be chosen for the next match.
+        evening.choices = evening.choices.model_copy(update={"players": chosen})
     if evening.loaded and match_phase_of(evening.match.referee) is not MatchPhase.WON:
         names = zip(evening.match.header.players, evening.players, strict=True)
         evening.match.rename([name if player == evening.people.get(person.id) else old for old, player in names])
