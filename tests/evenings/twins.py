@@ -53,7 +53,10 @@ class World:
         )
 
     def board(self):
-        return self.evened(self.table.screen.send("GET", "/api/state"))
+        """What a phone with no part sees. A call that waited for the policeman shows once its match is left."""
+        left = (self.table.screen.match() or {}).get("id") != self.first
+        paths = ["state", *[f"matches/{self.first}"] * left]
+        return [self.evened(self.table.screen.send("GET", f"/api/{path}")) for path in paths]
 
     def seen_by_the_others(self, thorough):
         """Replays and exports referee the match again, and so are not asked for after every request."""
