@@ -43,12 +43,13 @@ def _aim(readings: Sequence[Reading], line: int, card: Card, hands_are_shown: bo
     return {"line": line, "targets": targets, "guess": False} if matters else None
 
 
-def _doubts(readings: Sequence[Reading], laid: Laid, pressing: bool) -> Iterator[Doubt]:
+def _doubts(readings: Sequence[Reading], laid: Laid, pressing: bool, hands_are_shown: bool) -> Iterator[Doubt]:
     """Each card that was lost with in some readings. If its player is out in all, it matters only for the count."""
     losses = [{out.line: out.cause for out in r.outs if out.cause in ("guard", "baron")} for r in readings]
     disputed = [(line, card) for line, card in laid if len({line in lost for lost in losses}) > 1]
     may_be_in = [(line, card) for line, card in disputed if any(card.player not in r.out for r in readings)]
-    count_matters = len({reading.finished for reading in readings}) > 1
+    # Where hands are shown, it also matters whether there is another card to draw.
+    count_matters = len({(r.finished, hands_are_shown and r.play_is_over) for r in readings}) > 1
     for line, card in may_be_in or (disputed if count_matters else ()):
         cause = next(lost[line] for lost in losses if line in lost)
         said: dict[str, dict[str, Any]] = {"yes": {"role": "discard"}, "no": {"stayed_in": True}}
@@ -77,7 +78,8 @@ def now_of(
         "redrew": laid[-1][1].player if laid and roles == {"discard"} and laid[-1][1].player not in maybe else None,
         "aim": aim if surely_aimed else None,
     }
-    doubts = list(_doubts(readings, laid, may_be_over or bool(hands_are_shown and aim and not surely_aimed)))
+    pressing = may_be_over or bool(hands_are_shown and aim and not surely_aimed)
+    doubts = list(_doubts(readings, laid, pressing, hands_are_shown))
     return Now(sorted(out), sorted(maybe - out), expected, doubts, more, may_be_over)
 
 
