@@ -4,7 +4,8 @@ from playwright.sync_api import expect
 
 
 def topmost(page):
-    return page.locator("dialog[open]").last if page.locator("dialog[open]").count() else page
+    """It is looked for again at each try, as a sheet may close after the board has changed."""
+    return page.locator("body, dialog[open]").last
 
 
 def tap(page, name, exact=True):
