@@ -293,3 +293,11 @@ def test_both_may_pass_what_a_king_brings_before_it_is_entered_though_the_king_w
         tap(phones[player], name)
     match = phones[0].enter(play(1, "king", 2))
     assert ([phone.me()["asked"] for phone in phones], match["round"]["asked"]) == ([None] * 3, [])
+
+
+def test_a_draw_is_not_taken_for_the_unseen_card_that_has_just_won_a_baron(join):
+    ada, bo = join().sit(0), join().sit(1)
+    ada.enter(play(0, "baron", 1))
+    tap(bo, "guard")
+    match = ada.enter(card(0, "handmaid"))
+    assert (match["round"]["now"]["out"], match["round"]["calls"], bo.me()["asked"]) == ([0], [], None)

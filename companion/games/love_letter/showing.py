@@ -39,8 +39,9 @@ def shown(moves: Moves, reading: Reading, event: Hand) -> Iterator[tuple[Reading
     drawn = reading._replace(coming=(*reading.coming, (player, card)))
     places = [place for place, hidden in enumerate(held) if hidden & seen and not hidden & WITNESSED]
     new = [reading.with_hand(player, (*held[:at], seen, *held[at + 1 :]))._replace(kept=False) for at in places]
-    # A draw is as good as the unseen card in hand, unless it is one that a Chancellor put under the pile.
-    if due and (not new or reading.pile <= len(reading.bottom)) and not (again and player in reading.given):
+    # A draw is as good as the unseen card in hand, unless a Chancellor put it under or a Baron has compared the other.
+    alike = new and reading.pile > len(reading.bottom) and (reading.phase, reading.rival) != (Phase.BARON, player)
+    if due and not alike and not (again and player in reading.given):
         new.append(drawn)
     yield from ((after, 0) for after in new)
     # On their turn it makes no odds whether a card was held or drawn. Whoever has drawn first is the one to start.
