@@ -1,6 +1,7 @@
 """The real command, killed at random moments while a phone enters cards."""
 
 import threading
+from itertools import count
 from random import Random
 
 import httpx
@@ -27,9 +28,12 @@ def kill_and_resume(serve, kills, seed):
                 assert [entry for entry in ids() if entry in set(shown)] == shown
                 if start == kills:
                     break
-                (killing := threading.Timer(rng.uniform(0, 0.12), table.kill)).start()
+                # A first request is slow, so a timer that started at once would nearly always cut that one short.
+                killing, before_the_timer = threading.Timer(rng.uniform(0, 0.06), table.kill), rng.randrange(3)
                 try:
-                    while True:
+                    for entered in count():
+                        if entered == before_the_timer:
+                            killing.start()
                         name = rng.choice(["guard", "priest", "handmaid"])
                         event = rng.choice([DRAW, END, card(rng.randrange(3), name)])
                         assert phone.post("/api/events", json={"event": event}).is_success
