@@ -10,7 +10,7 @@ from companion.core import record
 from companion.core.database import Database
 from companion.core.events import EVENT, Event, Header
 from companion.core.names import name_key
-from companion.core.people import People
+from companion.core.people import People, Person
 
 STORE_VERSION = 2
 _FIRST = (
@@ -38,6 +38,18 @@ def stored_event(text: str) -> Event:
     return EVENT.validate_python(json.loads(text))
 
 
+def stored_value(text: Any, default: Any) -> Any:
+    """The default stands in for what is damaged, or not of its type."""
+    with suppress(ValueError, TypeError):
+        if isinstance(value := json.loads(text), object if default is None else type(default)):
+            return value
+    return default
+
+
+def person_row(person: Person) -> tuple[str, str]:
+    return person.id, json.dumps(astuple(person)[1:])
+
+
 def upgrade(database: Database, to: int = STORE_VERSION) -> None:
     """All or nothing. The file as it was is kept beside it, for the release that wrote it."""
     if (version := database.version(STORE_VERSION)) >= to:
@@ -57,10 +69,7 @@ def _take(db: sqlite3.Connection, name: str, default: Any) -> Any:
     """Takes a setting out of the store."""
     row = db.execute("SELECT value FROM settings WHERE name = ?", (name,)).fetchone()
     db.execute("DELETE FROM settings WHERE name = ?", (name,))
-    with suppress(ValueError):
-        if isinstance(value := json.loads(row[0]) if row else None, type(default)):
-            return value
-    return default
+    return stored_value(row and row[0], default)
 
 
 def _give_ids(db: sqlite3.Connection) -> None:
@@ -84,9 +93,7 @@ def _give_ids(db: sqlite3.Connection) -> None:
         today = {name_key(old): new for old, new in renamed.items()}
         setup["players"] = [today.get(name_key(str(name)), name) for name in names]
     db.execute("INSERT INTO settings VALUES ('setup', ?)", (json.dumps(setup),))
-    db.executemany(
-        "INSERT INTO people VALUES (?, ?)", [(p.id, json.dumps(astuple(p)[1:])) for p in people.by_id.values()]
-    )
+    db.executemany("INSERT INTO people VALUES (?, ?)", map(person_row, people.by_id.values()))
     _follow_the_claims(db, people, ids)
 
 

@@ -3,8 +3,8 @@
 import json
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager, suppress
-from dataclasses import astuple, dataclass, fields
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,7 @@ from companion.core.errors import RefusalError, StoreError
 from companion.core.events import Event, Header
 from companion.core.match import Entries, Entry
 from companion.core.people import People, Person
-from companion.core.schema import STORE_VERSION, stored_event, stored_header, upgrade
+from companion.core.schema import STORE_VERSION, person_row, stored_event, stored_header, stored_value, upgrade
 
 MOST_PICTURES = 10_000
 """Two for each play, of about 20 kB: some hundred matches."""
@@ -55,13 +55,6 @@ def _marked(text: str, marks: str | None) -> Event:
     )
 
 
-def _loaded(text: Any, kind: type) -> Any:
-    with suppress(ValueError, TypeError):
-        if isinstance(value := json.loads(text), kind):
-            return value
-    return kind()
-
-
 @contextmanager
 def owning(folder: Path) -> Iterator[None]:
     """Two tables on one folder would write over each other's events. The system frees the lock after a crash."""
@@ -96,12 +89,10 @@ class Store:
         """`default` also says of what type the setting is."""
         with self._database.using() as db:
             row = db.execute("SELECT value FROM settings WHERE name = ?", (name,)).fetchone()
-        with suppress(ValueError):
-            value = json.loads(row[0]) if row else None
-            if value is None or default is None or isinstance(value, type(default)):
-                return default if value is None else value
-        self.damaged.add(name)
-        return default
+        value = stored_value(row and row[0], default)
+        if row and value is default and row[0] not in ("null", json.dumps(default)):
+            self.damaged.add(name)
+        return value
 
     def remember(self, **settings: Any) -> None:
         with self._database.using() as db:
@@ -117,7 +108,9 @@ class Store:
         found, names = [], [one.name for one in fields(Person)]
         for person_id, text in rows:
             try:
-                found.append(_PERSON.validate_python(dict(zip(names, [person_id, *_loaded(text, list)], strict=True))))
+                found.append(
+                    _PERSON.validate_python(dict(zip(names, [person_id, *stored_value(text, [])], strict=True)))
+                )
             except ValueError:
                 self.damaged.add("people")
         return People({person.id: person for person in found})
@@ -125,7 +118,7 @@ class Store:
     def keep_people(self, people: Iterable[Person]) -> None:
         with self._database.using() as db:
             upsert = "INSERT INTO people VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET person = excluded.person"
-            db.executemany(upsert, [(person.id, json.dumps(astuple(person)[1:])) for person in people])
+            db.executemany(upsert, map(person_row, people))
 
     def last_id(self) -> int:
         with self._database.using() as db:
@@ -137,7 +130,7 @@ class Store:
             rows = db.execute(f"SELECT {columns} FROM matches WHERE header != '' ORDER BY id").fetchall()
         found = {}
         for number, uid, started, deck, people, left_at, imported, text in rows:
-            summary, ids = _loaded(text, dict), tuple(map(str, _loaded(people, list)))
+            summary, ids = stored_value(text, {}), tuple(map(str, stored_value(people, [])))
             whole = summary.pop("seal", None) == _seal(summary)
             about = deck, ids, left_at if isinstance(left_at, float) else 0, bool(imported), summary if whole else None
             found[number] = Filed(number, str(uid or f"damaged {number}"), str(started), *about)
@@ -176,7 +169,7 @@ class Store:
         """Who played a match, also one that has been deleted."""
         with self._database.using() as db:
             row = db.execute("SELECT people FROM matches WHERE uid = ? ORDER BY id DESC", (uid,)).fetchone()
-        return tuple(map(str, _loaded(row and row[0], list)))
+        return tuple(map(str, stored_value(row and row[0], [])))
 
     def shrink(self) -> None:
         self._database.shrink()
