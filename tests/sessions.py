@@ -29,5 +29,7 @@ class OpenSession(Session):
         self.change(matches.start, setup)
 
     def resume(self):
-        self.change(matches.carry_on, self.match_id, None)
+        self.change(
+            lambda evening: matches.carry_on(evening, self.match_id, matches.opened(evening, self.match_id), None)
+        )
         return self

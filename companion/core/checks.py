@@ -33,6 +33,12 @@ class Check:
             return Outcome.WAITING
         return Outcome.CALLED if self.called else Outcome.LAPSED if self.lapsed else Outcome.FAIR
 
+    def as_heard(self, heard: Collection[bool]) -> Outcome:
+        """`heard` says it of each call on the play. Where the table hears none, it is told what an honest play gets."""
+        if self.waiting or not heard:
+            return self.outcome
+        return Outcome.CALLED if any(heard) else Outcome.FAIR
+
     def shown(self, player: int, tapped: bool, whole: bool) -> None:
         if player in self.waiting:
             self.waiting.remove(player)

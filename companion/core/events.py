@@ -225,6 +225,10 @@ def is_a_play(event: Event) -> bool:
     return isinstance(event, Aside | Card | Ask | Family)
 
 
+def counts_for_nothing(event: Event) -> bool:
+    return isinstance(event, Hand) and event.counts_for == 0
+
+
 def is_a_step(event: Event) -> bool:
     """Whether it is one of the events by which a hand's `counts_for` is counted."""
     return isinstance(event, Opener | Challenge | Gap)

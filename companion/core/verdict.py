@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Self
 
 from companion.core.checks import Check
 from companion.core.events import (
@@ -20,6 +20,7 @@ from companion.core.events import (
     Header,
     Opener,
     Ruling,
+    counts_for_nothing,
     is_a_step,
 )
 from companion.core.now import Now, Phrase
@@ -145,6 +146,8 @@ class Round(ABC):
         self.last_line = 0
         self.length = 0
         """How many of the game's own events it has taken, draws apart."""
+        self.standing_rulings = 0
+        """How many it has taken that need no call."""
 
     @property
     def hands(self) -> dict[int, Hand]:
@@ -155,10 +158,15 @@ class Round(ABC):
     def public_lines(self) -> list[int]:
         return [line for line, event in self.played if not isinstance(event, Draw | Hand)]
 
-    def seen_with(self, lines: Collection[int]) -> list[tuple[int, Event]]:
-        """Its events for somebody who has seen only the hands at these lines. The others count for nothing."""
-        unseen = {line for line, event in self.taken if isinstance(event, Hand) and line not in lines}
-        return [(at, e.model_copy(update={"counts_for": 0}) if at in unseen else e) for at, e in self.taken]
+    def seen_with(self, lines: Collection[int], remembered: bool = False) -> Self:
+        """The round for somebody who has seen only the hands at these lines. If `remembered`, none is forgotten."""
+        again = self.dealt_again()
+        for line, event in self.taken:
+            if isinstance(event, Hand) and (remembered or line not in lines):
+                again.take(line, event.model_copy(update={"counts_for": None if line in lines else 0}))
+            else:
+                again.take(line, event)
+        return again
 
     def take(self, line: int, event: Event) -> None:
         self.last_line = line
@@ -181,7 +189,7 @@ class Round(ABC):
         self.length += is_a_step(event)
         if isinstance(event, Hand) and event.counts_for:
             self._forget_at.setdefault(self.length + event.counts_for - 1, []).append(line)
-        counts = not (isinstance(event, Hand) and event.counts_for == 0)
+        counts = not counts_for_nothing(event)
         whole = counts and isinstance(event, Hand) and self.is_whole(event)
         if counts:
             self.played.append((line, event))
@@ -227,6 +235,7 @@ class Round(ABC):
             call.ruling = event.choice if isinstance(event, Ruling) else None
             call.settled_at.append(line)
         if isinstance(event, Ruling) and event.stands:
+            self.standing_rulings += 1
             calls = calls or [Call("", [], event.line, [], [], rewind=event.line)]
         if not calls or isinstance(event, Confirm):
             return
@@ -270,6 +279,10 @@ class Round(ABC):
         answer, self.answer = self.answer, None
         result, self.answer = self.result(), answer
         return result
+
+    @abstractmethod
+    def dealt_again(self) -> Self:
+        """A round at the same table that has taken nothing yet."""
 
     @abstractmethod
     def follow(self, line: int, event: Event) -> None:
@@ -386,7 +399,10 @@ class Round(ABC):
 
 
 class Rules(ABC):
-    """A game's rules: what may be in its records, how a round goes, and how rounds make a match."""
+    """A game's rules: what may be in its records, how a round goes, and how rounds make a match.
+
+    Each match has its own, so that nothing worked out for one shows in how long another takes.
+    """
 
     rule_sets: ClassVar[tuple[str, ...]]
     longest_round: ClassVar[int]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from companion.core.errors import RefusalError
 from companion.core.events import Event, Header
+from companion.core.match import Entry
 from companion.core.referee import Referee
 from companion.core.verdict import Rules
 from companion.games.deck_shape import DeckShape
@@ -27,7 +28,7 @@ from vision.cards.deck import Deck
 @dataclass(frozen=True)
 class Game:
     name: str
-    rules: Rules
+    rules: type[Rules]
     estimator: Callable[[Seats, Sightings], Estimator]
     deck_shape: DeckShape
     bundled_deck: str
@@ -47,7 +48,7 @@ GAMES = {
     for game in (
         Game(
             "love-letter",
-            LoveLetter(),
+            LoveLetter,
             LetterEstimator,
             LetterDeck(),
             "court",
@@ -55,7 +56,7 @@ GAMES = {
             kit=("reference.png",) * 4 + ("hearts.png",) * 2,
         ),
         Game(
-            "happy-families", HappyFamilies(), FamilyEstimator, FamilyDeck(), "animals", family_film.demo, "last-family"
+            "happy-families", HappyFamilies, FamilyEstimator, FamilyDeck(), "animals", family_film.demo, "last-family"
         ),
     )
 }
@@ -68,4 +69,8 @@ def game_named(name: str) -> Game:
 
 
 def start_referee(header: Header, events: Iterable[Event] = ()) -> Referee:
-    return Referee(game_named(header.game).rules, header, events)
+    return Referee(game_named(header.game).rules(), header, events)
+
+
+def referee_of(header: Header, entries: Iterable[Entry]) -> Referee:
+    return start_referee(header, (entry.event for entry in entries))

@@ -12,7 +12,7 @@ from companion.core.match import FIRST_LINE, Entries, Entry
 from companion.core.referee import Referee
 from companion.core.store import Filed
 from companion.decks.shelf import shelf
-from companion.games.catalog import start_referee
+from companion.games.catalog import referee_of, start_referee
 from companion.live import exports, history, matches
 from companion.live.board import Json, outline, scoreboard, timeline
 from companion.live.evening import Evening
@@ -22,10 +22,6 @@ from companion.live.session import Session
 from companion.live.snapshot import Snapshot
 
 Outcome = Literal["new", "known", "updated", "differs"]
-
-
-def _refereed(header: Header, entries: Entries) -> Referee:
-    return start_referee(header, (entry.event for entry in entries))
 
 
 def _summarise(evening: Evening, found: Sequence[tuple[Filed, Summary]]) -> None:
@@ -42,7 +38,7 @@ def past_matches(session: Session) -> tuple[Snapshot, list[tuple[Filed, Summary]
             known.append((filed, summary))
             continue
         try:
-            found.append((filed, summary_of(_refereed(*session.read_match(filed.id)))))
+            found.append((filed, summary_of(referee_of(*session.read_match(filed.id)))))
         except RefusalError:
             damaged.append(filed.id)
     if found:
@@ -63,8 +59,9 @@ def listed(session: Session) -> Json:
 
 
 def _opened(session: Session, match_id: int) -> tuple[Snapshot, Filed, Header, Entries]:
-    # In this order, a match that is resumed meanwhile is known to be in play.
-    (header, entries), seen = session.read_match(match_id), session.snapshot
+    if not ((seen := session.snapshot).playing and match_id == seen.current):
+        # In this order, a match that is resumed meanwhile is known to be in play.
+        (header, entries), seen = session.read_match(match_id), session.snapshot
     if match_id not in seen.filed:
         raise RefusalError("no_such_match", 404, match=match_id)
     if seen.playing and match_id == seen.current:
@@ -76,7 +73,7 @@ def replay(session: Session, phone: str, match_id: int, events: int | None) -> J
     """The scoreboard as it stood after so many events, with the whole timeline."""
     seen, filed, header, entries = _opened(session, match_id)
     referee, playing = (
-        _refereed(header, entries[: None if events is None else max(0, events)]),
+        referee_of(header, entries[: None if events is None else max(0, events)]),
         match_id == seen.current,
     )
     hearing, setup = (
@@ -96,7 +93,7 @@ def replay(session: Session, phone: str, match_id: int, events: int | None) -> J
         "rounds": stories,
         "cards": setup.cards(),
         "deck": setup.folder.name,
-        "withheld": exports.withheld(filed, playing, referee, entries, phone),
+        "withheld": exports.withheld(filed, playing, exports.secret_lines(filed, playing, referee, entries, phone)),
     }
 
 
@@ -116,7 +113,7 @@ def export(session: Session, phone: str | None, match_id: int) -> tuple[Filed, s
     return (
         filed,
         header.game,
-        exports.export(filed, match_id == seen.current, _refereed(header, entries), entries, phone),
+        exports.export(filed, match_id == seen.current, referee_of(header, entries), entries, phone),
     )
 
 

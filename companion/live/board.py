@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from companion.core.checks import Outcome
 from companion.core.deals import doubt_about_a_deal
 from companion.core.events import REVEALED, Draw, Hand, is_a_play
 from companion.core.match import FIRST_LINE, Entry
@@ -63,11 +62,7 @@ def _check(hearing: Hearing, one: Round, latest: int) -> Json | None:
         return None
     since = check.made_at if check.called else math.inf
     calls = [c for c in one.calls if c.ruling != "take-back" and (c.line >= since or check.line in c.evidence)]
-    outcome = check.outcome
-    if calls and outcome is not Outcome.WAITING:
-        # Where the policeman makes no call, the table hears what it would of an honest play.
-        heard = [call for call in calls if not (call.let_go or hearing.is_the_policemans(one, call))]
-        outcome = Outcome.CALLED if heard else Outcome.FAIR
+    outcome = check.as_heard([not (call.let_go or hearing.is_the_policemans(one, call)) for call in calls])
     about = {
         "id": hearing.entries[check.made_at - FIRST_LINE].id,
         "line": check.line,
@@ -81,12 +76,10 @@ def _doubt(doubt: Doubt, pressing: bool, entries: Sequence[Entry]) -> Json:
     return about | {"text": doubt.question, "answers": list(doubt.answers), "pressing": pressing}
 
 
-def _now(referee: Referee, entries: Sequence[Entry], pressing: bool) -> Json:
-    now, about_a_deal = referee.rounds[-1].now(), doubt_about_a_deal(referee)
+def _now(one: Round, about_a_deal: Doubt | None, entries: Sequence[Entry], pressing: bool) -> Json:
+    now = one.now()
     doubts = [_doubt(d, d.pressing or pressing, entries) for d in (about_a_deal, *now.doubts) if d]
-    return (
-        now.written() | dict(now.more) | {"turn": now.turn, "doubts": doubts, "in_doubt": referee.rounds[-1].in_doubt}
-    )
+    return now.written() | dict(now.more) | {"turn": now.turn, "doubts": doubts, "in_doubt": one.in_doubt}
 
 
 def _why_the_match(referee: Referee) -> Phrase | None:
@@ -111,7 +104,7 @@ def _round(hearing: Hearing, undecided: bool) -> Json:
     ]
     unanswered = [call for call in last.calls if not (is_due(call, last) or call.ruling or call.doubt == "deal")]
     asked = [call for call in unanswered if call.line < latest or not hearing.is_the_owners(last, call)]
-    abandoned = bool(last.end and last.end.abandoned)
+    abandoned, about_a_deal = bool(last.end and last.end.abandoned), doubt_about_a_deal(referee)
     fresh = number > 1 and not any(is_a_play(event) for _, event in last.taken)
     explained = number - 1 - fresh
     why = referee.rounds[explained].explanation(referee.result(explained)).why
@@ -124,7 +117,7 @@ def _round(hearing: Hearing, undecided: bool) -> Json:
     reminders = [] if last.end or last.in_doubt else [phrase for line, phrase in last.reminders if line >= latest]
     return last.view() | {
         # The desk cannot go on until a doubt is answered.
-        "now": _now(referee, entries, pressing=undecided or hearing.policeman is not None),
+        "now": _now(last, about_a_deal, entries, pressing=undecided or hearing.policeman is not None),
         "number": number,
         "over": last.end is not None,
         "abandoned": abandoned,
@@ -132,7 +125,7 @@ def _round(hearing: Hearing, undecided: bool) -> Json:
         "started": latest > 0,
         "winners": None if undecided else result.winners,
         "last_winners": referee.result(number - 2).winners if fresh else None,
-        "why": [] if undecided or abandoned or doubt_about_a_deal(referee) else list(why),
+        "why": [] if undecided or abandoned or about_a_deal else list(why),
         "dealt_out": any(not isinstance(event, Draw) for _, event in last.taken),
         "calls": told,
         "asked": sorted({player for call in asked for player in call.owners}),

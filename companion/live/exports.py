@@ -32,7 +32,9 @@ def _let_go(referee: Referee) -> set[int]:
     return {line for played in rounds for line, event in played.taken if isinstance(event, Hand)}
 
 
-def _secret(filed: Filed, playing: bool, referee: Referee, entries: Sequence[Entry], phone: str | None) -> set[int]:
+def secret_lines(
+    filed: Filed, playing: bool, referee: Referee, entries: Sequence[Entry], phone: str | None
+) -> set[int]:
     latest = referee.starts[-1] if playing and referee.starts else len(entries) + FIRST_LINE
     lines = enumerate(entries if is_secret(filed, playing) else (), FIRST_LINE)
     # A hand that counts only so far is measured by the other hands, and so goes with them.
@@ -44,11 +46,9 @@ def _secret(filed: Filed, playing: bool, referee: Referee, entries: Sequence[Ent
     }
 
 
-def withheld(
-    filed: Filed, playing: bool, referee: Referee, entries: Sequence[Entry], phone: str | None
-) -> dict[str, Any] | None:
+def withheld(filed: Filed, playing: bool, lines: set[int]) -> dict[str, Any] | None:
     """How many hands an export lacks for now, and until when. That is not known while the match is on."""
-    if not (lines := _secret(filed, playing, referee, entries, phone)):
+    if not lines:
         return None
     until = datetime.fromtimestamp(filed.left_at + STILL_IN_PLAY).astimezone().isoformat(timespec="seconds")
     note = f"Shown hands are secret until {STILL_IN_PLAY // 60} minutes after a match is left. Export it again then."
@@ -81,7 +81,8 @@ def _standing_alone(referee: Referee, entries: Sequence[Entry], lines: set[int])
 
 def export(filed: Filed, playing: bool, referee: Referee, entries: Sequence[Entry], phone: str | None) -> str:
     """Where a hand that is left out decided a score, an `adjust` stands in."""
-    lines, header = _secret(filed, playing, referee, entries, phone) | _let_go(referee), referee.header
+    secret = secret_lines(filed, playing, referee, entries, phone)
+    lines, header = secret | _let_go(referee), referee.header
     events = [
         entry.event
         for entry in without(
@@ -92,7 +93,7 @@ def export(filed: Filed, playing: bool, referee: Referee, entries: Sequence[Entr
         events = [event.model_copy(update={"marks": ()}) for event in events]
         scores = zip(referee.standing().scores, Referee(referee.rules, header, events).standing().scores, strict=True)
         events += [Adjust(player=player, by=true - told) for player, (true, told) in enumerate(scores) if true != told]
-    lacks = withheld(filed, playing, referee, entries, phone)
+    lacks = withheld(filed, playing, secret)
     return record.written(
         Header.model_validate(_stamped(header, filed) | ({"withheld": lacks} if lacks else {})), events
     )

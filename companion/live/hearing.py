@@ -7,7 +7,7 @@ from functools import lru_cache
 from companion.core.events import Hand
 from companion.core.match import FIRST_LINE, Entry
 from companion.core.referee import Referee
-from companion.core.verdict import Call, Round, Rules
+from companion.core.verdict import Call, Round
 
 
 def is_due(call: Call, played: Round) -> bool:
@@ -20,12 +20,9 @@ def _gist(call: Call) -> tuple[object, ...]:
 
 
 @lru_cache(maxsize=64)
-def _calls_with(rules: Rules, played: Round, last_line: int, lines: frozenset[int]) -> list[Call]:
+def _calls_with(played: Round, last_line: int, lines: frozenset[int]) -> list[Call]:
     """`last_line` says how far the round had got."""
-    own = rules.deal(played.header, played.seated, played.last_winners)
-    for line, event in played.seen_with(lines):
-        own.take(line, event)
-    return own.calls
+    return played.seen_with(lines).calls
 
 
 @dataclass(frozen=True)
@@ -44,7 +41,7 @@ class Hearing:
         lines = frozenset(self.shown_by(phone, played))
         if all(line in lines for line, event in played.taken if isinstance(event, Hand)):
             return True
-        calls = _calls_with(self.referee.rules, played, played.last_line, lines)
+        calls = _calls_with(played, played.last_line, lines)
         return _gist(call) in map(_gist, calls)
 
     def is_the_policemans(self, played: Round, call: Call) -> bool:

@@ -79,6 +79,7 @@ def start(evening: Evening, setup: Setup, dealt: Sightings | None = None, openin
     head_starts = [Entry(Adjust(player=player, by=by)) for player, by in enumerate(setup.scores) if by]
     entries = (Entry(Deal()), *head_starts, *opening)
     _leave(evening)
+    evening.notes = ()  # They name players by their seats in the old match.
     prepare(evening, setup.model_copy(update={"players": list(header.players), "scores": []}))
     match_id = file_new(evening, header, entries, deck=setup.deck, people=meet(evening, (), header.players))
     _sit_down(evening, match_id, _refereed(evening, match_id, header, entries), dealt)
@@ -92,18 +93,21 @@ def playable(header: Header, deck: str | None) -> Setup:
     return Setup(game=header.game, rules=header.rules)
 
 
-def carry_on(evening: Evening, match_id: int, deck: str | None) -> None:
+def opened(evening: Evening, match_id: int) -> Match:
+    on = evening.loaded if _is_on(evening, match_id) else None
+    return _refereed(evening, match_id, *((on.header, on.entries) if on else evening.read_match(match_id)))
+
+
+def carry_on(evening: Evening, match_id: int, match: Match, deck: str | None) -> None:
     """Any other match that is being played is put aside."""
-    header, entries = (
-        (evening.match.header, evening.match.entries) if _is_on(evening, match_id) else evening.read_match(match_id)
-    )
+    header = match.header
     places = evening.seats.places if evening.loaded else evening.seats.across_the_mirror(evening.last_seats)
     if match_id != evening.current:
         _leave(evening)
     fields = header.model_dump(include={"game", "rules", "players"})
     places = places if len(places) == len(header.players) else []
     prepare(evening, Setup(**fields, options=header.options or {}, deck=deck, seats=places))
-    _sit_down(evening, match_id, _refereed(evening, match_id, header, entries))
+    _sit_down(evening, match_id, match)
 
 
 def _is_on(evening: Evening, match_id: int) -> bool:
@@ -112,15 +116,15 @@ def _is_on(evening: Evening, match_id: int) -> bool:
 
 def resume(evening: Evening, match_id: int) -> None:
     evening.begin_edit()
-    header, _ = evening.read_match(match_id)
-    carry_on(evening, match_id, playable(header, evening.filed[match_id].deck).deck)
+    match = opened(evening, match_id)
+    carry_on(evening, match_id, match, playable(match.header, evening.filed[match_id].deck).deck)
 
 
 def _refereed(evening: Evening, match_id: int, header: Header, entries: Entries) -> Match:
     def keep(header: Header, entries: Entries, first: int) -> None:
         evening.write(lambda store: store.keep(match_id, header, entries, first))
 
-    return Match(game_named(header.game).rules, header, entries, keep)
+    return Match(game_named(header.game).rules(), header, entries, keep)
 
 
 def _sit_down(evening: Evening, match_id: int, match: Match, dealt: Sightings | None = None) -> None:

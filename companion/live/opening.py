@@ -7,7 +7,6 @@ from companion.core.errors import RefusalError, StoreError
 from companion.core.language import Text
 from companion.core.names import name_key
 from companion.core.now import Phrase
-from companion.games.catalog import start_referee
 from companion.live import matches
 from companion.live.evening import Evening
 from companion.live.setup import Setup
@@ -27,14 +26,14 @@ class Wish:
 def _carry_on(evening: Evening, wish: Wish) -> bool:
     if wish.new or not evening.current or (wish.recording and wish.recording != evening.recording):
         return False
-    (header, entries), setup = evening.read_match(evening.current), wish.setup
-    seated = start_referee(header, (entry.event for entry in entries)).seated
+    match, setup = matches.opened(evening, evening.current), wish.setup
+    header, seated = match.header, match.referee.seated
     known = [name_key(name) for name in evening.people.labels(evening.own_file.people, header.players)]
     named = [known.index(key) if key in known else None for key in map(name_key, setup.players)]
     same_rules = (setup.game, setup.rules, setup.options) == (header.game, header.rules, header.options or {})
     if not (wish.as_last_time or (same_rules and named in (list(range(len(known))), list(seated)))):
         return False
-    matches.carry_on(evening, evening.current, setup.deck)
+    matches.carry_on(evening, evening.current, match, setup.deck)
     for player, place in zip(named, setup.seats, strict=False):
         if player is not None:
             evening.seats.places[player] = place

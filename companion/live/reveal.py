@@ -4,7 +4,7 @@ from companion.core.errors import RefusalError
 from companion.core.events import REVEALED, Hand, is_a_play
 from companion.core.match import FIRST_LINE
 from companion.core.phases import finished_round
-from companion.games.catalog import start_referee
+from companion.games.catalog import referee_of
 from companion.live.board import Json, shown
 from companion.live.snapshot import Playing
 
@@ -12,16 +12,13 @@ from companion.live.snapshot import Playing
 def reveal(playing: Playing | None, phone: str) -> Json:
     if playing is None:
         raise RefusalError("no_match")
-    entries, referee = playing.entries, start_referee(playing.header, (entry.event for entry in playing.entries))
+    entries, referee = playing.entries, referee_of(playing.header, playing.entries)
     if (index := finished_round(referee)) is None:
         raise RefusalError("no_reveal", 409)
     played = referee.rounds[index]
     hands = {line: event for line, event in played.taken if isinstance(event, Hand)}
     allowed = {line: hand.player for line, hand in hands.items() if REVEALED in hand.marks}
-    # The round again with those hands alone, and all of them: none is a secret any more.
-    again = referee.rules.deal(played.header, played.seated, played.last_winners)
-    for line, event in played.seen_with(allowed):
-        again.take(line, event.model_copy(update={"counts_for": None}) if line in allowed else event)
+    again = played.seen_with(allowed, remembered=True)  # None of these is a secret any more.
     steps = []
     for line in (line for line, event in played.played if is_a_play(event)):
         held = {p: cards for p, cards in again.known_hands(allowed, before=line).items() if p in allowed.values()}

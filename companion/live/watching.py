@@ -37,7 +37,7 @@ def watch(
 ) -> Match:
     """`so_far` is the record before the views, and `clock` takes their times to its. `shown` sees what phones do."""
     game = game_named(header.game)
-    match, estimator = Match(game.rules, header, map(Entry, so_far or [Deal()])), game.estimator(seats, Sightings())
+    match, estimator = Match(game.rules(), header, map(Entry, so_far or [Deal()])), game.estimator(seats, Sightings())
     for view in views:
         estimator.observe(view, view.t + clock)
         estimator.settle(match)

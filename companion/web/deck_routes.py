@@ -54,7 +54,7 @@ def decks(session: Table) -> dict[str, Any]:
     games = {
         game.name: {
             "deck": game.bundled_deck,
-            "rules": {name: game.rules.most_players(name) for name in game.rules.rule_sets},
+            "rules": {name: game.rules().most_players(name) for name in game.rules.rule_sets},
         }
         for game in GAMES.values()
     }

@@ -4,6 +4,7 @@ import json
 import time
 from random import Random
 
+from companion.core.limits import MOST_STANDING_RULINGS
 from companion.core.record import parse
 from companion.core.report import report
 from companion.games.catalog import start_referee
@@ -45,6 +46,13 @@ def asks(rng, families, members, players, given):
     return header | {"event": "game", "players": NAMES[:players]}, events
 
 
+def standing_rulings(rng):
+    header, events = asks(rng, 7, 6, 6, 0.1)
+    events = [event for event in events if event["event"] == "ask"]
+    lines = range(len(events) + 2, len(events) + 2 - MOST_STANDING_RULINGS, -1)
+    return header, [*events, *(ruling(line, "take-back") | {"stands": True} for line in lines)]
+
+
 def seconds(header, events):
     content, began = "\n".join(map(json.dumps, [header, DEAL, *events])).encode(), time.perf_counter()
     report(parse(content, start_referee)[0])
@@ -64,5 +72,6 @@ if __name__ == "__main__":
         print(f"| {make.__name__} | 20 | {max(seconds(LETTER, make(Random(seed))) for seed in range(20)):.2f} s |")
     shapes = [(*deck, players, given) for deck in ((7, 6), (20, 10)) for players in (2, 6) for given in (0, 0.1, 0.5)]
     print(f"| 1,000 asks at random | 12 | {max(seconds(*asks(Random(0), *shape)) for shape in shapes):.2f} s |")
+    print(f"| 1,000 asks, and 20 rulings that stand | 1 | {seconds(*standing_rulings(Random(0))):.2f} s |")
     print(f"| A round with 19,000 draws | 1 | {seconds(LETTER, [card(0, 'guard'), *[DRAW] * 19_000]):.2f} s |")
     print(f"| A match of 20,000 events | 1 | {seconds(*longest_match()):.2f} s |")

@@ -56,12 +56,18 @@ def test_a_record_reads_the_same_however_it_was_saved(text, encoding):
         (HEADER + '\n{"event": "shuffle"}', "line 2: there is no event called 'shuffle'"),
         (HEADER + '\n{"event": "draw"}' * 20_000, "20000 events at most"),
         (HEADER + '\n{"event": "card", "player": 0, "card": "guard"}' * 4000, "a round may have 200 events"),
+        (
+            HEADER
+            + '\n{"event": "round"}'
+            + '\n{"event": "ruling", "line": 2, "choice": "take-back", "stands": true}' * 21,
+            "at most 20 rulings",
+        ),
         (HEADER.replace('"version": 1', '"version": "2"'), "version 2; upgrade"),
         (HEADER.replace('"version": 1', '"version": 2.0'), "version 2; upgrade"),
         (RECORD + RECORD, "a second record starts here"),
         (f"[{HEADER}]", "a JSON array"),
     ],
-    ids=range(15),
+    ids=range(16),
 )
 def test_a_bad_line_is_named(text, message):
     with pytest.raises(InputError, match=message):

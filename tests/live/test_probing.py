@@ -12,7 +12,7 @@ from companion.games.catalog import start_referee
 from companion.live import seating, seeing
 from companion.live.exports import STILL_IN_PLAY
 from companion.live.setup import Setup
-from tests.helpers import END, adjust, ask, card, play
+from tests.helpers import END, adjust, ask, card, play, ruling
 from tests.live.conftest import app_of, phone_at
 from tests.live.test_policeman import answer
 from tests.sessions import OpenSession
@@ -214,3 +214,9 @@ def test_a_ruling_stands_in_an_export_that_lacks_the_hand_behind_it(join, phone,
         live["now"]["out"],
         live["now"]["turn"],
     )
+
+
+def test_no_phone_puts_a_player_out_with_a_ruling_that_needs_no_call(session, join):
+    session.start(Setup(players=["Ada", "Bo", "Cy"]))
+    match = join().enter(play(0, "handmaid"), ruling(3, "out", player=1, stands=True))
+    assert match["round"]["now"]["out"] == []

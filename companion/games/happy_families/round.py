@@ -2,10 +2,22 @@
 
 import math
 from collections.abc import Collection, Sequence
-from typing import Any
+from typing import Any, Self
 
 from companion.core.errors import IllegalEventError, RefusalError
-from companion.core.events import Answer, Ask, Challenge, Event, Family, Gap, Hand, Header, PileEmpty, Ruling
+from companion.core.events import (
+    Answer,
+    Ask,
+    Challenge,
+    Event,
+    Family,
+    Gap,
+    Hand,
+    Header,
+    PileEmpty,
+    Ruling,
+    counts_for_nothing,
+)
 from companion.core.now import Doubt, Now, Phrase, Step
 from companion.core.verdict import Call, Ending, Explanation, Result, Round, Strain
 from companion.games.happy_families.deal import MOST_WORK, Blame, Budget
@@ -33,6 +45,9 @@ class FamilyRound(Round):
     @property
     def work_for_the_next(self) -> int:
         return max(0, self._budget.work) + _WORK_PER_EVENT * self.length
+
+    def dealt_again(self) -> Self:
+        return type(self)(self.header, self.seated, self.last_winners, MOST_WORK)
 
     def follow_again(self) -> None:
         self.down: dict[str, tuple[int, Family]] = {}
@@ -202,9 +217,7 @@ class FamilyRound(Round):
             raise RefusalError("hand.copies")
         if insisted or not self._told:
             return
-        own = FamilyRound(self.header, self.seated, (), MOST_WORK)
-        for line, event in self.seen_with(lines):
-            own.take(line, event)
+        own = self.seen_with(lines)
         whole, size = own.is_whole(hand), own._hands.sizes[hand.player]
         own.take(self.last_line + 1, hand)
         # Part of a hand is enough if it shows a lie.
@@ -227,7 +240,7 @@ class FamilyRound(Round):
         return Ending() if self.is_settled or (self.result().winners is not None and not soon) else None
 
     def strain(self, event: Event) -> int | None:
-        if isinstance(event, Hand) and event.counts_for == 0:
+        if counts_for_nothing(event):
             return 0
         cards = (event.card,) if isinstance(event, Ask) else event.cards if isinstance(event, Hand) else ()
         families = [event.family] if isinstance(event, Family) else map(family_of, cards)

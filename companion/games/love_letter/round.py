@@ -4,11 +4,10 @@ import math
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from functools import lru_cache
-from typing import Any
+from typing import Any, Self
 
 from companion.core.errors import RefusalError
-from companion.core.events import Answer, Aside, Card, Challenge, Draw, Event, Gap, Hand, Header
+from companion.core.events import Answer, Aside, Card, Challenge, Draw, Event, Gap, Hand, Header, counts_for_nothing
 from companion.core.now import Now, Phrase
 from companion.core.verdict import Call, Ending, Explanation, Result, Round, Strain
 from companion.games.love_letter import calls, challenges, desk, hands, hole_cards, now, reasons
@@ -21,21 +20,15 @@ from companion.games.love_letter.readings import FAR_FETCHED, MOST_WORK, Memo, R
 _WORK_PER_EVENT = 100
 
 
-@lru_cache(maxsize=2)
-def _memo_of(header: int) -> Memo:
-    """By a header's identity: with one for all, the time that an import takes could tell of a live match's hands."""
-    return Memo()
-
-
 class LetterRound(Round):
-    def __init__(self, header: Header, seated: Sequence[int], last_winners: Sequence[int], work: float) -> None:
+    def __init__(
+        self, header: Header, seated: Sequence[int], last_winners: Sequence[int], work: float, memo: Memo
+    ) -> None:
         super().__init__(header, seated, last_winners)
-        self.edition = edition_of(header)
+        self.edition, self._memo = edition_of(header), memo
         self._called: dict[int, set[Breach]] = {}
         """By its line, each breach that would explain a call."""
-        self._known = Knowledge(
-            self.edition, len(header.players), self.seated, int(min(work, MOST_WORK)), _memo_of(id(header))
-        )
+        self._known = Knowledge(self.edition, len(header.players), self.seated, int(min(work, MOST_WORK)), memo)
         self._proofs = calls.Proofs(self._known)
         self._nows: dict[object, Now] = {}
 
@@ -46,6 +39,9 @@ class LetterRound(Round):
     @property
     def work_for_the_next(self) -> int:
         return max(0, self._known.all.work) + _WORK_PER_EVENT * self.length
+
+    def dealt_again(self) -> Self:
+        return type(self)(self.header, self.seated, self.last_winners, MOST_WORK, self._memo)
 
     def follow_again(self) -> None:
         self._nows = {}
@@ -175,7 +171,7 @@ class LetterRound(Round):
     def strain(self, event: Event) -> int:
         if isinstance(event, Aside | Hand) and self.cards and not self._is_owed(event) and self._is_finished:
             return Strain.BREACH
-        if not isinstance(event, Card | Hand | Aside) or (isinstance(event, Hand) and event.counts_for == 0):
+        if not isinstance(event, Card | Hand | Aside) or counts_for_nothing(event):
             return 0
         if not (after := self._known.all.then(event, line=self.last_line + 1)):
             return self._strain_of_showing(event) if isinstance(event, Card) else Strain.BREACH

@@ -7,12 +7,16 @@ from companion.core.errors import IllegalEventError
 from companion.core.events import Aside, Ask, Card, Challenge, Event, Family, Gap, Hand, Header
 from companion.core.verdict import Round, Rules
 from companion.games.love_letter.editions import EDITIONS, ITALIAN, edition_of
+from companion.games.love_letter.readings import Memo
 from companion.games.love_letter.round import LetterRound
 
 
 class LoveLetter(Rules):
     rule_sets = tuple(EDITIONS)
     longest_round = 200
+
+    def __init__(self) -> None:
+        self._memo = Memo()
 
     def most_players(self, rule_set: str) -> int:
         return len(EDITIONS[rule_set].hearts) + 1
@@ -43,7 +47,7 @@ class LoveLetter(Rules):
         return event
 
     def deal(self, header: Header, seated: Sequence[int], last_winners: Sequence[int], work: float = math.inf) -> Round:
-        return LetterRound(header, seated, last_winners, work)
+        return LetterRound(header, seated, last_winners, work, self._memo)
 
     def goal(self, header: Header, seated: int) -> int:
         hearts = edition_of(header).hearts
