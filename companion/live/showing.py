@@ -73,10 +73,12 @@ def tell_the_desk(evening: Evening, phone: str, player: int, card: str, kind: st
 def pass_a_card(evening: Evening, phone: str, card: str, source: str) -> None:
     _role_for(evening, phone, player := _seat(evening, phone), card)
     match, one = evening.match, round_in_hand(evening.match)
-    if (old := match.referee.running) and old is not one:
+    if (old := match.referee.running) and (old is not one or old.is_settled):
         # The round is decided. This may be somebody playing with the card that they were left with.
         watched = source == "camera" and evening.phase is Phase.DECIDED and evening.camera.status == "watching"
-        if watched or card in old.known_hands(lines_of(match, old, phone)).get(player, ()):
+        left = old.known_hands(lines_of(match, old, phone)).get(player, ())
+        # While a loser has yet to lay their card, so may any pass by somebody whose card is not known.
+        if watched or card in left or (None in left and old.now().next):
             return
     if hand := one.passed(player, card, lines_of(match, one, phone)):
         _show(evening, phone, hand.model_copy(update={"tapped": source == "phone" or None}), source)

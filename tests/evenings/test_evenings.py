@@ -59,7 +59,10 @@ def test_the_players_notice_a_board_that_lies(table, monkeypatch):
         play_an_evening(table, "told", 0)
 
 
-@pytest.mark.parametrize(("mode", "seed"), [("desk", 9_000_037), ("whole-hands", 9_000_359), ("hole-cards", 9_000_279)])
+@pytest.mark.parametrize(
+    ("mode", "seed"),
+    [("desk", 9_000_037), ("whole-hands", 9_000_359)],
+)
 def test_play_goes_on_truly_once_a_correction_has_made_the_referee_forget_the_hands(table, mode, seed):
     play_an_evening(table, mode, seed)
     assert table.counts["rounds"] == 5

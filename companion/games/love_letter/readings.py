@@ -1,6 +1,6 @@
 """Every reading of a round at once, and the breaches that explain it when none is left."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 
@@ -9,7 +9,7 @@ from companion.games.love_letter.editions import Edition
 from companion.games.love_letter.moves import Moves
 from companion.games.love_letter.now import steps
 from companion.games.love_letter.reading import EARLY, NOBODY, SOON, WITNESSED, Breach, Out, Phase, Reading, dealable
-from companion.games.love_letter.showing import AHEAD, SHOWN_AGAIN, caught_up, shown
+from companion.games.love_letter.showing import AHEAD, SHOWN_AGAIN, caught_up, overtaking, shown
 
 Excuses = Callable[[Reading, Breach], bool]
 
@@ -42,6 +42,8 @@ class _Table:
     named: tuple[int | None, str | None] = (None, None)
     """The last card's target and guess, where they were told."""
     last_card: str = ""
+    passes: tuple[tuple["_Table", Hand], ...] = ()
+    """The cards that have been passed since anything else happened, each with the table before it."""
 
 
 class Memo:
@@ -255,6 +257,30 @@ class Readings:
         return after
 
     def _worked_out(self, table: _Table, line: int, event: Event, excuses: Excuses | None) -> _Table:
+        after = self._in_order(table, line, event, excuses)
+        if isinstance(event, Hand) and event.held:
+            return replace(after, passes=(*table.passes, (table, event)))
+        if isinstance(event, Draw) or after is table or not table.passes:
+            return after
+        readings = dict(after.readings)
+        if isinstance(event, Card) and table.last_card_line:  # Before the first, everybody passes a card.
+            passers = [hand.player for _, hand in table.passes]
+            drawers = {*passers, *(whose for reading in table.readings for whose, _ in reading.coming)}
+            for start in overtaking(passers, event, drew=event.player in drawers):
+                late = self._entered_late(table.passes[start:], line, event)
+                readings = {reading: cost + AHEAD for reading, cost in late.items()} | readings
+        return replace(after, readings=readings, passes=())
+
+    def _entered_late(self, passes: Sequence[tuple[_Table, Hand]], line: int, card: Card) -> dict[Reading, int]:
+        """The readings in which the card was laid before these passes, and each of them was then due."""
+        table = self._in_order(passes[0][0], line, card, None)
+        ahead = min(table.readings.values(), default=0) + AHEAD
+        for _, hand in passes:
+            table = self._in_order(table, line, hand, None)
+            table = replace(table, readings={r: cost for r, cost in table.readings.items() if cost < ahead})
+        return table.readings
+
+    def _in_order(self, table: _Table, line: int, event: Event, excuses: Excuses | None) -> _Table:
         self._spend()
         if isinstance(event, Draw):
             return replace(table, draws=table.draws + 1, pile_in_view=True)

@@ -1,8 +1,8 @@
 """One card shown to the referee. It says "I hold this", and the readings work out how it came there."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from companion.core.events import Hand
+from companion.core.events import Card, Hand
 from companion.games.love_letter.moves import Moves
 from companion.games.love_letter.reading import (
     AHEAD_OF_THE_RECORD,
@@ -65,10 +65,11 @@ def _too_soon(moves: Moves, reading: Reading, player: int, card: int, due: bool)
         if other == card | SOON if whose == player else not swap:
             return
     # Were these in doubt, nobody could be caught with the Countess, and no card kept after a Chancellor be known.
-    telling = bit["countess"] | bit.get("chancellor", 0)
+    both = card | (reading.hands[player] if reading.hands[player] & WITNESSED else 0)
+    telling = card & bit.get("chancellor", 0) or (both & bit["countess"] and both & (bit["king"] | bit["prince"]))
     if not due:
         yield reading._replace(coming=(*reading.coming, (player, card | SOON)))
-    elif reading.phase != Phase.PRINCE and not (card & telling or reading.hands[player] == bit["countess"] | WITNESSED):
+    elif reading.phase != Phase.PRINCE and not telling:
         # Then the draw itself was not shown.
         yield reading._replace(coming=(*reading.coming, (player, moves.edition.any_card), (player, card | SOON)))
 
@@ -79,6 +80,18 @@ def caught_up(moves: Moves, reading: Reading) -> Iterator[Reading]:
         yield reading
     elif (reading.hands[player] & WITNESSED or reading.phase == Phase.PRINCE) and _draws_next(moves, reading, player):
         yield reading._replace(coming=tuple((whose, card & ~SOON) for whose, card in reading.coming))
+
+
+def overtaking(passers: Sequence[int], card: Card, drew: bool) -> Iterator[int]:
+    """Each place among the passes just before this card from which they may really have come after it.
+
+    Only where two players' passes suggest so: its own player showed what they `drew`, or what a King brought. Were one
+    player's enough, no card that had just been passed could be judged.
+    """
+    for start in range(len(passers)):
+        own, others = card.player in passers[start:], set(passers[start:]) - {card.player}
+        if others and (card.card == "king" if own else drew):
+            yield start
 
 
 def _draws_next(moves: Moves, reading: Reading, player: int) -> bool:
