@@ -10,8 +10,10 @@ from companion.core.store import Filed
 Summary = Mapping[str, Any]
 
 
-def summary_of(referee: Referee) -> Summary:
+def summary_of(referee: Referee, live: bool = False) -> Summary:
+    """A `live` match has no winner whom the last card may yet overtake."""
     (scores, winners), header = referee.standing(), referee.header
+    winners = [] if live and referee.result_may_change else winners
     about = {"game": header.game, "rules": header.rules, "players": list(header.players)}
     return about | {"scores": scores, "winners": winners, "events": referee.line - 1}
 

@@ -71,7 +71,7 @@ class Snapshot:
             playing=Playing(match.header, match.entries, evening.names, outline(hearing))
             if match and hearing
             else None,
-            summary=history.summary_of(match.referee) if match else None,
+            summary=history.summary_of(match.referee, live=True) if match else None,
         )
 
     def with_problem(self, problem: RefusalError) -> "Snapshot":

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import permutations
 from typing import Any
@@ -17,10 +17,13 @@ def standings(matches: Sequence[tuple[Filed, Summary]], people: People) -> dict[
     """`matches` are newest first, and so are the regulars."""
     regulars: dict[str, Person] = {}
     played, won, beat = (Counter[tuple[str, ...]]() for _ in range(3))
+    met = defaultdict[str, set[str]](set)
     for filed, summary in matches:
         players, game = people.of_a_match(filed.people, summary["players"]), summary["game"]
         regulars.update((person.name, person) for person in players)
         names = {person.name for person in players}
+        for name in names:
+            met[name] |= names
         if winners := {players[player].name for player in summary["winners"]}:
             played.update((name, game) for name in names)
             won.update((name, game) for name in winners)
@@ -34,7 +37,7 @@ def standings(matches: Sequence[tuple[Filed, Summary]], people: People) -> dict[
             {"name": a, "other": b, "game": g, "won": n, "lost": beat[b, a, g]} for (a, b, g), n in sorted(beat.items())
         ],
         "regulars": [
-            {"name": name, "look": person.look, "played": name in regulars}
+            {"name": name, "look": person.look, "played": name in regulars, "met": sorted(met[name] - {name})}
             | {"merged": [{"id": other.id, "name": other.name} for other in people.merged_into(person)]}
             for name, person in (regulars | {person.name: person for person in people.everybody}).items()
         ],

@@ -94,3 +94,8 @@ def test_the_camera_reads_the_court_deck_as_first_printed_and_in_italian(court, 
         first if printing == "first" else load_deck(KITS / "it/court"), [court.cards[:5], court.cards[5:]], length=200
     )
     assert sorted(one.card for one in court_reader.read_photo(photo)) == sorted(court.cards)
+
+
+def test_two_who_lost_the_same_match_have_met(session, phone):
+    win(session, phone, "Ada", "Bo", "Cy")
+    assert {one["name"]: one["met"] for one in phone.get("/api/standings").json()["regulars"]}["Bo"] == ["Ada", "Cy"]

@@ -5,7 +5,7 @@ import { badge, chooseLook, lookOf } from "./looks.js";
 import { t } from "./words.js";
 
 /**
- * @typedef {{ name: string, look: import("./types.js").Look, played: boolean, merged: { id: string, name: string }[] }} Regular
+ * @typedef {{ name: string, look: import("./types.js").Look, played: boolean, met: string[], merged: { id: string, name: string }[] }} Regular
  * @typedef {{ players: { name: string, game: string, played: number, won: number }[], regulars: Regular[], known: number,
  *   head_to_head: { name: string, other: string, game: string, won: number, lost: number }[] }} Standings
  */
@@ -21,19 +21,19 @@ export const tables = ({ players, regulars }, open, most = Infinity) =>
       })));
 
 /** @type {(all: Standings, regular: Regular, changed: () => unknown) => void} */
-function person({ head_to_head, regulars }, { name, look, merged }, changed) {
-  const met = head_to_head.flatMap((row) =>
+function person({ head_to_head, regulars }, { name, look, merged, met }, changed) {
+  const results = head_to_head.flatMap((row) =>
     row.name === name ? [row] : row.other === name && !row.lost ? [{ ...row, other: row.name, won: 0, lost: row.won }] : []);
   const field = h("input", { maxlength: 40, value: name, list: "regulars" });
   /** @type {(self: import("./dom.js").Sheet, merge?: boolean) => Promise<unknown>} */
   const rename = (self, merge) => api("PUT", "regulars/name", { old: name, new: field.value, merge }).then(self.close).then(changed).catch((error) => {
     if (error.message !== "error.name_taken") throw error;
-    const other = error.values.name, rivals = met.some((row) => row.other === other);
+    const other = error.values.name, rivals = met.includes(other);
     self.show(h("p", {}, t("reseat.same", { name: other, old: name })), rivals && h("p.panel.notice", {}, t("standings.rivals")), h("p.soft", {}, t("standings.merge")),
       button(t("standings.merge.yes"), () => rename(self, true), "primary"), button(t("standings.merge.no"), self.close));
   });
   sheet(name, (self) => [
-    met.map((row) => h("p", {}, t("standings.against", { ...row, game: t(`game.${row.game}`) }))),
+    results.map((row) => h("p", {}, t("standings.against", { ...row, game: t(`game.${row.game}`) }))),
     button(t("look", { player: name }), () => chooseLook(name, look, changed)),
     h("label.stack", {}, t("standings.name"), field),
     h("datalist", { id: "regulars" }, regulars.map((one) => h("option", { value: one.name }))),
@@ -46,7 +46,7 @@ export const standings = () =>
   sheet(t("standings"), (self) => {
     const draw = async () => {
       const all = await api("GET", "standings");
-      self.show(all.players.length ? tables(all, (regular) => person(all, regular, draw)) : h("p", {}, t("history.none")),
+      self.show(all.players.length ? tables(all, (regular) => person(all, regular, draw)) : h("p", {}, t("standings.none")),
         h("a.button", { href: "/api/results.csv" }, t("standings.csv")));
     };
     return draw();
