@@ -10,7 +10,7 @@ from typing import Any
 
 from companion.core import limits
 from companion.core.errors import StaleError
-from companion.core.events import Answer, Deal, Draw, End, Event, Hand, Header, Reference
+from companion.core.events import Answer, Confirm, Deal, Draw, End, Event, Hand, Header, Reference, Ruling
 from companion.core.referee import Referee
 from companion.core.verdict import Rules
 
@@ -202,7 +202,8 @@ class Match:
         if entries and isinstance(first := entries[0].event, Deal) and first.players is None:
             entries[0] = Entry(first.model_copy(update={"players": tuple(range(len(self.header.players)))}))
         start = self.referee.starts[-1] - FIRST_LINE if self.referee.running else len(entries)
-        unplayed = entries[start:] and all(isinstance(e.event, Deal | Draw | Answer) for e in entries[start:])
+        since = [entry.event for entry in entries[start:]]
+        unplayed = since and all(isinstance(event, Deal | Draw | Answer | Confirm | Ruling) for event in since)
         entries[start if unplayed else len(entries) : start + 1 if unplayed else None] = [deal]
         self.rewrite(tuple(entries), header)
 

@@ -20,6 +20,12 @@ class Standing(NamedTuple):
     """Of the match."""
 
 
+def _starters_after(played: Round) -> tuple[int, ...]:
+    if played.in_doubt:
+        return ()
+    return tuple(played.last_winners if played.is_abandoned else played.result().winners or ())
+
+
 class Referee:
     """Follows a match's events. The header is line 1, so the first event is line 2."""
 
@@ -107,6 +113,8 @@ class Referee:
                 index = next((early for early in reversed(range(index)) if self.result(early).choices), index)
             self.rounds[index].take(self.line, event)
             self._changed(index)
+            for following in self.rounds[index + 1 : index + 2]:
+                following.started_by(_starters_after(self.rounds[index]))
 
     def _may_be_late(self, index: int) -> bool:
         """Where only the score is kept, every round is nothing but its answer."""
@@ -122,7 +130,6 @@ class Referee:
         del self._standings[len(self.rounds) :]
 
     def _deal(self, deal: Deal) -> None:
-        starters: Iterable[int] = ()
         if self.rounds:
             last = self.rounds[-1]
             if last.end is None:
@@ -130,11 +137,10 @@ class Referee:
                 last.ended_unannounced = deal.source == UNANNOUNCED
                 last.take(self.line - 1, End(abandoned=all(isinstance(e, Draw) for _, e in last.played)))
             self._changed(len(self.rounds) - 1)
-            starters = last.last_winners if last.end and last.end.abandoned else last.result().winners or ()
-            starters = () if last.in_doubt else starters
         self.seated = deal.players or self.seated
+        starters = _starters_after(self.rounds[-1]) if self.rounds else ()
         work = self.rounds[-1].work_for_the_next if self.rounds else math.inf
-        self.rounds.append(self.rules.deal(self.header, self.seated, tuple(starters), work))
+        self.rounds.append(self.rules.deal(self.header, self.seated, starters, work))
         self.starts.append(self.line)
 
     def result(self, index: int) -> Result:

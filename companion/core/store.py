@@ -108,9 +108,8 @@ class Store:
         found, names = [], [one.name for one in fields(Person)]
         for person_id, text in rows:
             try:
-                found.append(
-                    _PERSON.validate_python(dict(zip(names, [person_id, *stored_value(text, [])], strict=True)))
-                )
+                values = person_id, *stored_value(text, [])
+                found.append(_PERSON.validate_python(dict(zip(names, values, strict=True))))
             except ValueError:
                 self.damaged.add("people")
         return People({person.id: person for person in found})

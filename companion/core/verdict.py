@@ -86,7 +86,7 @@ class Call:
     owners: list[int] = field(default_factory=list)
     """Who has yet to agree with what a camera read of their hand. Until they have, only they hear of it."""
     announced: bool = False
-    """The table has confirmed it, or the policeman has blown the whistle."""
+    """The table knows of it anyway or has confirmed it, or the policeman has blown the whistle."""
     let_go: bool = False
     """The policeman has ruled that play goes on, and the table never hears of it."""
 
@@ -155,6 +155,10 @@ class Round(ABC):
         return {line: event for line, event in self.played if isinstance(event, Hand)}
 
     @property
+    def is_abandoned(self) -> bool:
+        return bool(self.end and self.end.abandoned)
+
+    @property
     def public_lines(self) -> list[int]:
         return [line for line, event in self.played if not isinstance(event, Draw | Hand)]
 
@@ -203,6 +207,12 @@ class Round(ABC):
         if spent := self._forget_at.pop(self.length, None):
             self.played = [(at, kept) for at, kept in self.played if at not in spent]
             self.forget()
+
+    def started_by(self, last_winners: Sequence[int]) -> None:
+        """The round before may be decided only after this one has been dealt."""
+        if last_winners != self.last_winners:
+            self.last_winners = last_winners
+            self.follow_again()
 
     def forget(self) -> None:
         """Some hands have been taken out of `played`."""

@@ -11,7 +11,7 @@ from companion.core.now import Doubt, Phrase
 from companion.core.phases import finished_round, moves
 from companion.core.referee import Referee
 from companion.core.report import call_report
-from companion.core.verdict import Call, Round
+from companion.core.verdict import Call, Result, Round
 from companion.live.evening import Evening
 from companion.live.hearing import Hearing, is_due
 from companion.live.seeing import picture_mode
@@ -104,9 +104,9 @@ def _round(hearing: Hearing, undecided: bool) -> Json:
     ]
     unanswered = [call for call in last.calls if not (is_due(call, last) or call.ruling or call.doubt == "deal")]
     asked = [call for call in unanswered if call.line < latest or not hearing.is_the_owners(last, call)]
-    abandoned, about_a_deal = bool(last.end and last.end.abandoned), doubt_about_a_deal(referee)
+    abandoned, about_a_deal = last.is_abandoned, doubt_about_a_deal(referee)
     fresh = number > 1 and not any(is_a_play(event) for _, event in last.taken)
-    explained = number - 1 - fresh
+    explained, before = number - 1 - fresh, referee.result(number - 2) if number > 1 else Result(None)
     why = referee.rounds[explained].explanation(referee.result(explained)).why
     if reason := _why_the_match(referee):
         why = [reason]
@@ -121,10 +121,10 @@ def _round(hearing: Hearing, undecided: bool) -> Json:
         "number": number,
         "over": last.end is not None,
         "abandoned": abandoned,
-        "starters": last.last_winners,
+        "starters": [] if before.held else [player for player in last.last_winners if player in last.seated],
         "started": latest > 0,
         "winners": None if undecided else result.winners,
-        "last_winners": referee.result(number - 2).winners if fresh else None,
+        "last_winners": before.winners if fresh and not referee.rounds[-2].is_abandoned else None,
         "why": [] if undecided or abandoned or about_a_deal else list(why),
         "dealt_out": any(not isinstance(event, Draw) for _, event in last.taken),
         "calls": told,

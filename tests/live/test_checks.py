@@ -161,6 +161,8 @@ def test_full_checks_ask_for_the_deal_and_then_for_the_first_draw(phones):
 
 
 def test_a_gentle_hint_names_nobody(phones):
-    match = phones(game="happy-families", options={"gentle": True})[0].enter(family(0, "fox"), family(2, "fox"))
+    match = phones(game="happy-families", options={"gentle": True})[0].enter(
+        family(0, "fox"), family(2, "fox", "fox/son")
+    )
     [hint] = match["round"]["calls"]
     assert not {"Cy", "player", "players"} & set(json.dumps(hint).replace('"', " ").split())

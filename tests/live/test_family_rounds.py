@@ -131,3 +131,18 @@ def test_a_player_with_an_empty_hand_is_told_to_draw(session, phone):
     session.start(Setup(game="happy-families", players=["Ada", "Bo"], options={"deal": 5}))
     assert phone.enter(ask(0, 1, "fox/son", True))["round"]["now"]["must_draw"] == []
     assert phone.enter({"event": "family", "player": 0, "family": "fox"})["round"]["now"]["must_draw"] == [0]
+
+
+def test_a_family_that_is_tapped_again_for_another_player_accuses_nobody(session, phone):
+    session.start(Setup(game="happy-families", players=["Ada", "Bo"]))
+    phone.enter({"event": "family", "player": 0, "family": "cat"})
+    refusal = phone.tell({"event": "family", "player": 1, "family": "cat"}).json()
+    assert (refusal["key"], phone.calls()) == ("error.family_down", [])
+
+
+def test_the_standings_count_no_win_that_the_last_card_may_undo(session, phone):
+    session.start(Setup(game="happy-families", players=["Ada", "Bo"]))
+    phone.enter({"event": "family", "player": 0, "family": "cat"}, {"event": "pile-empty"})
+    assert phone.get("/api/standings").json()["players"] == []
+    phone.answer("no")
+    assert phone.get("/api/standings").json()["players"][0]["won"] == 1

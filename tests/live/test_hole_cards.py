@@ -10,7 +10,7 @@ import pytest
 from companion.core.events import EVENT
 from companion.core.match import Entry
 from companion.live.setup import Setup
-from tests.helpers import END, card, play, run
+from tests.helpers import END, card, play, run, won_by_ada
 from tests.live.test_secrets import everything_seen_by
 from vision.capture.photos import jpeg
 from vision.synthetic.passes import a_pass, ceiling
@@ -301,3 +301,45 @@ def test_a_draw_is_not_taken_for_the_unseen_card_that_has_just_won_a_baron(join)
     tap(bo, "guard")
     match = ada.enter(card(0, "handmaid"))
     assert (match["round"]["now"]["out"], match["round"]["calls"], bo.me()["asked"]) == ([0], [], None)
+
+
+def test_a_winner_who_is_ruled_out_after_the_next_deal_does_not_start_it(join, show):
+    ada, bo = join().sit(0), join().sit(1)
+    bo.enter(*keeps_the_countess_and_wins(ada, show), card(2, "baron"), card(2, "guard"))
+    assert bo.seat("Bo", "Ada", "Cy")["round"]["starters"] == []
+    shown = bo.rule("out")["round"]
+    assert (shown["starters"], shown["now"]["turn"], shown["last_winners"]) == ([], None, [])
+    assert bo.seat("Bo", "Cy")["round"]["number"] == 2
+
+
+def test_a_winner_who_has_left_does_not_start(phone):
+    phone.enter(*won_by_ada(), END)
+    assert phone.seat("Bo", "Cy")["round"]["starters"] == []
+
+
+def test_a_draw_that_overtakes_a_play_is_not_taken_for_a_card_that_was_never_passed(pair):
+    """Both hold a Guard, and the Baron is a tie."""
+    ada, bo = pair
+    ada.enter(card(0, "priest"), card(1, "priest"))
+    for phone, name in ((ada, "guard"), (ada, "baron"), (bo, "countess")):
+        tap(phone, name)
+    shown = ada.enter(play(0, "baron", 1), play(1, "guard", 0, "king"))["round"]
+    assert (shown["now"]["in_doubt"], shown["calls"], shown["asked"], shown["number"]) == (False, [], [], 1)
+    assert (ada.me()["asked"], bo.me()["asked"]) == (None, None)
+
+
+def test_what_a_king_brings_may_overtake_it_though_neither_card_was_passed_before(pair):
+    ada, bo = pair
+    ada.enter(card(0, "priest"), card(1, "priest"))
+    for phone, name in ((ada, "countess"), (bo, "guard"), (bo, "handmaid")):
+        tap(phone, name)
+    shown = ada.enter(play(0, "king", 1))["round"]
+    assert (ada.me()["asked"], bo.me()["asked"], shown["asked"]) == (None, None, [])
+
+
+def test_a_loser_who_passes_their_last_card_before_laying_it_starts_no_round(pair):
+    ada, bo = pair
+    ada.enter(card(0, "priest"), card(1, "princess"))
+    tap(bo, "guard")
+    match = ada.enter(card(1, "guard"))
+    assert (match["round"]["number"], match["scores"]) == (1, [1, 0])

@@ -223,3 +223,12 @@ def test_a_kings_player_who_is_put_out_may_have_swapped_or_not(join, laid):
     assert (desk.rule("out")["round"]["now"]["aim"], step(desk)) == (None, ("lays", [0]))
     desk.enter(card(0, laid, "discard"))
     assert (desk.me()["calls"], desk.now()["turn"]) == ([], 1)
+
+
+def test_the_denial_of_a_hit_that_the_table_was_told_of_is_no_secret(desk, phone):
+    assert phone.enter(play(0, "guard", 1, "princess"))["round"]["now"]["verdict"]["hit"]
+    shown = desk.enter({"event": "challenge", "line": 7})["round"]
+    assert (phone.calls(), shown["check"]["outcome"], desk.me()["calls"]) == ([("guard", [1])], "called", [])
+    assert not phone.tell({"event": "ruling", "choice": "out"}, about=shown["calls"][0]["about"]).is_success
+    assert desk.rule("play-on")["round"]["now"]["turn"] == 1
+    assert desk.me()["let_go"] is None

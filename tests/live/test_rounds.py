@@ -52,7 +52,7 @@ def test_happy_families_goes_on_to_another_round(session, phone, ended):
 
 def test_a_player_who_was_ruled_out_does_not_win_the_match(session, phone):
     session.start(Setup(game="happy-families", players=THREE))
-    phone.enter(family(1, "fox"), family(1, "owl"), family(0, "cat"), family(1, "cat"))
+    phone.enter(family(1, "fox"), family(1, "owl"), family(0, "cat"), family(1, "cat", "cat/son"))
     phone.rule("out")
     match = phone.enter(END)
     assert match["winners"] == match["round"]["winners"] == [0]

@@ -185,7 +185,7 @@ def phones(table, open_phone):
         menu(page, "Hole-card camera")
         tap(page, name)
         tap(page, "Use it")
-        expect(page.get_by_text("Pass your new card")).to_be_visible()
+        expect(page.get_by_text("Pass what you hold")).to_be_visible()
     return pages
 
 

@@ -256,7 +256,7 @@ class FamilyRound(Round):
                 raise RefusalError("family_down.over")
         elif self.ending():
             raise RefusalError("family_down.over")
-        elif same_player and not event.cards:
+        elif not event.cards:
             raise RefusalError("family_down")
 
     def _judge(self, line: int) -> str | None:
@@ -326,7 +326,7 @@ class FamilyRound(Round):
         return [self._result([count + (p == player) for p, count in enumerate(tally)], left) for player in players]
 
     def _result(self, tally: list[int], left: int) -> Result:
-        if self.end and self.end.abandoned:
+        if self.is_abandoned:
             return Result([], tally=tally)
         counts = {player: tally[player] for player in self.seated if player not in self._turns.out}
         best = max(counts.values(), default=0)

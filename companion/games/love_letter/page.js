@@ -40,7 +40,7 @@ export const recap = {
 };
 
 /** @type {(now: Now, who: number) => unknown[]} */
-export const states = (now, who) => [now.protected.includes(who) && "protected"];
+export const states = (now, who) => [now.protected.includes(who) && now.turn !== who && "protected"];
 /** @type {(now: Now, does: string) => number[]} */
 const whoMay = (now, does) => now.next.filter((step) => step.does === does).map(({ player }) => player);
 /** @param {Now} now */

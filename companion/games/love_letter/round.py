@@ -90,6 +90,10 @@ class LetterRound(Round):
         call.owners = self._proofs.owners(breaches)
         behind = self._proofs.hands() or [at for at, hand in shown.items() if hand.player in call.owners]
         call.evidence, call.waits = sorted({*call.evidence, *behind}), any(shown[at].held for at in behind)
+        # A table that was told of the hit has heard the lie for itself.
+        denied = {breach.line for breach in breaches if breach.rule == "guard"}
+        guards = [(at, card) for at, card in self.played if at in denied and isinstance(card, Card) and card.guess]
+        call.announced = any(self._known.hit(at, guard) for at, guard in guards)
         return call
 
     def weigh_again(self, call: Call) -> None:
@@ -197,7 +201,7 @@ class LetterRound(Round):
         return any(r.hands[player] & self.edition.bit[card] for card in said for r in self._known.all.believable())
 
     def result(self) -> Result:
-        if self.end and self.end.abandoned:
+        if self.is_abandoned:
             return Result([])
         found = self._outcomes(self._known.all.believable(finished=True) if self.end else self._readings())
         found = found or (self._outcomes(*self._played_out()) if self.end else found)
@@ -221,7 +225,7 @@ class LetterRound(Round):
         won, readings = tuple(result.winners or ()), self._readings()
         finished = [reading for reading in readings if won in dict(self._outcomes([reading]))]
         # An answer, a misdeal or a heart that waits may not be what the cards say.
-        explained = bool(finished) and result.winners is not None and not (self.end and self.end.abandoned)
+        explained = bool(finished) and result.winners is not None and not self.is_abandoned
         cards = [card for _, card in self.cards]
         unseen = bool(self._gaps) or any(card.unsure for card in cards)
         ended = explained or bool(result.choices)

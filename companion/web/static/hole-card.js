@@ -62,7 +62,7 @@ function camera(scene) {
   const hold = { onpointerdown: peek(true), onpointerup: peek(false), onpointerleave: peek(false), onpointercancel: peek(false),
     onkeydown: peek(true), onkeyup: peek(false), onblur: peek(false), oncontextmenu: (/** @type {Event} */ event) => event.preventDefault() };
   return h(`section.panel.stack.hole.${state.includes(".") ? "again" : state}`, { "data-id": "hole", "aria-label": t("hole") },
-    h("h2", { role: "status" }, t(state.includes(".") ? state : state === "new" && !last && scene.match.round.started ? "hole.all" : `hole.${state}`)),
+    h("h2", { role: "status" }, t(state.includes(".") ? state : state === "new" && !last ? "hole.all" : `hole.${state}`)),
     h(".row.peek", {}, peeking && last && [last.cards.map((card) => cardPicture(scene, card)), h("b.grow", {}, last.warning)]),
     h(".row", {},
       !stop && button(t("phone.start"), useHoleCards, "primary"),

@@ -130,9 +130,9 @@ function atGoal(scene) {
 /** @type {(scene: Scene) => Child} */
 function result(scene) {
   const { id, round, winners, players, moves } = scene.match;
-  const won = winners.length ? winners : (round.winners ?? (round.last_winners?.length ? round.last_winners : null));
+  const won = winners.length ? winners : (round.winners ?? round.last_winners);
   if (!won || (round.abandoned && !winners.length)) return null;
-  const text = won.length ? t(winners.length ? "won.match" : round.winners ? "won.round" : "won.last_round", { number: round.number - 1, players: listed(won.map((p) => players[p])) }) : t("won.nobody");
+  const text = won.length ? t(winners.length ? "won.match" : round.winners ? "won.round" : "won.last_round", { number: round.number - 1, players: listed(won.map((p) => players[p])) }) : t(round.winners ? "won.nobody" : "won.last_nobody", { number: round.number - 1 });
   return notice("won", `${id} ${won} ${round.number}`,
     won.length > 0 && !winners.length && h(".prize", { "aria-hidden": "true" }, scene.game.score(1, 1)),
     h(".row", {}, winners.length > 0 && h("span.crown", { "aria-hidden": "true" }, "♛"), won.map((player) => token(scene, player)), h("h2", {}, text)),

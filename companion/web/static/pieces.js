@@ -44,7 +44,7 @@ export function describe(scene, event) {
     round: () => t("event.round"),
     end: () => t(event.abandoned ? "event.abandoned" : "event.end"),
     answer: () => t("event.answer", { players: names(scene, event.winners) || t("nobody") }),
-    ruling: () => t(`ruling.${event.choice}`),
+    ruling: () => (event.choice === "out" && event.player !== undefined ? t("ruling.out.player", { player: name(event.player) }) : t(`ruling.${event.choice}`)),
     adjust: () => t("event.adjust", { player: name(event.player), by: `${event.by < 0 ? "" : "+"}${event.by}` }),
     hand: () => t("event.hand", { player: name(event.player) }),
   }[event.event];
