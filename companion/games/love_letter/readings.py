@@ -9,7 +9,7 @@ from companion.games.love_letter.editions import Edition
 from companion.games.love_letter.moves import Moves
 from companion.games.love_letter.now import steps
 from companion.games.love_letter.reading import EARLY, NOBODY, SOON, WITNESSED, Breach, Out, Phase, Reading, dealable
-from companion.games.love_letter.showing import AHEAD, SHOWN_AGAIN, caught_up, overtaking, shown
+from companion.games.love_letter.showing import AHEAD, SHOWN_AGAIN, caught_up, overtaking, owes_a_card, shown
 
 Excuses = Callable[[Reading, Breach], bool]
 
@@ -272,8 +272,13 @@ class Readings:
         return replace(after, readings=readings, passes=())
 
     def _entered_late(self, passes: Sequence[tuple[_Table, Hand]], line: int, card: Card) -> dict[Reading, int]:
-        """The readings in which the card was laid before these passes, and each of them was then due."""
-        table = self._in_order(passes[0][0], line, card, None)
+        """The readings in which the card was laid before these passes, and each of them was then due.
+
+        Following them in order allows for that already, unless one can be taken for a card that was never passed.
+        """
+        table, passers = passes[0][0], {hand.player for _, hand in passes}
+        owing = {r: cost for r, cost in table.readings.items() if owes_a_card(r, passers, card.player)}
+        table = self._in_order(replace(table, readings=owing), line, card, None)
         ahead = min(table.readings.values(), default=0) + AHEAD
         for _, hand in passes:
             table = self._in_order(table, line, hand, None)

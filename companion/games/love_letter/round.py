@@ -127,7 +127,7 @@ class LetterRound(Round):
         if (key := (frozenset(lines), self.end is None, self.answer is None)) not in self._nows:
             readings, over = self._readings(lines), bool(self.end or self.answer)
             last = max((line for line, _ in (*self.cards[-1:], *self._gaps)), default=0)
-            expected = [] if over else now.steps(readings, self.seated, self._starters, last)
+            expected = [] if over else now.steps(readings, self.seated, () if last else self._starters, last)
             laid = [] if over or not self.cards or self.cards[-1][0] < last else self.cards
             found = now.now_of(readings, expected, self.seated, laid, bool(self.hands))
             self._nows[key] = replace(

@@ -1,6 +1,6 @@
 """One card shown to the referee. It says "I hold this", and the readings work out how it came there."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from companion.core.events import Card, Hand
 from companion.games.love_letter.moves import Moves
@@ -92,6 +92,12 @@ def overtaking(passers: Sequence[int], card: Card, drew: bool) -> Iterator[int]:
         own, others = card.player in passers[start:], set(passers[start:]) - {card.player}
         if others and (card.card == "king" if own else drew):
             yield start
+
+
+def owes_a_card(reading: Reading, passers: Collection[int], on_turn: int) -> bool:
+    """Whether any of them has one that they have not passed."""
+    drawn = {whose for whose, _ in reading.coming}
+    return any(not reading.hands[p] & WITNESSED or (p == on_turn and p not in drawn) for p in passers)
 
 
 def _draws_next(moves: Moves, reading: Reading, player: int) -> bool:

@@ -4,9 +4,11 @@ from random import Random
 
 import pytest
 
-from companion.core.events import Deal, Header
+from companion.core.events import Card, Deal, Header
 from companion.games.catalog import start_referee
 from companion.games.love_letter.players import LetterGame
+from companion.games.love_letter.rules import LoveLetter
+from tests.helpers import NAMES
 from tests.moments import moment
 
 
@@ -25,3 +27,9 @@ def test_nobody_is_out_because_the_camera_missed_a_draw(missed):
             assert shown.turn in (None, true.turn), (seed, count)
             outs += len(shown.out)
     assert outs > 60
+
+
+def test_anybody_may_play_next_in_a_round_that_has_used_up_its_work():
+    played = LoveLetter().deal(Header(game="love-letter", players=NAMES[:3]), range(3), last_winners=[0], work=0)
+    played.take(3, Card(player=0, card="priest"))
+    assert {step.player for step in played.now().next if step.does == "play"} == {0, 1, 2}
