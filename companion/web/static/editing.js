@@ -61,7 +61,10 @@ export function timeline(scene) {
     const row = (entry) => {
       const deal = entry.event.event === "round", winners = rounds.find(({ line }) => line === entry.line)?.winners;
       seated = (deal && entry.event.players) || seated;
-      const then = { ...scene, match: { ...scene.match, seated } }, text = deal ? t("round", { number: ++round }) : describe(scene, entry.event);
+      const then = { ...scene, match: { ...scene.match, seated } }, said = deal ? t("round", { number: ++round }) : describe(scene, entry.event);
+      // A call can be ruled on after the next deal.
+      const about = entry.event.event === "ruling" ? earlier + rounds.filter(({ start }) => start <= entry.event.line).length : round;
+      const text = about < round ? t("ruling.earlier", { number: about, ruling: said }) : said;
       return h(".stack", { "data-id": entry.id },
         winners?.length ? h("p.panel.won", {}, t("won.round", { players: names(scene, winners) })) : null,
         calls[entry.line] && h("p.panel.notice.call.past", {}, calls[entry.line]),

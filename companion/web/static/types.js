@@ -39,7 +39,7 @@
  *   camera: { name: string, status: string, advice: string[], pictures: number, picture: string,
  *     ready: boolean, blinded: number[] } }} State
  * @typedef {{ avatar: number, colour: number }} Look
- * @typedef {{ line: number, winners: number[] | null, points: Record<number, number>, calls: Record<number, string>,
+ * @typedef {{ start: number, line: number, winners: number[] | null, points: Record<number, number>, calls: Record<number, string>,
  *   seated: number[], why: { key: string, text: string }[] }} Story
  * @typedef {Node | string | number | false | null | undefined | any[]} Child
  * @typedef {{ match: Match, cards: string[], deck: string, game: any }} Scene
