@@ -3,7 +3,7 @@
 import pytest
 
 from companion.live.setup import Setup
-from tests.helpers import END, adjust, ask, card, family, play
+from tests.helpers import DRAW, END, adjust, ask, card, family, play
 
 EMPTY = {"event": "pile-empty"}
 
@@ -209,3 +209,11 @@ def test_no_reason_is_given_while_the_table_is_asked_whether_it_has_dealt(phone)
     phone.enter(play(0, "guard", 1, "king"), card(1, "king"), card(2, "guard"), card(0, "princess"))
     shown = phone.enter(card(2, "priest"), card(0, "handmaid"))["round"]
     assert ([doubt["player"] for doubt in shown["now"]["doubts"]], shown["why"]) == ([None], [])
+
+
+def test_a_heart_that_the_draws_gave_is_not_taken_away_unasked_by_the_next_deals_first_card(phone):
+    match = phone.enter(card(0, "king"), card(1, "baron"), card(2, "prince"), DRAW, card(0, "baron"), card(0, "guard"))
+    assert match["scores"] == [0, 1, 0]
+    phone.enter(card(1, "guard"))
+    match = phone.answer("yes")
+    assert (match["scores"], match["round"]["number"]) == ([0, 1, 0], 2)

@@ -60,6 +60,8 @@ class LetterRound(Round):
             self.calls.append(self._call(line, breaches))
         elif self.check and self.check.called and not (self.check.waiting or isinstance(event, Draw)):
             self.weigh_again(self.calls[-1])
+        # The draws may have settled a round in which this card, if it opens no other, shows that play went on.
+        self.in_doubt |= bool(self.openers) and self.openers[-1][0] == line and not self.is_settled
         if isinstance(event, Card):
             if len(self.cards) == 1 and not self._gaps and self._starts_out_of_turn(event):
                 self.reminders.append((line, Phrase("reminder.starter", {"player": self._starters[0]})))
