@@ -135,7 +135,10 @@ def test_the_big_screen_fits_six_long_names_with_a_call_or_a_win(open_phone, loo
         tap(page, "Close")
         letters = [card(player, name) for player, name in enumerate(["guard", "priest", "spy", "handmaid", "guard"])]
         families = [family(player, name) for player, name in enumerate(["fox", "owl", "cat", "pig", "bear"])]
-        tell(page, *([*letters, play(5, "baron", 3)] if game == "love-letter" else [*families, family(5, "fox")]))
+        tell(
+            page,
+            *([*letters, play(5, "baron", 3)] if game == "love-letter" else [*families, family(5, "fox", "fox/son")]),
+        )
         expect(page.locator(".call")).to_be_visible()
         assert page.evaluate("document.getAnimations().length") == 0
         fits("call")

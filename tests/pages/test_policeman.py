@@ -174,7 +174,10 @@ def test_the_desk_catches_a_kept_countess_and_a_lie_to_a_guard(table, desk, open
     at_the_desk(table, desk, game)
     expect(other.get_by_text("A hit:")).to_be_visible()
     tap(desk, f"{NAMES[game.culprit]} says no")
-    expect(desk.locator(".call").first).to_contain_text("Guard guessed right")
+    expect(desk.get_by_text("Did the camera see this right?")).to_be_visible()
+    tap(desk, "Yes")
+    for page in (desk, other):
+        expect(page.locator(".call").first).to_contain_text("Guard guessed right")
 
 
 @pytest.fixture

@@ -105,6 +105,6 @@ def test_happy_families_has_a_next_round_and_a_call_comes_into_view(open_phone):
 def test_a_gentle_hint_shows_cards_and_no_name(open_phone, look):
     with serving(*FAMILIES, "--option", "gentle=yes") as table:
         page = open_phone(table.link)
-        tell(page, family(0, "fox"), family(2, "fox"))
+        tell(page, family(0, "fox"), family(2, "fox", "fox/son"))
         expect(page.locator("#notices .doubt")).to_have_text("Let's look at these again together")
         look(page, "gentle")
