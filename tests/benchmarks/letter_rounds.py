@@ -1,54 +1,35 @@
 """Films simulated Love Letter rounds and referees them from the frames alone, counting all that a phone would show.
 
-python -m tests.benchmarks.letter_rounds [--rounds 8] [--seed 0] [--unseen] [--deck FOLDER] [--jobs 2] [CONDITION...]
+python -m tests.benchmarks.letter_rounds [--rounds 8] [--seed 0] [--unseen] [--deck FOLDER] [--jobs 2]
+    [--logs FOLDER] [CONDITION...]
 """
 
 import argparse
+import os
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import replace
 from difflib import SequenceMatcher
-from functools import cache
-from itertools import chain
-from random import Random
+from functools import cache, partial
+from pathlib import Path
+
+# As in the command: idle worker threads would spin on the other job's core.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
 
 import numpy as np
 
-from companion.core.events import Aside, Card, Header
-from companion.games.love_letter.film import LIVELY, LetterFilm
-from companion.games.love_letter.players import LetterGame
+from companion.core.events import Aside, Card
+from companion.games.love_letter.film import LIVELY
 from companion.games.seats import Seats, evenly_spaced
 from companion.live.setup import Setup
 from companion.live.watching import views_of, watch
+from tests.benchmarks.letter_films import CONDITIONS, HARSH, LOG, Log, conditions_of, filmed, header_of, played
 from tests.benchmarks.tables import SURFACES, UNSEEN_SURFACES, letter_decks, unseen_letter_decks
-from tests.cameras import CAMERAS
 from vision.cards.finder import Finder
 from vision.cards.reader import Reader
-from vision.synthetic.stage import WEBCAM, Stage
 
-# What each changes of the webcam, and of the lively players.
-CONDITIONS = {
-    "lively": ({}, {}),
-    "splayed": ({}, {"untidy": 0, "squared": 0}),
-    "stacked": ({}, {"stacked": True, "untidy": 0}),
-    "nudged": ({}, {"nudge": 0.4}),
-    "stacked-and-nudged": ({}, {"stacked": True, "untidy": 0, "nudge": 0.4}),
-    "two-at-once": ({}, {"two_at_once": 1, "beside": 0.4}),
-    "hand-stays": ({}, {"linger": 0.4}),
-    "face-down-cards": ({}, {"face_down": 0.4}),
-    "card-in-the-air": ({}, {"in_the_air": 0.3}),
-    "no-pile-in-view": ({}, {"pile_in_view": False}),
-    "lamp": ({}, {"lamp": 0.25}),
-    "bump": ({}, {"bump": 0.25}),
-    "tilt-45": ({"tilt": 45}, {}),
-    "tilt-60": ({"tilt": 60, "card": 120}, {}),
-    "one-pile": ({}, {"one_pile": True}),
-    **{name: ({}, {}) for name in CAMERAS},
-    "60-px-cards": ({"card": 60}, {}),
-    "dim-warm-glare": ({"light": (0.25, 0.38, 0.5), "glare": True}, {}),
-    "noisy-stacked-and-nudged": ({"grain": 36}, {"stacked": True, "untidy": 0, "nudge": 0.4}),
-}
-COLUMNS = ["rounds", "cards", "card errors", "out of order", "wrong hearts", "false calls", "held cards", "questions"]
+FAULTS = ["card errors", "out of order", "wrong hearts", "false calls", "held cards", "questions", "cheats missed"]
+COLUMNS = ["rounds", "cards", "cheats", *FAULTS]
 
 
 def face_up(events):
@@ -66,40 +47,23 @@ class Phone:
     """Everything that was on the scoreboard at any time."""
 
     def __init__(self):
-        self.calls, self.repairs, self.cards, self.most = set(), set(), {}, Counter()
+        self.calls, self.repairs, self.cards, self.most = {}, set(), {}, Counter()
         self._entries = None
 
     def __call__(self, match, estimator):
         self.repairs |= {repair.id for repair in estimator.repairs}
         if match.entries is not self._entries:
             self._entries = match.entries
-            self.calls |= {match.at_line(call.line).id for one in match.referee.rounds for call in one.calls}
+            self.calls |= {match.at_line(call.line).id: call for one in match.referee.rounds for call in one.calls}
             self.most |= Counter(dict(enumerate(match.referee.standing()[0])))
             for entry in (entry for entry in match.entries if face_up([entry.event])):
                 self.cards.setdefault(entry.id, (*face_up([entry.event])[0], estimator.t))
 
 
-def filmed(deck, condition, seed, surfaces=SURFACES, habits=LIVELY):
-    """A game, its film, and the frames."""
-    setting, changes = CONDITIONS[condition]
-    rng, players = Random(f"{condition} {seed}"), 2 + seed % 3
-    game = LetterGame("standard", players, rng, first=rng.randrange(players)).play()
-    stage = Stage(
-        replace(WEBCAM, **{"surface": surfaces[seed % len(surfaces)], "card": rng.uniform(85, 110), **setting}),
-        np.random.default_rng(rng.randrange(10**9)),
-    )
-    stage.clutter()
-    # Players never sit quite where the set-up says.
-    places = [(x + rng.uniform(-0.03, 0.03), y + rng.uniform(-0.02, 0.02)) for x, y in evenly_spaced(players)]
-    film = LetterFilm(stage, deck, places, replace(habits, **changes))
-    spoil = CAMERAS.get(condition, lambda frame, t: frame)
-    return game, film, ((spoil(frame, t), t) for frame, t in chain(stage.wait(0.5), film.round(game)))
-
-
-def judged(views, game, film):
+def judged(log, game):
     """The figures, the seconds from each card lying clear to its being shown, and the match."""
-    header, phone = Header(game="love-letter", players=tuple("ABCD"[: game.players])), Phone()
-    match = watch(views, header, Seats(evenly_spaced(game.players)), shown=phone)
+    phone, cheated = Phone(), game.culprit is not None
+    match = watch(log.views, header_of(game), Seats(evenly_spaced(game.players)), shown=phone)
     truth, referee = face_up(game.events), match.referee
     asked = any(referee.result(index).winners is None for index in range(len(referee.rounds)))
     # A heart is wrong if it was shown for a moment, or if it is missing and nobody was asked.
@@ -107,11 +71,11 @@ def judged(views, game, film):
     wrong |= not asked and referee.standing()[0] != game.hearts
     held = 0
     for player, card, t in phone.cards.values():
-        laid = [one for one in film.laid if one.card == card and one.released < t + 0.5]
+        laid = [one for one in log.laid if one.card == card and one.released < t + 0.5]
         shown = {(p, c, at) for p, c, at in phone.cards.values() if (p, c) == (player, card) and at <= t}
-        held += len(shown) > len(laid) and any(one.card == card and one.from_t <= t < one.to_t + 3 for one in film.held)
+        held += len(shown) > len(laid) and any(one.card == card and one.from_t <= t < one.to_t + 3 for one in log.held)
     delays, waiting = [], sorted(phone.cards.values(), key=lambda shown: shown[2])
-    for one in film.laid:
+    for one in log.laid:
         if shown := next((shown for shown in waiting if shown[:2] == (one.player, one.card)), None):
             waiting.remove(shown)
             delays += [] if one.t is None else [max(0, shown[2] - one.t)]
@@ -121,13 +85,22 @@ def judged(views, game, film):
     # A card that is right in its pile, but listed before another player's that came first, is two differences.
     misplaced = max(0, differences(truth, read) - errors + 1) // 2
     unseen = sum(event.event == "gap" for event in match.events)
-    figures = [1, len(truth), errors, misplaced, wrong, len(phone.calls), held, asked + len(phone.repairs) + unseen]
+    false_calls = sum(game.culprit not in call.players for call in phone.calls.values())
+    missed = cheated and not any(game.culprit in call.players for one in referee.rounds for call in one.calls)
+    # After a cheat, the heart is for the table to rule on.
+    wrong, asked = wrong and not cheated, asked and not cheated
+    questions = asked + len(phone.repairs) + unseen
+    figures = [1, len(truth), cheated, errors, misplaced, wrong, false_calls, held, questions, missed]
     return Counter(dict(zip(COLUMNS, map(int, figures), strict=True))), delays, match
 
 
-def one_round(reader, deck, condition, seed, surfaces=SURFACES, habits=LIVELY):
-    game, film, frames = filmed(deck, condition, seed, surfaces, habits)
-    return judged(views_of(frames, reader), game, film)
+def logged(reader, deck, condition, seed, surfaces=SURFACES, habits=LIVELY):
+    _, film, frames = filmed(deck, condition, seed, surfaces, habits)
+    return Log(list(views_of(frames, reader)), film.laid, film.held)
+
+
+def one_round(reader, deck, condition, seed):
+    return judged(logged(reader, deck, condition, seed), played(condition, seed)[0])
 
 
 @cache
@@ -136,10 +109,17 @@ def readers(folder, unseen):
     return [(Reader(Finder(), deck), deck) for deck in decks]
 
 
-def job(task):
-    folder, unseen, condition, seed = task
-    choice = readers(folder, unseen)
-    return one_round(*choice[seed // 3 % len(choice)], condition, seed, UNSEEN_SURFACES if unseen else SURFACES)[:2]
+def job(arguments, condition, seed):
+    path = arguments.logs and arguments.logs / f"{condition}-{seed}{'-unseen' * arguments.unseen}.json"
+    if path and path.exists():
+        log = LOG.validate_json(path.read_bytes())
+    else:
+        choice, surfaces = readers(arguments.deck, arguments.unseen), UNSEEN_SURFACES if arguments.unseen else SURFACES
+        log = logged(*choice[seed // 3 % len(choice)], condition, seed, surfaces)
+        if path:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(LOG.dump_json(log, exclude_defaults=True))
+    return judged(log, played(condition, seed)[0])[:2]
 
 
 def row(name, tally, delays):
@@ -148,11 +128,12 @@ def row(name, tally, delays):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("conditions", nargs="*", default=list(CONDITIONS))
+    parser.add_argument("conditions", nargs="*", default=[*CONDITIONS, HARSH])
     parser.add_argument("--rounds", type=int, default=8)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--unseen", action="store_true", help="decks and cloths that are kept out of tuning")
     parser.add_argument("--deck")
+    parser.add_argument("--logs", type=Path, help="keep each round's views here, and film none that is there already")
     parser.add_argument("--jobs", type=int, default=2)
     arguments, total, all_delays = parser.parse_args(), Counter(), []
     seeds = range(arguments.seed, arguments.seed + arguments.rounds)
@@ -160,12 +141,11 @@ def main():
     with ProcessPoolExecutor(arguments.jobs) as pool:
         for condition in arguments.conditions:
             tally, delays = Counter(), []
-            tasks = [(arguments.deck, arguments.unseen, condition, seed) for seed in seeds]
-            for seed, (figures, waits) in zip(seeds, pool.map(job, tasks), strict=True):
+            for seed, (figures, waits) in zip(seeds, pool.map(partial(job, arguments, condition), seeds), strict=True):
                 tally.update(figures)
                 delays += waits
-                if any(figures[column] for column in COLUMNS[2:]):
-                    print(f"  seed {seed}: {dict(+figures)}", flush=True)
+                if faults := {fault: figures[fault] for fault in FAULTS if figures[fault]}:
+                    print(f"  seed {seed}, {' '.join(conditions_of(condition, seed))}: {faults}", flush=True)
             total.update(tally)
             all_delays += delays
             row(condition, tally, delays)

@@ -1,6 +1,6 @@
-"""What people do with cards in any game: deal, draw, nudge, turn up and gather."""
+"""What people do with cards in any game: deal, draw, nudge, count, turn up and gather."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -78,6 +78,24 @@ def nudge(hand: Hand, pile: Sequence[Thing], delay: float) -> Gesture:
     yield from pause(delay)
     push, turn = table.rng.normal(0, 0.07 * table.unit, 2), table.rng.normal(0, 0.04)
     yield from hand.drag({t: roughly(table, t.at + push, t.angle + turn, 0.2) for t in pile}, 0.3)
+
+
+def draw_back(hand: Hand, spots: Mapping[Thing, Spot], delay: float) -> Gesture:
+    """Pull a card that was played towards the middle onto its pile."""
+    yield from pause(delay)
+    yield from hand.drag(spots)
+
+
+def count(person: Person, pile: Sequence[Thing]) -> Gesture:
+    """Lift a pile, look through it near the edge of the table, and put it back about where it was."""
+    hand, table = person.player, person.table
+    shift = table.rng.normal(0, 0.1 * table.unit, 2)
+    spots = {thing: roughly(table, thing.at + shift, thing.angle, 2) for thing in pile}
+    yield from hand.take(list(pile))
+    yield from hand.move(person.spot(0.5 * hand.side, table.rng.uniform(0.6, 1.6)), rise=table.rng.uniform(1.1, 1.3))
+    for _ in range(table.rng.integers(2, 6)):
+        yield from hand.move(hand.tip + table.rng.normal(0, 0.04 * table.unit, 2), 0.5, hand.rise, hop=0)
+    yield from hand.put(spots)
 
 
 def turn_up(hand: Hand, card: Thing, face: Picture) -> Gesture:

@@ -1,4 +1,4 @@
-"""What the lamp and the webcam do to the picture: light, exposure, colour, focus and noise."""
+"""What the lamp and the webcam do to the picture: light, exposure, colour, shape, focus and noise."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,6 +9,7 @@ from numpy.random import Generator
 
 from vision.geometry import Picture
 from vision.synthetic.hand import FPS
+from vision.synthetic.lens import Barrel, Sway
 from vision.synthetic.paint import noise, to_bytes
 from vision.synthetic.surfaces import wood
 
@@ -40,6 +41,12 @@ class Setting:
     """Searches for focus a minute."""
     shutter: float = 0
     """Seconds of exposure, over which what moves is blurred."""
+    overexposure: float = 1
+    """How many times too much light the sensor takes in."""
+    barrel: float = 0
+    """The share by which a wide lens enlarges the middle of the picture."""
+    sway: float = 0
+    """Pixels by which the camera swings on its arm."""
 
 
 WEBCAM = Setting(grain=12, drift=0.6, hunting=1, shutter=1 / 50)
@@ -56,6 +63,8 @@ class Webcam:
             y, x = np.ogrid[:height, :width]
             spot = np.exp(-(((x - 0.52 * width) / (0.07 * width)) ** 2) - ((y - 0.8 * height) / (0.1 * height)) ** 2)
             self._glare = np.dstack([to_bytes(spot * 90)] * 3)
+        self._barrel = Barrel(setting.size, setting.barrel) if setting.barrel else None
+        self._sway = Sway(setting.sway, rng) if setting.sway else None
         self._gain, self._wander, self._hunt = np.ones(3), np.zeros(3), list[float]()
         self._aim: Picture | None = None
         self.switch_lamp(1)
@@ -78,12 +87,17 @@ class Webcam:
             self._tint, self._light = tint, cv2.transform(self._lamp, np.diag(tint))
 
     def expose(self, picture: Picture, t: float) -> Picture:
-        """Turns a picture of the table into a frame, in place."""
+        """Turns a picture of the table into a frame, and spoils the picture."""
         if self._setting.drift:
             self._adapt(picture)
-        cv2.multiply(picture, self._light, dst=picture, scale=(1 + 0.03 * np.sin(t / 3)) * self._gain.mean() / 128)
+        exposure = self._setting.overexposure * (1 + 0.03 * np.sin(t / 3)) * self._gain.mean()
+        cv2.multiply(picture, self._light, dst=picture, scale=exposure / 128)
         if self._glare is not None:
             cv2.add(picture, self._glare, dst=picture)
+        if self._sway:
+            picture = self._sway.moved(picture, t)
+        if self._barrel:
+            picture = self._barrel.bent(picture)
         if not self._hunt and self._rng.random() < self._setting.hunting / 60 / FPS:
             self._hunt = list(_HUNT)
         if self._hunt and (blur := self._hunt.pop(0)):

@@ -14,8 +14,8 @@ from companion.games.love_letter.players import LetterGame
 from companion.games.love_letter.rules import LoveLetter
 from companion.games.seats import Place
 from vision.cards.deck import BACK, Deck
-from vision.geometry import Array
-from vision.synthetic import handling, props
+from vision.geometry import Array, Picture
+from vision.synthetic import handling, props, wear
 from vision.synthetic.hand import Gesture, pause
 from vision.synthetic.hand import Hand as Arm
 from vision.synthetic.handling import DrawPile
@@ -58,6 +58,12 @@ class Habits(Manners):
     """For each round: the set-aside card is looked at afterwards."""
     gathering: float = 0
     """For each round: the piles are dragged together, face up, before they are taken away."""
+    to_the_middle: float = 0
+    """The card is tossed towards the middle, and drawn back to its pile once the others have seen it."""
+    counting: float = 0
+    """Somebody lifts their pile to look through it."""
+    sleeves: bool = False
+    bent: bool = False
 
 
 LIVELY = Habits(
@@ -138,7 +144,17 @@ class LetterFilm:
         yield from self._finish(game)
 
     def _secrets(self, names: Sequence[str]) -> list[Secret]:
-        return [Secret(name, self._sprites[name], self._sprites[BACK]) for name in names]
+        return [Secret(name, self._worn(name), self._sprites[BACK]) for name in names]
+
+    def _worn(self, name: str) -> Picture:
+        """No two cards are bent alike, or catch the lamp alike."""
+        sprite, rng = self._sprites[name], self._stage.rng
+        sprite = wear.sleeved(sprite, rng) if self._habits.sleeves else sprite
+        return wear.bent(sprite, rng) if self._habits.bent else sprite
+
+    def _does(self, chance: float) -> bool:
+        """A habit that this table does not have uses no random number, so that adding one changes no other film."""
+        return chance > 0 and self._stage.chance(chance)
 
     def _middle(self, cards: float) -> Array:
         return np.asarray(self._stage.middle + (cards * self._stage.unit, 0))
@@ -157,7 +173,7 @@ class LetterFilm:
         for event in opening:
             if isinstance(event, Aside):
                 at, angle = handling.roughly(stage, self._middle(0.45 + 0.85 * len(self._asides)), 0)
-                self._asides.append(thing := Thing(self._sprites[event.card], at, angle, stage.unit))
+                self._asides.append(thing := Thing(self._worn(event.card), at, angle, stage.unit))
                 yield from stage.act(dealer.player, handling.deal(dealer, [thing], source))
                 self._truth.lay(None, event.card, thing)
                 yield from stage.wait(0 if source else 0.8)
@@ -220,13 +236,18 @@ class LetterFilm:
         yield from self._make_way()
         hand, pile = person.player if len(person.cards) > len(cards) else person.keeper, self._pile_of(person)
         person.player.relax()
+        wide = len(cards) == 1 and not habits.one_pile and self._does(habits.to_the_middle)
+        spots: dict[Thing, Spot] = {}
 
         def gesture() -> Gesture:
             yield from person.pull(hand, [card.card for card in cards])
-            spots, last = dict[Thing, Spot](), (pile[-1].at, 0.0) if pile else None
+            last = (pile[-1].at, 0.0) if pile else None
             for thing in hand.load:
                 spots[thing] = last = self._next_spot(person, last, bool(spots))
-            if len(cards) == 1 and stage.chance(habits.toss):
+            if wide:
+                out = person.seat + (stage.middle - person.seat) * stage.rng.uniform(0.3, 0.6)
+                yield from hand.toss(thing, handling.roughly(stage, out, person.angle, 8))
+            elif len(cards) == 1 and stage.chance(habits.toss):
                 yield from hand.toss(thing, handling.roughly(stage, *spots[thing], 3))
             else:
                 yield from hand.put(spots, 0.35 if hurried else None, 0.1 if hurried else 0.25)
@@ -238,6 +259,8 @@ class LetterFilm:
                 self._at_the_pile += [hand] * habits.one_pile
 
         yield from stage.act(hand, gesture())
+        if wide:
+            person.player.do(handling.draw_back(person.player, spots, stage.rng.uniform(0.8, 4)))
 
     def _swap(self, one: Person, other: Person) -> Frames:
         yield from self._stage.wait(0.8)
@@ -262,6 +285,8 @@ class LetterFilm:
             yield from self._make_way()
             person.player.do(handling.nudge(person.player, self._pile_of(person), 1 if person is last else 0.3))
             self._at_the_pile += [person.player] * habits.one_pile
+        if person.pile and self._does(habits.counting):
+            person.player.do(handling.count(person, person.pile))
         if person.keeper.fan and stage.chance(habits.in_the_air):
             person.keeper.do(person.look(stage.rng.uniform(1, 5), faces=True))
         if stage.chance(habits.face_down):
@@ -290,7 +315,7 @@ class LetterFilm:
             seen = Counter(event.card for event in game.events if isinstance(event, Card | Aside))
             seen.update(card.name for person in self._people for card in person.cards)
             unseen = list((Counter(EDITIONS[game.rules].copies) - seen).elements())
-            face = self._sprites[unseen[stage.rng.integers(len(unseen))]]
+            face = self._worn(unseen[stage.rng.integers(len(unseen))])
             yield from stage.act(dealer.player, handling.turn_up(dealer.player, self._spare.layers[0], face))
             yield from stage.wait(1.5)
         for person, hearts in zip(self._people, game.hearts, strict=True):
