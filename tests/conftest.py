@@ -54,6 +54,7 @@ SLOW = (
     "tests/vision/test_cameras.py::test_a_spoilt",
     "tests/vision/test_glare.py",
     "tests/vision/test_held_cards.py",
+    "tests/vision/test_home_tables.py",
     "tests/vision/test_privacy.py",
     "tests/vision/test_starting.py",
     "tests/vision/test_teaching.py",

@@ -68,6 +68,9 @@ class Arrivals:
         # A glimpsed twin of the top card is in doubt already, for being that card itself.
         own = [*(track for track in glimpsed if track.seen.card != seen.card), top]
         carried = [mate for track in own for mate in self._trace(frame, track, quads([top, *glimpsed]))]
+        # In a pile that is being pushed, a lower card can come to rest before the one on it.
+        pushed = {mate.seen.card for mate in carried} if top.p_new < MOVED else set()
+        glimpsed = [track for track in glimpsed if track.same_as or track.seen.card not in pushed]
         place = min((place for place, old in enumerate(tracks.faces) if old in over), default=len(tracks.faces))
         tracks.faces[place:place] = came = [*carried, *glimpsed, top]
         motion.settle(frame, quads(came))

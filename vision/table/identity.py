@@ -78,6 +78,8 @@ class Identity:
             if likeness(track.seen) > likeness(seen) - (_BETTER_FIT if alike else _BETTER_NAME):
                 return True
             before = self._motion.picture
+            if not alike and not self._is_intact(before, track):
+                continue  # Another card has been put just where it lay.
             if not above and likeness(seen, before) > likeness(track.seen, before) + (0 if alike else _BETTER_NAME):
                 # Nothing has moved: the first fit was a poor one, or a look-alike's.
                 track.seen = replace(track.seen, quad=seen.quad) if alike else seen
@@ -99,7 +101,8 @@ class Identity:
     def origin(self, frame: Picture, seen: Sighting, new: list[Quad]) -> tuple[Track | None, float]:
         """The card that `seen` may be, and the chance that it is another. `new` are the cards that came with it."""
         tracks, found = self._tracks, list[tuple[Track | None, float]]()
-        for lost in tracks.lost:
+        found_again = {one.same_as for one in tracks.faces if one.p_new < MOVED}
+        for lost in (one for one in tracks.lost if one.number not in found_again):
             near = _distance(lost.quad, seen.quad) < NEAR
             if lost.seen.card == seen.card and (near or self._motion.t - lost.seen_at < _IN_THE_HAND):
                 # It may only have seemed to go, as the next card landed on it.

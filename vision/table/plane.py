@@ -18,12 +18,17 @@ FIT_ERROR, _ROUGH_ERROR = 0.012, 0.08
 """How far the look of a flat card is measured off, as a share of its size: by a fit, and by its outline alone."""
 _CUT_ERROR, _ASPECT_ERROR = 0.02, 0.02
 """Each of a deck's pictures is cut a little too wide or too tight, and all of them may be out of shape."""
+_BARREL, _BARREL_ERROR = 0.15, 0.3
+"""The radial distortion that is expected of a lens, with radii in picture widths. A greater error learns a wide lens
+sooner, and takes longer to tell a held card from a laid one near the edge."""
 _POORER, _BETTER, _DOUBTFUL, _BEYOND_DOUBT = 0.14, 0.05, 0.72, 0.9
 """Likeness."""
 _ENOUGH_CARDS, _MOST_CARDS = 3, 48
 _NEIGHBOURHOOD = 0.5
 """Card lengths within which a new card replaces an old one as evidence."""
 _TERMS = 6
+_LENS = 3 * _TERMS
+"""The place of the lens's number among the plane's."""
 _SAME_SIZE = 0.25
 """The share by which two flat cards can differ in size from one side of a picture to the other."""
 
@@ -56,6 +61,8 @@ class Plane:
         self._dissent: list[Sighting] = []
         """The latest cards that were laid, for as long as each has disagreed with the plane."""
         self._rough, self._usual_likeness = False, 0.0
+        self._scatter = 0.0
+        """How much less a quarter of the cards match. It is wide where each sleeve has a sheen of its own."""
         self._templates: list[int] = []
         self._mean = self._covariance = np.zeros(0)
         self.card_length: float | None = None
@@ -73,7 +80,7 @@ class Plane:
     def is_good_fit(self, seen: Sighting, leeway: float = _POORER) -> bool:
         """Whether a card matches its picture about as well as usual. A poor match may be a few pixels off."""
         usual = min([self._usual_likeness, *self._best_likeness(seen)])
-        return self._rough or not self._cards or bool(seen.likeness > usual - leeway)
+        return self._rough or not self._cards or bool(seen.likeness > usual - self._scatter - leeway)
 
     def is_sure_fit(self, seen: Sighting) -> bool:
         """Whether it needs no second opinion. With few cards to compare it with, a look-alike would pass for good."""
@@ -132,16 +139,19 @@ class Plane:
 
     def scale_at(self, point: Array) -> Array:
         """The matrix that takes a step on the table, in card lengths, to pixels."""
-        size, wide, skew = self._mean[: 3 * _TERMS].reshape(3, _TERMS) @ self._terms(point)
+        size, wide, skew = self._place_rows(point) @ self._mean[: _LENS + 1]
         values, axes = np.linalg.eigh(np.array([[size + wide, skew], [skew, size - wide]]))
         return np.asarray(axes @ np.diag(np.exp(values)) @ axes.T)
 
     def card_at(self, point: Array, angle: float = 0) -> Quad:
         return np.asarray(placed((0, 0), 1 / self._aspect, 1, angle) @ self.scale_at(point).T + point, np.float32)
 
-    def _terms(self, point: Array) -> Array:
+    def _place_rows(self, point: Array) -> Array:
+        """Those that predict a look from its place alone."""
         x, y = (point - self._middle) / self._span
-        return np.array([1, x, y, x * x, x * y, y * y])
+        # A wide lens shrinks a card far from the middle, and three times as much along the radius as across it.
+        lens = -2 * (x * x + y * y), y * y - x * x, -2 * x * y
+        return np.column_stack([np.kron(np.eye(3), [1, x, y, x * x, x * y, y * y]), lens])
 
     def _measure(self, seen: Sighting) -> tuple[Array, Array]:
         """A card's look, and the rows that predict it from the plane's numbers."""
@@ -154,12 +164,13 @@ class Plane:
         # The last pair stands for any picture that has yet to be seen on the table.
         place = self._templates.index(seen.template) if seen.template in self._templates else -1
         cuts[:, place] = np.column_stack([[1, 0, 0], stretch])
-        rows = np.column_stack([np.kron(np.eye(3), self._terms(centre(quad))), stretch, cuts.reshape(3, -1)])
+        rows = np.column_stack([self._place_rows(centre(quad)), stretch, cuts.reshape(3, -1)])
         return np.array([np.trace(log) / 2, (log[0, 0] - log[1, 1]) / 2, log[0, 1]]), rows
 
     def _solve(self) -> None:
         self._templates = sorted({seen.template for seen in self._cards})
-        self._usual_likeness = float(np.median([seen.likeness for seen in self._cards]))
+        poorer, self._usual_likeness = np.percentile([seen.likeness for seen in self._cards], [25, 50]).tolist()
+        self._scatter = self._usual_likeness - poorer
         self.card_length = float(np.median([length(seen.quad) for seen in self._cards]))
         looks, rows = (np.array(part) for part in zip(*map(self._measure, self._cards), strict=True))
         # A camera that leans squashes cards, and makes them grow down the picture by about the tangent of its lean.
@@ -169,9 +180,9 @@ class Plane:
         squash = [1, 0.05, slope / 3, 0.1, 0.1, bend / 3]
         skew = [1, slope / 2, 0.05, 0.1, bend / 2, 0.1]
         cuts = [_CUT_ERROR, _CUT_ERROR / 2] * (len(self._templates) + 1)
-        prior = np.diag(np.array([*size, *squash, *skew, _ASPECT_ERROR, *cuts]) ** -2.0)
+        prior = np.diag(np.array([*size, *squash, *skew, _BARREL_ERROR, _ASPECT_ERROR, *cuts]) ** -2.0)
         expected = np.zeros(len(prior))
-        expected[2] = 0.7 * lean
+        expected[[2, _LENS]] = 0.7 * lean, _BARREL
         # Where cards disagree, those that match their pictures best are believed first.
         likenesses = np.array([seen.likeness for seen in self._cards])
         weights = 1 / (1 + ((likenesses.max() - likenesses) / _POORER) ** 2)

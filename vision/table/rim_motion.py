@@ -9,6 +9,8 @@ UNCLEAR, _EVEN, _SURE = 0.45, 0.95, 2.0
 """The chance of a twin with nothing to go by. The others are ratios of how badly "nothing moved" explains the picture,
 against "it all slid", which are the same in any noise: at the first it is a toss-up, and at the second it slid."""
 _FEATURELESS = 0.025
+_SUREST = 0.9995
+"""High enough that a plain twin is believed even if it breaks the rules."""
 
 
 def chance_of_a_twin(before: Picture, after: Picture, pile: list[Quad], slide: Array, covers: list[Quad]) -> float:
@@ -43,4 +45,4 @@ def chance_of_a_twin(before: Picture, after: Picture, pile: list[Quad], slide: A
             ratios += [stayed / (went + 1e-6)] if max(stayed, went) > _FEATURELESS else []
     if not ratios:
         return UNCLEAR
-    return 0 if max(ratios) > _SURE else round(min(0.99, 1 / (1 + float(max(ratios) / _EVEN) ** 6)), 2)
+    return 0 if max(ratios) > _SURE else round(min(_SUREST, 1 / (1 + float(max(ratios) / _EVEN) ** 6)), 4)

@@ -11,6 +11,7 @@ import numpy as np
 from vision.capture.corrections import Bands, Upright
 from vision.capture.focus import Focus
 from vision.capture.frames import Frame
+from vision.capture.steadying import Steady
 from vision.cards.deck import BACK
 from vision.cards.naming import NAMED, Sighting
 from vision.cards.reader import Reader
@@ -56,7 +57,7 @@ class Tracker:
         """The last that was looked at, as the views have it."""
         self.strangers, self._outlook = Strangers(other_decks), Outlook(reader)
         self._dazzled = Dazzled()
-        self._bands, self._upright = Bands(), Upright()
+        self._bands, self._upright, self._steady = Bands(), Upright(), Steady()
         self._table: _Table | None = None
         self._lately: deque[Frame] = deque(maxlen=_LOOKS_BACK)
 
@@ -75,7 +76,7 @@ class Tracker:
         """The table as it is known after this frame."""
         if self.is_still and 0 <= t - self.view.t < DOZE:
             return self.view
-        frame = self._upright.of(self._bands.removed(frame))
+        frame = self._steady.of(self._upright.of(self._bands.removed(frame)), t)
         frame = cv2.flip(frame, 1) if self._outlook.mirrored else frame
         table = self._table
         if table is None or frame.shape != table.motion.picture.shape or t < self.view.t or table.is_another:
