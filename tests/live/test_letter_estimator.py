@@ -114,6 +114,28 @@ def test_a_plainly_seen_cheat_is_called(table, plays, rule):
     assert (table.cards, table.calls) == (plays, {rule})
 
 
+def test_no_unseen_card_excuses_a_cheat_on_piles_that_were_in_plain_view(table):
+    """Ada goes out with the Countess, which she kept with a Prince. Only a turn that nobody saw would excuse her."""
+    plays = [(0, "prince"), (1, "priest"), (1, "handmaid"), (2, "guard"), (0, "countess"), (1, "guard"), (2, "priest")]
+    plays += [(1, "king"), (2, "guard")]
+    for turn, ((player, name), draws) in enumerate(zip(plays, [0, 0, 2, 1, 0, 1, 1, 1, 1], strict=True)):
+        for _ in range(draws):
+            table.draw()
+        table.lay(player, name, np.array(table.places[player]) + (0.002 * turn, 0), wait=3)
+    assert (table.cards, "gap" in table.kinds, table.calls) == (plays, False, {"countess"})
+
+
+def test_a_doubtful_card_takes_no_place_among_the_three_set_aside(session):
+    session.start(Setup(players=["Ada", "Bo"]))
+    table = Described(session)
+    table.lay(None, "king", (0.7, 0.4))
+    table.lay(None, "guard", (0.8, 0.4))
+    table.lay(None, "countess", (0.8, 0.56), wait=0, p_new=0.25)
+    table.lay(None, "countess", (0.79, 0.56))
+    table.play((0, "guard"), (1, "handmaid"))
+    assert (table.kinds, table.calls) == (["round", *["aside"] * 3, "card", "card"], set())
+
+
 def test_a_doubtful_twin_counts_only_when_the_next_play_needs_it(table):
     first, *_ = table.play(*UNDECIDED[:3])
     table.lay(0, "priest", p_new=0.3, same_as=first.track)

@@ -15,12 +15,11 @@ CHEAT = 7.0
 """Finite, so that the rules never explain away a card that was plainly seen."""
 _UNFINISHED = 3.5
 """A round that was cleared away before it could be over."""
-_UNSEEN, _UNSEEN_FOR_LONG, _LONG = 3.6, 2.2, 3.0
-"""A card that came while a hand hid its place; and the same where that lasted so many seconds or more."""
-_UNNOTICED = 5.8
-"""The same with no hand in the way, where a draw too many speaks for it or the pile is shared."""
-_TUCKED_UNDER = 5.4
-"""A card that went down with the next, and lies squarely under it or on its own twin."""
+_UNSEEN = (0.0, 5.4), (0.9, 3.6), (3.0, 2.2)
+"""A card that nobody saw, by the seconds for which its pile was covered: it went down with the next in one movement;
+the hand had time to lay two; the hand stayed."""
+_ON_ITS_TWIN = 5.8
+"""A card that left its pile looking the same, where a draw too many speaks for it."""
 _THROWN_AWAY = 2.6
 """Playing the Princess by choice. It is more often the showdown, after a card that went unseen."""
 _OWN_PRINCE = 1.5
@@ -66,6 +65,8 @@ class Blind:
     between: tuple[float, float]
     under: int | None = None
     """The track that would lie on it."""
+    unchanged: bool = False
+    """The pile has shown again as it was, so the card can only be the twin of the one on top."""
 
 
 class _Node:
@@ -118,6 +119,13 @@ class Account:
     @property
     def cost(self) -> float:
         return self.own_cost + self.node.cost
+
+    def may_hide_a_twin(self, player: int, before: float) -> bool:
+        """Whether a draw too many was seen, and this player could now lay the like of their last card."""
+        if sum(draw.between[0] < before for draw in self.draws) < 2:
+            return False
+        laid = [event.card for _, event in self.steps if isinstance(event, Card) and event.player == player]
+        return bool(laid and self.node.after(Card(player=player, card=laid[-1])))
 
     def with_draws(self, count: int) -> "Account":
         node, taken = self.node, self.draws[:count]
@@ -172,22 +180,21 @@ class Accounts:
                         yield from (() if illegal else (step for step in self._taking(after, item) if not step[1]))
 
     def _unseen(self, account: Account, item: Item) -> Iterator[Item]:
-        """The cards that may have come just before `item` without being seen."""
+        """The cards that may have come just before `item`, where and while a pile was covered."""
         since = max((other.between[0] for other, _ in account.steps if other.track is not None), default=-math.inf)
-        left = {None, *(other.track for other in account.left)}
-        blind = [one for one in self._blind if one.between[0] < item.between[1] and since < one.between[1]]
-        for player in dict.fromkeys(one.player for one in blind if one.under in left):
-            spans = [one.between for one in blind if one.player == player and one.under in left]
-            long = any(min(end, item.between[1]) - start >= _LONG for start, end in spans)
-            yield Item([(Gap(player=player), _UNSEEN_FOR_LONG if long else _UNSEEN)], (since, item.between[1]))
-        if isinstance(event := item.options[0][0], Card):
-            yield Item([(Gap(player=event.player), _TUCKED_UNDER)], (since, item.between[1]))
-        # A card squared on its twin changes nothing on the pile, but its player's draw is seen.
-        # On a shared pile, the next player's card can hide it before it has lain still.
-        drawn = sum(draw.between[0] < item.between[1] for draw in account.draws) > 1
-        if drawn or any(isinstance(one, Card) and one.unsure for one, _ in item.options):
-            for player in sorted(account.node.readings.expected() - {one.player for one in blind if one.under in left}):
-                yield Item([(Gap(player=player), _UNNOTICED)], (since, item.between[1]))
+        until, left, costs = item.between[1], {None, *(other.track for other in account.left)}, dict[int, float]()
+        for blind in self._blind:
+            start, end = blind.between
+            if start >= until or end <= since or blind.under not in left:
+                continue
+            if not blind.unchanged:
+                cost = min(cost for least, cost in _UNSEEN if min(end, until) - start >= least)
+            else:
+                cost = _ON_ITS_TWIN if account.may_hide_a_twin(blind.player, until) else math.inf
+            costs[blind.player] = min(cost, costs.get(blind.player, math.inf))
+        for player, cost in costs.items():
+            if cost < math.inf:
+                yield Item([(Gap(player=player), cost)], (since, until))
 
     def _taking(self, account: Account, item: Item) -> Iterator[tuple[Account, Event | None]]:
         # While a hand hid the card, a draw may have come before it or after.

@@ -120,7 +120,7 @@ class LetterEstimator(Estimator):
 
     def _weigh(self, match: Match, running: Running, cleared: bool) -> _Weighed:
         table, piles, ledger = self.table, self._piles, self._ledger
-        blind = [one for one in piles.blind(match.referee.seated) if one.player not in ledger.gapless]
+        blind, passed_over = list(piles.blind(match.referee.seated)), piles.passed_over(match.referee.seated)
         state = (
             match.entries,
             table.changed_at,
@@ -140,6 +140,7 @@ class LetterEstimator(Estimator):
             tail = [entry for entry in match.entries[running.start :] if entry.id not in self._drawn | set(ledger.gaps)]
             loose = {entry_id: sight for entry_id, sight in bound.items() if entry_id in ledger.revisable}
             items, draws = evidence.items(tail, loose, chances, running.called), list(self._draw_items(match, running))
+            blind = [one for one in blind + passed_over if one.player not in ledger.gapless]
             self._weighed = _Weighed(
                 state, self._start(match, running).likeliest(items, draws, blind, cleared), chances
             )

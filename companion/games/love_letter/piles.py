@@ -9,7 +9,7 @@ from companion.games.love_letter.accounts import Blind
 from companion.games.love_letter.shared_pile import SharedPile
 from companion.games.seats import IN_THE_MIDDLE, Seats
 from companion.games.sightings import Sight, Sightings
-from vision.geometry import Array, centre, length
+from vision.geometry import Array, centre, length, overlap
 from vision.table.view import Corners, Point
 
 _ASIDE, _DRAW_PILE = 0.38, 0.55
@@ -23,8 +23,16 @@ _ASTRAY = 1.6
 """Card lengths. A card that is laid beside a pile, or tossed at it, lands nearer."""
 _BESIDE = 1.25
 """Card lengths from the draw pile to the set-aside card."""
-_TWO_CARDS, _READ_WITHIN = 0.9, 1.5
-"""Seconds: in which a hand can lay a second card, and in which a card that it uncovers is read."""
+_READ_WITHIN = 1.5
+"""Seconds in which a card that a hand uncovers is read."""
+_LAYING = 0.1
+"""Seconds for which the quickest hand covers a pile."""
+_STICKS_OUT = 0.015
+"""Card areas around a card that came with it. Less is its shadow; a higher limit calls more honest plays cheats."""
+_EVEN = 0.5
+"""The chance of being new up to which a card does not take one of the three places of those set aside."""
+_SQUARED = 0.7
+"""The overlap from which a card was squared on its pile, so that one under it would not stick out."""
 _AT_THE_PILE, _TURNED_UP = 0.9, 0.6
 """Card lengths: from a pile or seat, within which a hand can hide a play; and from where the set-aside card lay."""
 
@@ -44,9 +52,13 @@ class Piles:
         """Where the draw pile and the set-aside card have lain."""
         self._blind_since: dict[int, float] = {}
         self._blind_until: dict[int, float] = {}
+        self._passed_over: list[Blind] = []
+        """The times in this round for which something was over a pile."""
+        self._over_since: dict[int, float] = {}
 
     def forget(self) -> None:
         self.owners, self.asides, self.draws, self._backs, self._middles = {}, set(), [], {}, []
+        self._passed_over = []
         self.shared.forget()
 
     @property
@@ -72,7 +84,8 @@ class Piles:
             player, inwards = self._seats.nearest(sight.quad, seated)
             owner = next(self._owners_beside(sight), None)
             early = sight.present or sight.seen.landed_between[1] < played_at
-            room = max(asides * (not sight.present), sum(not aside.origin for aside in self.asides)) < 3
+            likely = sum(not aside.origin and aside.p_new > _EVEN for aside in self.asides)
+            room = max(asides * (not sight.present), likely) < 3
             one_of_three = len(seated) == 2 and owner is None and inwards > _ASIDE and early and room
             if sight.origin in self.asides and room and inwards < _AT_A_SEAT:
                 # It was played towards the middle, and then drawn back to its pile.
@@ -91,7 +104,8 @@ class Piles:
             self.owners[sight] = next(iter(self.shared.costs(sight.first, seated)))
 
     def is_turned_up(self, sight: Sight) -> bool:
-        return any(math.dist(centre(sight.quad), middle) < _TURNED_UP * length(sight.quad) for middle in self._middles)
+        at, reach = centre(sight.quad).tolist(), _TURNED_UP * length(sight.quad)
+        return any(math.dist(at, middle) < reach for middle in self._middles)
 
     def _note(self, back: Corners, seated: Sequence[int]) -> None:
         """The set-aside card lies beside the draw pile, which may be well on the way to a seat."""
@@ -140,9 +154,10 @@ class Piles:
         """When each pile was out of sight until a new card showed on it, and those that are out of sight now."""
         for sight, owner in self.owners.items():
             earliest, latest = sight.seen.landed_between
-            if owner is not None and sight.p_new > 0 and (earliest is None or latest - earliest > _TWO_CARDS):
+            if owner is not None and sight.p_new > 0 and self._may_lie_on_an_unseen_card(sight):
+                between = -math.inf if earliest is None else min(earliest, latest - _LAYING), latest
                 for player in seated if sight in self.shared.cards else [owner]:
-                    yield Blind(player, (-math.inf if earliest is None else earliest, latest), sight.seen.track)
+                    yield Blind(player, between, sight.seen.track)
         view, last_play = self._table.view, max((sight.at for sight in self.cards), default=-math.inf)
         for player in seated:
             # A pile that is gathered from under a hand was never seen again, so what went after the last play counts.
@@ -158,6 +173,24 @@ class Piles:
                 yield Blind(player, (self._blind_since[player], math.inf))
             else:
                 self._blind_since.pop(player, None)
+
+    def _may_lie_on_an_unseen_card(self, sight: Sight) -> bool:
+        """A card that came down beside the last, with nothing sticking out from under it, came alone."""
+        seen, sights = sight.seen, self._table.sights
+        if sight.present or seen.showing < 1 or max(seen.rim, seen.unread) > _STICKS_OUT:
+            return True
+        return any(overlap(sight.quad, sights[track].quad) > _SQUARED for track in seen.on_top_of if track in sights)
+
+    def passed_over(self, seated: Sequence[int]) -> list[Blind]:
+        """When a hand was at each pile, however briefly. Call it at every view."""
+        view = self._table.view
+        for player in seated:
+            if view.hidden and self.is_hidden(player, view.hidden):
+                self._over_since.setdefault(player, view.t)
+            elif player in self._over_since:
+                self._passed_over.append(Blind(player, (self._over_since.pop(player), view.t), unchanged=True))
+        still_there = [Blind(player, (since, view.t), unchanged=True) for player, since in self._over_since.items()]
+        return self._passed_over + still_there
 
     def is_hidden(self, player: int, places: Sequence[Point]) -> bool:
         """Whether one of these places is where this player's next card would lie."""
