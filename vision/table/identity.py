@@ -101,7 +101,9 @@ class Identity:
     def origin(self, frame: Picture, seen: Sighting, new: list[Quad]) -> tuple[Track | None, float]:
         """The card that `seen` may be, and the chance that it is another. `new` are the cards that came with it."""
         tracks, found = self._tracks, list[tuple[Track | None, float]]()
-        found_again = {one.same_as for one in tracks.faces if one.p_new < MOVED}
+        # One that seemed to turn up far off may yet turn up here, unless this lies on it.
+        moved = [one for one in tracks.faces if one.p_new < MOVED]
+        found_again = {one.same_as for one in moved if one.p_new < CARRIED or shared_area(one.quad, seen.quad)}
         for lost in (one for one in tracks.lost if one.number not in found_again):
             near = _distance(lost.quad, seen.quad) < NEAR
             if lost.seen.card == seen.card and (near or self._motion.t - lost.seen_at < _IN_THE_HAND):
