@@ -183,6 +183,8 @@ class Card(Opener):
     """It went onto a pile that all share, and may be another player's."""
     stayed_in: bool | None = None
     """Its player did not lose to the Guard or Baron before it, which leaves open whether it was played or shown."""
+    contested: bool | None = None
+    """The camera has another account of the round, nearly as likely and with another result."""
 
 
 class Ask(Opener):

@@ -149,9 +149,8 @@ def scoreboard(hearing: Hearing, live: bool = False) -> Json:
         if (result := referee.result(index)).choices:
             after = entries[played.end_line - FIRST_LINE].id if played.end else None
             choices = [choice.written() for choice in result.choices]
-            board["questions"].append(
-                {"round": index + 1, "after": after, "choices": choices, "to_show": result.to_show}
-            )
+            why = {"to_show": result.to_show, "contested": result.contested}
+            board["questions"].append({"round": index + 1, "after": after, "choices": choices} | why)
     return board
 
 

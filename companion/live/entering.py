@@ -50,7 +50,7 @@ class Told(BaseModel):
 def _event(evening: Evening, phone: str, told: Told) -> Event:
     about = {} if told.about is None else {"line": evening.match.index(told.about) + FIRST_LINE}
     # Only the camera is unsure of a card, and only in an export does a ruling stand with no call.
-    dropped = {name: None for name in ("unsure", "stands") if name in told.event}
+    dropped = {name: None for name in ("unsure", "contested", "stands") if name in told.event}
     marked = {"opens": None} if told.event.get("opens") else {}  # Which cards may open a deal is weighed again.
     event = typed.event(told.event | about | {"source": "phone"} | dropped | marked)
     if isinstance(event, Hand) or (isinstance(event, Confirm) and event.player is not None):

@@ -11,7 +11,7 @@ from companion.core.deals import is_announced
 from companion.core.events import Challenge, Deal, End, Hand, is_a_play, is_a_step
 from companion.core.match import FIRST_LINE, Entries, Match, in_common
 
-_UNJUDGED = {"t", "source", "unsure", "line"}
+_UNJUDGED = {"t", "source", "unsure", "contested", "line"}
 
 
 def _told(entries: Entries, start: int) -> list[tuple[int, dict[str, Any]]]:

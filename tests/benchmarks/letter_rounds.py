@@ -57,7 +57,9 @@ class Phone:
             self.calls |= {match.at_line(call.line).id: call for one in match.referee.rounds for call in one.calls}
             self.most |= Counter(dict(enumerate(match.referee.standing()[0])))
             for entry in (entry for entry in match.entries if face_up([entry.event])):
-                self.cards.setdefault(entry.id, (*face_up([entry.event])[0], estimator.t))
+                # An entry that is revised keeps its time, and is still the same card.
+                [face] = face_up([entry.event])
+                self.cards.setdefault((*face, entry.event.t), (*face, estimator.t))
 
 
 def judged(log, game):

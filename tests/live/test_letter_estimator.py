@@ -125,6 +125,33 @@ def test_no_unseen_card_excuses_a_cheat_on_piles_that_were_in_plain_view(table):
     assert (table.cards, "gap" in table.kinds, table.calls) == (plays, False, {"countess"})
 
 
+def test_a_strip_under_the_next_card_is_enough_to_call_a_cheat(table):
+    table.play((0, "priest"), (1, "king"))
+    table.lay(2, "king", showing=0.3, wait=3)
+    assert table.calls == {"count"}
+
+
+@pytest.mark.parametrize(("chance", "scores", "questions"), [(0.7, [0, 0, 0], 1), (1, [0, 0, 1], 0)])
+def test_a_heart_that_rests_on_a_doubtful_card_is_asked_about(table, phone, chance, scores, questions):
+    table.play(*WON_BY_CY[:3])
+    table.lay(*WON_BY_CY[3], wait=4, p_new=chance)
+    assert (table.cards, table.scores, len(phone.match()["questions"])) == (WON_BY_CY, scores, questions)
+
+
+def test_one_tap_gives_a_contested_heart_and_it_stays(table, phone):
+    table.play(*WON_BY_CY[:3])
+    table.lay(*WON_BY_CY[3], wait=4, p_new=0.7)
+    table.tap({"event": "answer", "winners": [1]})
+    table.sweep()
+    assert (table.scores, table.kinds[-1], phone.match()["questions"]) == ([0, 1, 0], "end", [])
+
+
+def test_the_first_card_to_be_gathered_was_not_taken_back(table):
+    first, *_ = table.play(*WON_BY_CY)
+    table.take(first, wait=3)
+    assert (table.cards, table.scores) == (WON_BY_CY, [0, 0, 1])
+
+
 def test_a_doubtful_card_takes_no_place_among_the_three_set_aside(session):
     session.start(Setup(players=["Ada", "Bo"]))
     table = Described(session)

@@ -46,3 +46,13 @@ def test_the_cards_keep_their_players_when_the_pile_is_pushed_onto_the_draw_pile
         lay(table, *play)
     table.push(np.subtract(MIDDLE, PILE) * SIZE)
     assert (table.cards, table.calls) == (plays, set())
+
+
+def test_a_pile_that_lies_well_towards_one_seat_is_shared_once_a_far_arm_has_come(table):
+    pile, plays = (0.5, 0.715), [(0, "priest"), (1, "handmaid"), (2, "countess"), (0, "handmaid")]
+    for player, name in plays:
+        way = (np.array(table.places[player]) - pile) * SIZE
+        table.lay(
+            None, name, np.array(pile) - (15 * len(table.view.cards) / SIZE[0], 0), arm=tuple(way / np.hypot(*way))
+        )
+    assert (table.cards, table.calls) == (plays, set())

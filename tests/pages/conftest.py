@@ -1,9 +1,18 @@
 import os
 import shutil
+import threading
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+
+from companion.core.store import Store
+from companion.live.setup import Setup
+from companion.web.network import listen
+from companion.web.server import Scoreboard
+from tests.helpers import NAMES
+from tests.sessions import OpenSession
+from tests.views import Described
 
 CHROMIUM = (
     os.environ.get("CHROMIUM")
@@ -65,3 +74,19 @@ def look():
             assert [(one["id"], one["nodes"][0]["html"]) for one in found["violations"]] == []
 
     return check
+
+
+@pytest.fixture
+def table(home, finder):
+    """Four players under a camera that is described, and not filmed."""
+    session = OpenSession(Store(home), finder)
+    session.start(Setup(players=list(NAMES[:4]), options={"hearts": 99}))
+    session.camera.status, listening = "watching", listen("127.0.0.1", 0)
+    server = Scoreboard(session, "127.0.0.1", listening)
+    thread = threading.Thread(target=server.run, args=([listening],))
+    thread.start()
+    table = Described(session)
+    table.link = server.link
+    yield table
+    server.should_exit = server.app.state.closing = True
+    thread.join()

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.helpers import card, family, play, serving
+from tests.helpers import NAMES, card, family, play, serving
 from tests.pages.taps import menu, seat, settled, tap, tell
 
 NO_CAMERA = ("play", "--camera", "none")
@@ -34,6 +34,22 @@ def test_one_tap_says_whether_the_guard_hit_and_the_guide_follows(open_phone, lo
         look(screen, "doubt-tv")
         tap(page, "Yes")
         expect(screen.locator(".won")).to_contain_text("The round goes to Ada")
+
+
+def test_a_heart_that_the_camera_is_unsure_of_waits_for_one_tap(table, open_phone, look):
+    page, screen = open_phone(table.link), open_phone(table.link, viewport={"width": 1920, "height": 1080})
+    screen.evaluate("localStorage.setItem('tv', 'on')")
+    screen.reload()
+    table.play((0, "princess"), (0, "guard"), (1, "baron"), (1, "priest"), (2, "baron"))
+    table.lay(2, "handmaid", wait=4, p_new=0.7)
+    for name, one in (("contested", page), ("contested-tv", screen)):
+        expect(one.locator(".question")).to_contain_text("The camera may have missed or misread a card")
+        expect(one.locator(".won")).to_have_count(0)
+        expect(one.get_by_text("Out", exact=True)).to_have_count(0)
+        expect(one.get_by_text("is out")).to_have_count(0)
+        look(one, name)
+    page.locator(".question .primary").click()
+    expect(screen.locator(".won")).to_contain_text(f"The round goes to {NAMES[3]}")
 
 
 def test_the_desk_takes_a_princes_discard_in_one_tap(open_phone, look):

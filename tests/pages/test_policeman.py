@@ -4,7 +4,6 @@ The table camera is described and not filmed, so that it keeps in step with the 
 """
 
 import base64
-import threading
 from itertools import count
 from random import Random
 
@@ -13,16 +12,10 @@ import pytest
 from playwright.sync_api import expect
 
 from companion.core.events import Card, Hand
-from companion.core.store import Store
 from companion.games.love_letter.players import LetterGame
-from companion.live.setup import Setup
-from companion.web.network import listen
-from companion.web.server import Scoreboard
 from tests.helpers import NAMES, ask, serving
 from tests.pages.conftest import CHROMIUM
 from tests.pages.taps import menu, settled, tap, tell
-from tests.sessions import OpenSession
-from tests.views import Described
 from vision.capture.photos import jpeg
 from vision.synthetic.passes import a_pass, ceiling
 
@@ -45,21 +38,6 @@ CAMERA_ON_CUE = """(above) => {
 
 def packed(frame):
     return base64.b64encode(jpeg(frame)).decode()
-
-
-@pytest.fixture
-def table(home, finder):
-    session = OpenSession(Store(home), finder)
-    session.start(Setup(players=list(NAMES[:4]), options={"hearts": 99}))
-    session.camera.status, listening = "watching", listen("127.0.0.1", 0)
-    server = Scoreboard(session, "127.0.0.1", listening)
-    thread = threading.Thread(target=server.run, args=([listening],))
-    thread.start()
-    table = Described(session)
-    table.link = server.link
-    yield table
-    server.should_exit = server.app.state.closing = True
-    thread.join()
 
 
 def whole_rounds(seed, cheat=None, first=0):

@@ -9,10 +9,14 @@ from dataclasses import dataclass, replace
 
 from companion.core.events import Aside, Card, Draw, Event, Gap
 from companion.core.match import Entry
+from companion.games.love_letter.editions import Edition
+from companion.games.love_letter.outcomes import Outcome, outcomes
 from companion.games.love_letter.readings import FAR_FETCHED, Readings
 
 CHEAT = 7.0
 """Finite, so that the rules never explain away a card that was plainly seen."""
+_MARGIN = 2.0
+"""By which an account must beat another to rule it out. A wider one asks more often, and gives fewer wrong hearts."""
 _UNFINISHED = 3.5
 """A round that was cleared away before it could be over."""
 _UNSEEN = (0.0, 5.4), (0.9, 3.6), (3.0, 2.2)
@@ -120,6 +124,21 @@ class Account:
     def cost(self) -> float:
         return self.own_cost + self.node.cost
 
+    def result(self, edition: Edition) -> set[Outcome]:
+        """Empty while play may go on."""
+        cards = [event for _, event in self.steps if isinstance(event, Card)]
+        return outcomes(edition, self.node.readings.believable(), cards, ()) if self.node.is_decided else set()
+
+    def contested_by(self, rivals: Sequence["Account"], edition: Edition) -> "Account":
+        """With its last card from the camera marked, if it gives a heart that one of the `rivals` does not."""
+        seen = [place for place, (item, event) in enumerate(self.steps) if item.track and isinstance(event, Card)]
+        result = self.result(edition)
+        if not seen or len(result) != 1 or all(rival.result(edition) == result for rival in rivals):
+            return self
+        item, event = (steps := list(self.steps))[seen[-1]]
+        steps[seen[-1]] = item, event.model_copy(update={"contested": True})
+        return replace(self, steps=tuple(steps))
+
     def may_hide_a_twin(self, player: int, before: float) -> bool:
         """Whether a draw too many was seen, and this player could now lay the like of their last card."""
         if sum(draw.between[0] < before for draw in self.draws) < 2:
@@ -142,8 +161,8 @@ class Accounts:
 
     def likeliest(
         self, items: Sequence[Item], draws: Sequence[Item], blind: Sequence[Blind], cleared: bool = False
-    ) -> Account:
-        """`items` are in their likeliest order."""
+    ) -> list[Account]:
+        """The best account, and then those within the margin of it. `items` are in their likeliest order."""
         self._blind = blind
         beam = [Account(self._root, tuple(items), tuple(draws))]
         for _ in items:
@@ -161,7 +180,8 @@ class Accounts:
                 return account.cost + _UNFINISHED * (not readings.believable(finished=True))
             return account.cost + _ODD_DRAW / 2 * min(1, readings.draws)  # A draw promises a card.
 
-        return min((account.with_draws(len(account.draws)) for account in beam), key=in_all)
+        ranked = sorted((account.with_draws(len(account.draws)) for account in beam), key=in_all)
+        return [account for account in ranked if in_all(account) < in_all(ranked[0]) + _MARGIN]
 
     def _steps(self, account: Account) -> Iterator[tuple[Account, Event | None]]:
         first = account.left[0]

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from companion.core.events import Card, Draw, End, players_in
+from companion.core.events import Card, Draw, End, Event, players_in
 from companion.core.match import FIRST_LINE, Entry, Match
 from companion.core.now import Phrase
 from companion.core.phases import MatchPhase, Phase, match_phase_of, phase_of
@@ -14,7 +14,7 @@ from companion.games.love_letter.editions import edition_of
 from companion.games.love_letter.evidence import PRESENT, TAP_LAG, Evidence
 from companion.games.love_letter.ledger import Ledger, Running, face_of
 from companion.games.love_letter.phases import Phases
-from companion.games.love_letter.piles import Piles
+from companion.games.love_letter.piles import Piles, sticks_out_from_under
 from companion.games.love_letter.readings import Readings
 from companion.games.seats import Seats
 from companion.games.sightings import Sight, Sightings
@@ -141,9 +141,8 @@ class LetterEstimator(Estimator):
             loose = {entry_id: sight for entry_id, sight in bound.items() if entry_id in ledger.revisable}
             items, draws = evidence.items(tail, loose, chances, running.called), list(self._draw_items(match, running))
             blind = [one for one in blind + passed_over if one.player not in ledger.gapless]
-            self._weighed = _Weighed(
-                state, self._start(match, running).likeliest(items, draws, blind, cleared), chances
-            )
+            best, *rivals = self._start(match, running).likeliest(items, draws, blind, cleared)
+            self._weighed = _Weighed(state, best.contested_by(rivals, edition_of(match.header)), chances)
         return self._weighed
 
     def _start(self, match: Match, running: Running) -> Accounts:
@@ -186,13 +185,13 @@ class LetterEstimator(Estimator):
         hidden = any(view.t - self._hidden_at.get(player, -math.inf) < _GRACE for player in expected)
         if hidden or any(map(self.table.may_have_moved, new)):
             return waited < _WHILE_HIDDEN
-        return waited < (_STRIPS_READ if stayed else _GRACE)
+        return waited < (_STRIPS_READ if stayed or any(map(sticks_out_from_under, new)) else _GRACE)
 
     def _difference(self, match: Match, running: Running, account: Account) -> Proposal | None:
         entries, bindings = list[Entry](), dict[str, tuple[int, ...]]()
         gaps = [entry for entry in match.entries[running.start :] if entry.id in self._ledger.gaps]
         for item, event in account.steps:
-            if item.entry and (item.track is None or face_of(item.entry.event) == face_of(event)):
+            if item.entry and (item.track is None or _says_the_same(item.entry.event, event)):
                 entries.append(item.entry)
             elif item.track is not None:
                 entries.append(entry := self.seen(event, self.table.sights[item.track].at))
@@ -242,6 +241,10 @@ class LetterEstimator(Estimator):
                 merged = replace(entry, event=entry.event.model_copy(update={"t": old.event.t}), picture=old.picture)
                 return Proposal(index := match.index(old.id), index + 1, (merged,))
         return Proposal.adding(match, entry)
+
+
+def _says_the_same(old: Event, new: Event) -> bool:
+    return face_of(old) == face_of(new) and getattr(old, "contested", None) == getattr(new, "contested", None)
 
 
 def _missed(sight: Sight) -> str:

@@ -29,8 +29,8 @@ _GATHERED = 0.3
 """It came while the piles were beginning to be gathered."""
 _SWEPT_IN = 0.1
 """It was first seen where the set-aside card lay."""
-_BY_A_STRIP = 0.97
-"""It was named by a strip, which is too little to accuse anybody."""
+_BY_A_STRIP, _BY_A_SLIVER = 0.9995, 0.97
+"""It was named by the part that another leaves; and by too little to accuse anybody."""
 _ASTRAY = 0.4
 """It lies far from its player's pile, as the set-aside card does when somebody turns it up."""
 _REPLAYED = 0.9
@@ -44,6 +44,8 @@ _WHOSE_ARM = 1.5
 _STRIP, _UNCOVERED, _PUSHED_OUT = 0.8, 2.0, 4.2
 """A card of which less than this share showed takes its time from the card on it. These are the costs of its having
 lain there before, and of its having been pushed out from deeper in the pile."""
+_SLIVER = 0.2
+"""The share of a card below which it may be taken for another. A higher one lets more cheats pass for misreads."""
 _SLOW, _LONG_UNDER_A_HAND = 2.0, 4.5
 """Seconds of being hidden after which a card's time is in doubt, since a hand that rests is taken for the table; and
 the cost of that."""
@@ -109,8 +111,9 @@ class Evidence:
         landed = sight.seen.landed_between[1]
         if (landed if sight.at - landed < _SETTLED else sight.at) > self._phases.disturbed_at:
             return _GATHERED
-        astray = self._piles.is_astray(sight, self._seated, self._phases.decided_at)
-        return _ASTRAY if astray else _BY_A_STRIP if _is_strip(sight) else 1
+        if self._piles.is_astray(sight, self._seated, self._phases.decided_at):
+            return _ASTRAY
+        return _BY_A_SLIVER if sight.seen.showing < _SLIVER else _BY_A_STRIP if _is_strip(sight) else 1
 
     def _tap_of(self, sight: Sight, entries: Sequence[Entry]) -> Entry | None:
         landed, face = sight.seen.landed_between[0], face_of(self.event(sight))
@@ -151,8 +154,11 @@ class Evidence:
         return items
 
     def _is_taken_up(self, sight: Sight) -> bool:
-        others = (other for other in self._piles.cards if other.now is not sight.now)
-        return sight.now.gone_at is not None and all(other.now.gone_at is None for other in others)
+        """Whether it alone has left the table. Once the round is decided, an earlier card goes to be gathered."""
+        others = [other for other in self._piles.cards if other.now is not sight.now]
+        if (gone_at := sight.now.gone_at) is None or any(other.now.gone_at is not None for other in others):
+            return False
+        return gone_at < self._phases.decided_at or all(other.at < sight.at for other in others)
 
     def _order(self, sight: Sight) -> tuple[int, float]:
         """Cards laid side by side in one movement go from the player's left."""

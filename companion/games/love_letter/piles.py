@@ -37,6 +37,11 @@ _AT_THE_PILE, _TURNED_UP = 0.9, 0.6
 """Card lengths: from a pile or seat, within which a hand can hide a play; and from where the set-aside card lay."""
 
 
+def sticks_out_from_under(sight: Sight) -> bool:
+    """Whether something came with this card."""
+    return max(sight.seen.rim, sight.seen.unread) > _STICKS_OUT
+
+
 class Piles:
     def __init__(self, table: Sightings, seats: Seats) -> None:
         self._table, self._seats = table, seats
@@ -177,7 +182,7 @@ class Piles:
     def _may_lie_on_an_unseen_card(self, sight: Sight) -> bool:
         """A card that came down beside the last, with nothing sticking out from under it, came alone."""
         seen, sights = sight.seen, self._table.sights
-        if sight.present or seen.showing < 1 or max(seen.rim, seen.unread) > _STICKS_OUT:
+        if sight.present or seen.showing < 1 or sticks_out_from_under(sight):
             return True
         return any(overlap(sight.quad, sights[track].quad) > _SQUARED for track in seen.on_top_of if track in sights)
 

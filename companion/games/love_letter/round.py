@@ -132,10 +132,16 @@ class LetterRound(Round):
             expected = [] if over else now.steps(readings, self.seated, () if last else self._starters, last)
             laid = [] if over or not self.cards or self.cards[-1][0] < last else self.cards
             found = now.now_of(readings, expected, self.seated, laid, bool(self.hands))
+            if self._is_contested and not self.answer:
+                found = replace(found, out=(), maybe_out=sorted({*found.out, *found.maybe_out}))
             self._nows[key] = replace(
                 found, more={**found.more, "verdict": None if self.end else self._known.verdict()}
             )
         return self._nows[key]
+
+    @property
+    def _is_contested(self) -> bool:
+        return any(card.contested for _, card in self.cards)
 
     @property
     def _is_finished(self) -> bool:
@@ -214,15 +220,16 @@ class LetterRound(Round):
         elif not (self.end or self._is_finished):
             return Result(None)
         to_show = [] if self.answer else sorted({p for won, _ in found for p in won if self._disputed(p)})
-        if len(found) == 1 and not to_show:
+        contested = self._is_contested and not self.answer
+        if len(found) == 1 and not (to_show or contested):
             [(winners, spy)] = found
             return Result(list(winners), Counter([*winners, *([] if spy is None else [spy])]))
         found = found or {((player,), None) for reading in self._known.all.believable() for player in reading.still_in}
         choices = [Answer(winners=winners, spy=spy) for winners, spy in sorted(found, key=str)]
-        return Result(None, choices=choices or [Answer(winners=())], to_show=to_show)
+        return Result(None, choices=choices or [Answer(winners=())], to_show=to_show, contested=contested)
 
     def explanation(self, result: Result) -> Explanation:
-        if self.in_doubt:
+        if self.in_doubt or self._is_contested:
             return Explanation((), {"reason": None, "outs": []})
         won, readings = tuple(result.winners or ()), self._readings()
         finished = [reading for reading in readings if won in dict(self._outcomes([reading]))]

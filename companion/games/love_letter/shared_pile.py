@@ -9,8 +9,8 @@ from companion.games.seats import Place, Seats
 from companion.games.sightings import Sight
 from vision.geometry import Array, centre, length
 
-_INWARDS = 0.4
-"""How far towards the middle such a pile lies at least."""
+_INWARDS, _OFF_CENTRE = 0.4, 0.3
+"""How far towards the middle such a pile lies at least; and the same if one of its cards plainly came from afar."""
 _ON_IT = 1.0
 """Card lengths from another of its cards."""
 _SPREAD, _WRONG_ARM = 0.55, 3.5
@@ -56,8 +56,11 @@ class SharedPile:
             return False
         nearest, inwards = seats.nearest(laid[0].quad, seated)
         arms = {next(iter(self.costs(sight, seated))) if sight.seen.arm else None for sight in laid}
+        from_afar = len(laid) > 1 and any(self.costs(sight, seated)[nearest] >= _WRONG_ARM for sight in laid)
+        if inwards < (_OFF_CENTRE if from_afar else _INWARDS):
+            return False
         # A player who lays two cards in a row at their own seat is seen to bring both, and none lays three.
-        return inwards >= _INWARDS and (self._usual or (len(laid) == 2 and arms != {nearest}) or len(laid) > 2)
+        return self._usual or (len(laid) == 2 and arms != {nearest}) or len(laid) > 2
 
 
 def _is_on(sight: Sight, other: Sight) -> bool:

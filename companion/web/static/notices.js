@@ -74,7 +74,7 @@ const tie = (scene, send) => button(t("tie"), () => scene.match.seated.length < 
 }));
 
 /** @type {(scene: Scene, question: Question) => Child} */
-function question(scene, { round, after, choices, to_show }) {
+function question(scene, { round, after, choices, to_show, contested }) {
   const { players, seated } = scene.match;
   /** @type {(choice: Choice) => string} */
   const label = ({ winners, spy }) =>
@@ -83,6 +83,7 @@ function question(scene, { round, after, choices, to_show }) {
   const answer = (choice, kind) => button(label(choice), () => tell({ ...choice, event: "answer" }, { after }), kind);
   const others = [...seated.map((p) => [p]), []].filter((winners) => !choices.some((c) => `${c.winners}` === `${winners}`));
   return notice("question", after, h("h2", {}, t("question.round", { number: round })),
+    contested && h("p", {}, t("question.contested")),
     to_show.length > 0 && h("p", {}, t("question.to_show", { players: names(scene, to_show) })),
     h(".row", {}, choices.map((choice) => answer(choice, "primary")), others.map((winners) => answer({ winners })),
       scene.match.options?.score_only && tie(scene, (winners) => tell({ event: "answer", winners }, { after }))));
