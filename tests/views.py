@@ -70,7 +70,17 @@ class Described:
         """The tracker begins afresh. It shows nothing for `blind` seconds, and then finds what lies there."""
         t, cards, backs = self.view.t, self.view.cards, self.view.backs
         self.wait(blind, epoch=self.view.epoch + 1, cards=(), backs=(), draws=())
-        self.wait(4, cards=tuple(replace(card, landed_between=(None, t)) for card in cards), backs=backs)
+        anew = {card.track: next(self._tracks) for card in cards}
+        found = [
+            replace(
+                card,
+                track=anew[card.track],
+                landed_between=(None, t),
+                on_top_of=tuple(anew[track] for track in card.on_top_of if track in anew),
+            )
+            for card in cards
+        ]
+        self.wait(4, cards=tuple(found), backs=backs)
 
     def tap(self, event):
         self.session.change(entering.tell, EVENT.validate_python(event))

@@ -169,3 +169,14 @@ def test_two_twins_side_by_side_are_still_two_when_pushed_along(table):
     assert [table.lay(thing) for thing in pile] == [["prince"], ["prince"]]
     assert table.news(table.stage.slide(SEAT, pile, [(thing.at + (20, -4), 0) for thing in pile])) == []
     assert table.lying == ["prince", "prince"]
+
+
+@pytest.mark.parametrize("dark", [False, True])
+@pytest.mark.parametrize(("seconds", "afresh"), [(3, False), (12, True)])
+def test_after_a_long_outage_what_lies_there_has_not_just_landed(table, dark, seconds, afresh):
+    table.stage.things.append(table.card("king"))
+    for frame, t in table.stage.wait(seconds):
+        if dark:
+            table.tracker.see(frame // 64, t)
+    table.news(table.stage.wait(3))
+    assert [(card.card, card.landed_between[0] is None) for card in table.tracker.view.cards] == [("king", afresh)]

@@ -47,6 +47,9 @@ _ANOTHER_TABLE = 10.0
 """Seconds after which a view that stays blocked, and still, is taken for the camera's new place."""
 _AT_REST = 1.0
 """The same, if cards show in it and none of them lies where one did."""
+_OUTAGE = 10.0
+"""Seconds with no picture after which the table is read afresh: it may have been cleared and dealt again. A shorter
+time forgets buried cards at every hiccup."""
 
 
 class Tracker:
@@ -79,7 +82,8 @@ class Tracker:
         frame = self._steady.of(self._upright.of(self._bands.removed(frame)), t)
         frame = cv2.flip(frame, 1) if self._outlook.mirrored else frame
         table = self._table
-        if table is None or frame.shape != table.motion.picture.shape or t < self.view.t or table.is_another:
+        broken_off = not 0 <= t - self.view.t <= _OUTAGE
+        if table is None or frame.shape != table.motion.picture.shape or broken_off or table.is_another:
             self._lately.clear()
             self._outlook = replace(self._outlook, reader=self.reader.suited_to(frame))
             table = self._table = _Table(self.reader, frame, t)
@@ -179,6 +183,9 @@ class _Table:
         if dark or cv2.countNonZero(motion.foreground) > _BLOCKED * motion.foreground.size:
             self.blocked_since = t if self.blocked_since is None else self.blocked_since
             self.is_another = not dark and self._has_moved_for_good(frame, t - self.blocked_since)
+            return
+        if self.blocked_since is not None and t - self.blocked_since > _OUTAGE:
+            self.is_another = True
             return
         self.blocked_since, self._looked_past = None, False
         if self._focus.hunting or not self._camera.unsteady:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from companion.core.events import Card, Draw, End, Event, players_in
-from companion.core.match import FIRST_LINE, Entry, Match
+from companion.core.match import FIRST_LINE, Entry, Match, in_common
 from companion.core.now import Phrase
 from companion.core.phases import MatchPhase, Phase, match_phase_of, phase_of
 from companion.games.estimator import Estimator, Proposal, Repair
@@ -13,6 +13,7 @@ from companion.games.love_letter.accounts import Account, Accounts, Item
 from companion.games.love_letter.editions import edition_of
 from companion.games.love_letter.evidence import PRESENT, TAP_LAG, Evidence
 from companion.games.love_letter.ledger import Ledger, Running, face_of
+from companion.games.love_letter.outages import Found, dealt_again
 from companion.games.love_letter.phases import Phases
 from companion.games.love_letter.piles import Piles, sticks_out_from_under
 from companion.games.love_letter.readings import Readings
@@ -22,6 +23,8 @@ from companion.games.sightings import Sight, Sightings
 _GRACE, _WHILE_HIDDEN = 1.0, 8.0
 """Seconds for which a card that breaks the rules is held back: in any case, and while a hand is where a missing card
 would be."""
+_ALL_READ = 3.0
+"""Seconds after which a camera that has just started has found what lies on the table."""
 _STRIPS_READ = 2.2
 """Seconds: after which a hand that hides a pile may have brought two cards, and in which the lower one is read."""
 _ASK_AFTER = 2.0
@@ -49,6 +52,9 @@ class LetterEstimator(Estimator):
         self._last_round: tuple[str | None, list[Sight]] = None, []
         self._ended: str | None = None
         """The round that the camera last ended. If a person undoes that, it is theirs to end."""
+        self._stock_taken: int | None = None
+        """The epoch in which the record was last set against what the camera found on starting."""
+        self._redealing: Proposal | None = None
         self._hidden_at: dict[int, float] = {}
         self._accounts: tuple[object, Accounts] | None = None
         self._weighed: _Weighed | None = None
@@ -56,8 +62,15 @@ class LetterEstimator(Estimator):
     def propose(self, match: Match) -> Proposal | None:
         running = self._follow(match)
         self.hint, self.repairs = self._hint(match), []
+        self._stock_taken = self._stock_taken if running.faces else self.table.view.epoch
         if not (running.faces or self._piles.owners) or not (running.round or self._phases.is_dealt(match)):
             return None
+        if self._stock_taken != self.table.view.epoch:
+            if self.table.view.t - self.table.began < _ALL_READ and not self.finished:
+                return None
+            self._stock_taken, self._redealing = self.table.view.epoch, self._take_stock(match, running)
+            if self._redealing:
+                return self._redealing
         cleared = self._phases.next_round(running) is not None and running.key != self._ended
         weighed = self._weigh(match, running, cleared)
         if not (cleared or self.finished) and self._should_wait(match, running, weighed.account):
@@ -79,7 +92,9 @@ class LetterEstimator(Estimator):
                     self.seats.follow(entry.event.player, sight.quad)
             elif isinstance(entry.event, End):
                 self._ended = running.key
-                self._retire(running, self._phases.next_round(running) or frozenset())
+                lying = frozenset(self._piles.owners)
+                next_round = lying if proposal is self._redealing else self._phases.next_round(running)
+                self._retire(running, next_round or frozenset())
             elif isinstance(entry.event, Draw):
                 self._drawn.add(entry.id)
         self._ledger.note(match, proposal, revisable=not asked)
@@ -106,6 +121,21 @@ class LetterEstimator(Estimator):
         self._phases.follow(match, running)
         self.phase = self._phases.phase
         return running
+
+    def _take_stock(self, match: Match, running: Running) -> Proposal | None:
+        piles, view = self._piles, self.table.view
+        if running.key == self._ended:
+            return None
+        lying = {sight: owner for sight, owner in piles.owners.items() if sight.gone_at is None}
+        found = Found(
+            [(owner, sight.seen.card) for sight, owner in lying.items()],
+            {player for player in match.referee.seated if view.hidden and piles.is_hidden(player, view.hidden)},
+            one_pile=bool(piles.shared.cards) or (bool(lying) and set(lying.values()) == {None} and not piles.asides),
+            is_a_table=bool(lying or view.backs),
+        )
+        if (entries := dealt_again(match, found, self.seen(End()))) is None:
+            return None
+        return Proposal(same := in_common(match.entries, entries), len(match.entries), entries[same:])
 
     def _retire(self, running: Running, keep: frozenset[Sight] = frozenset()) -> None:
         self._last_round = running.key, [sight for sight in self._piles.owners if sight not in keep]
@@ -237,7 +267,7 @@ class LetterEstimator(Estimator):
             recent, illegal = t - (old.event.t or 0) < TAP_LAG, running.round.public.then(entry.event) is None
             # If it is one more after all, a camera that is watching will enter it.
             watched = t - self.t < _ASK_AFTER
-            if (recent and illegal) or (on_top and (illegal or (recent and watched))):
+            if (recent and illegal) or (on_top and watched and (illegal or recent)):
                 merged = replace(entry, event=entry.event.model_copy(update={"t": old.event.t}), picture=old.picture)
                 return Proposal(index := match.index(old.id), index + 1, (merged,))
         return Proposal.adding(match, entry)

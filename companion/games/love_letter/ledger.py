@@ -8,9 +8,12 @@ from companion.core.match import FIRST_LINE, Entry, Match
 from companion.games.estimator import Proposal
 from companion.games.love_letter.round import LetterRound
 
+Face = tuple[int | None, str]
+"""Whose card it is, and which."""
 
-def face_of(event: Event) -> tuple[int | None, str] | None:
-    """Whose card an event puts face up, and which."""
+
+def face_of(event: Event) -> Face | None:
+    """The card that an event puts face up."""
     return (getattr(event, "player", None), event.card) if isinstance(event, Card | Aside) else None
 
 

@@ -2,15 +2,12 @@
 
 import math
 
-from companion.core.events import Card
 from companion.core.match import Match
 from companion.core.phases import Phase, phase_of
 from companion.games.love_letter.ledger import Running
 from companion.games.love_letter.piles import Piles
 from companion.games.sightings import Sight, Sightings
 
-_ALL_READ = 3.0
-"""Seconds after which a camera that has just started has found what lies on the table."""
 _UNNOTICED = 5.0
 """Seconds for which gathering can go on before enough cards have left their places to show it."""
 
@@ -44,26 +41,20 @@ class Phases:
 
     def next_round(self, running: Running) -> frozenset[Sight] | None:
         """Once the table has moved on from the running round, the cards that belong to the next."""
-        table, piles = self._table, self._piles
-        if not running.round or not running.faces:
+        piles = self._piles
+        if not running.round or not running.faces or self.phase is not Phase.GATHERING:
             return None
-        if self.phase is Phase.GATHERING:
-            old = [sight.now for sight in piles.cards if sight.at <= self.gathering_at]
-            lying = [sight for sight in piles.owners if sight.gone_at is None]
-            # A card of the next round touches no other yet, and stays where it was laid.
-            under = {track for sight in lying for track in sight.seen.on_top_of}
-            alone = [s for s in lying if not (s.origin or s.successor or s.seen.on_top_of or s.seen.track in under)]
-            fresh = [sight for sight in alone if sight in piles.cards and sight not in old]
-            left = [sight for sight in lying if sight not in fresh]
-            # Some of the old cards may be left lying about, or hidden for good.
-            drawn = any(self.gathering_at < t < sight.at for t in piles.draws for sight in fresh)
-            hidden = fresh and all(sight.seen.state != "visible" for sight in left)
-            return frozenset(fresh) if not left or hidden or (drawn and 2 * len(left) < len(old)) else None
-        # It may have been cleared while the camera was off.
-        unseen = (
-            not table.sights and table.view.t - table.began > _ALL_READ and running.round.rests_on("camera", (Card,))
-        )
-        return frozenset() if unseen and running.round.could_be_over() else None
+        old = [sight.now for sight in piles.cards if sight.at <= self.gathering_at]
+        lying = [sight for sight in piles.owners if sight.gone_at is None]
+        # A card of the next round touches no other yet, and stays where it was laid.
+        under = {track for sight in lying for track in sight.seen.on_top_of}
+        alone = [s for s in lying if not (s.origin or s.successor or s.seen.on_top_of or s.seen.track in under)]
+        fresh = [sight for sight in alone if sight in piles.cards and sight not in old]
+        left = [sight for sight in lying if sight not in fresh]
+        # Some of the old cards may be left lying about, or hidden for good.
+        drawn = any(self.gathering_at < t < sight.at for t in piles.draws for sight in fresh)
+        hidden = fresh and all(sight.seen.state != "visible" for sight in left)
+        return frozenset(fresh) if not left or hidden or (drawn and 2 * len(left) < len(old)) else None
 
     def is_dealt(self, match: Match) -> bool:
         """Between rounds, one card alone may be the set-aside card, turned up out of curiosity."""
