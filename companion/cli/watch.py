@@ -16,7 +16,9 @@ from companion.cli.terminal import say
 from vision.errors import InputError
 
 if TYPE_CHECKING:
-    from companion.core.match import Match
+    from companion.core.events import Header
+    from companion.core.match import Entries, Entry, Match
+    from companion.games.estimator import Estimator
     from companion.live.setup import Setup
     from vision.table.view import TableView
 
@@ -42,12 +44,40 @@ def _logged(views: Iterator["TableView"], log: IO[bytes]) -> Iterator["TableView
         yield view
 
 
-def _print_read(match: "Match", first: int) -> None:
-    read = [event.written() for event in match.events[first:] if event.source == "camera"]
-    say("Read in the video:" if read else "Nothing new was read in the video.")
-    for event in read:
-        who = f"{match.header.players[event['player']]}: " if "player" in event else ""
-        say(f"  {event['t']:.1f} s  {who}{event.get('card') or event.get('family') or event['event']}")
+class _Read:
+    """Everything that the camera enters, also what is corrected later."""
+
+    def __init__(self) -> None:
+        self._before: set[str] | None = None
+        self._entries: Entries = ()
+        self._read: dict[str, Entry] = {}
+
+    def __call__(self, match: "Match", estimator: "Estimator") -> None:
+        if self._before is None:
+            self._before = {entry.id for entry in match.entries}
+        if match.entries is not self._entries:
+            self._entries, known = match.entries, self._before
+            self._read |= {one.id: one for one in match.entries if one.event.source == "camera" and one.id not in known}
+
+    def print(self, match: "Match") -> None:
+        say("The camera read:" if self._read else "Nothing new was read.")
+        kept = {entry.id for entry in match.entries}
+        for entry in self._read.values():
+            event, fate = entry.event.written(), "" if entry.id in kept else " (changed later)"
+            who = f"{match.header.players[event['player']]}: " if "player" in event else ""
+            say(f"  {event['t']:.1f} s  {who}{event.get('card') or event.get('family') or event['event']}{fate}")
+
+
+def _replay(report: Path, journal: Path, header: "Header", read: _Read) -> "Match":
+    from pydantic import ValidationError
+
+    from companion.live.journal import replay
+
+    try:
+        with journal.open("rb") as lines:
+            return replay(lines, header, read)
+    except ValidationError:
+        raise InputError(f"the journal in {report} is damaged; add --views LOG.jsonl to read its video") from None
 
 
 def watch(
@@ -86,13 +116,17 @@ def watch(
         # With another game or table, the record so far means nothing.
         same = (setup.game, setup.rules, len(setup.players)) == (base.game, base.rules, len(base.players))
         so_far, clock = (report.so_far, report.starts_at) if report and same else ([], 0)
-        seen = _views(report.video if report else video, setup, model)
-        seen = _logged(seen, stack.enter_context(views.open("wb"))) if views else seen
-        match = referee(seen, header, Seats(places), so_far, clock)
+        read, afresh = _Read(), any((views, game, rules, players, deck, seats, house, model))
+        if report and report.journal and not afresh:
+            match = _replay(video, report.journal, header, read)
+        else:
+            seen = _views(report.video if report else video, setup, model)
+            seen = _logged(seen, stack.enter_context(views.open("wb"))) if views else seen
+            match = referee(seen, header, Seats(places), so_far, clock, read)
     if record:
         record.write_text(written(match.header, match.events), encoding="utf-8")
     if report:
-        _print_read(match, len(so_far))
+        read.print(match)
     elif len(match.entries) == 1:
         say(f"No card of the deck {deck_name!r} was seen; check --deck and --game.")
     print_match(match.referee)

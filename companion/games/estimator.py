@@ -70,7 +70,8 @@ class Estimator(ABC):
         self.finished = False
         """The recording has stopped, so nothing is worth waiting for."""
         self._offset = 0.0
-        self._answered: set[str] = set()
+        self.dismissed: set[str] = set()
+        """The ids of the repairs that have been answered."""
 
     def observe(self, view: TableView, t: float, counting: bool = True) -> None:
         """`t` is the match's clock."""
@@ -90,7 +91,7 @@ class Estimator(ABC):
         """With the repair's proposal, if the table said yes and it has been made."""
         if proposal:
             self.accepted(match, proposal, asked=True)
-        self._answered.add(repair.id)
+        self.dismissed.add(repair.id)
         self.repairs.remove(repair)
 
     def seen(self, event: Event, t: float | None = None) -> Entry:

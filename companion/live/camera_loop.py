@@ -141,7 +141,7 @@ class CameraLoop:
             self._take_stock(tracker, tracker.frame)
         self._onlooker.saw(view)
         self._report("blocked" if tracker.blocked else "watching")
-        self.last_seconds.add(tracker.frame, view, t, still=tracker.is_still)
+        self.last_seconds.add(tracker.frame, t, still=tracker.is_still)
         if self.source:
             self.source.gap = 1.1 * DOZE if tracker.is_still else FRAME_GAP
 

@@ -26,6 +26,7 @@ from companion.games.estimator import Estimator
 from companion.games.seats import Seats
 from companion.live.camera_loop import CameraLoop
 from companion.live.claims import POLICEMAN, Claims
+from companion.live.journal import Journal
 from companion.live.setup import Setup, remembered
 from vision.table.view import TableView
 
@@ -77,6 +78,7 @@ class Evening:
         self.deck_folder: Path | None = None
         self.loaded: Match | None = None
         self.estimator: Estimator | None = None
+        self.journal = Journal()
         self.seated: tuple[int, ...] = ()
         """For whom the seats were last laid out."""
         self.rematched: Rematched | None = None

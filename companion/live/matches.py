@@ -22,6 +22,7 @@ from companion.games.sightings import Sightings
 from companion.live import secrecy
 from companion.live.evening import Evening, Rematched
 from companion.live.history import summary_of
+from companion.live.journal import Journal
 from companion.live.setup import Setup
 from vision.errors import InputError
 
@@ -132,7 +133,7 @@ def _sit_down(evening: Evening, match_id: int, match: Match, dealt: Sightings | 
     if evening.view and not dealt:
         table.see(evening.view, counting=False)
     evening.loaded, evening.current, evening.estimator = match, match_id, game.estimator(evening.seats, table)
-    evening.seated = match.referee.seated
+    evening.seated, evening.journal = match.referee.seated, Journal()
     evening.began = time.monotonic() - max((event.t or 0 for event in match.events), default=0)
     evening.paused, evening.trial, evening.rematched, evening.live_from = False, None, None, None
     known = list(takewhile(evening.people.get, evening.own_file.people))  # A damaged store may have lost somebody.

@@ -1,4 +1,4 @@
-"""A bug report: the last seconds of video and table views with the events and the deck, for `watch` to replay."""
+"""A bug report for `watch` to replay: the journal, the last seconds of video, the events and the deck."""
 
 import tempfile
 import zipfile
@@ -16,15 +16,16 @@ from companion.core.errors import RefusalError
 from companion.core.events import Event
 from companion.core.record import parse
 from companion.games.catalog import start_referee
+from companion.live.journal import Excerpt
 from companion.live.setup import Setup
 from vision.capture.photos import jpeg
 from vision.errors import InputError
 from vision.geometry import Picture
-from vision.table.view import TableView, write_views
 
 REPORT_VERSION = 1
 _SECONDS, _FPS = 20, 12
 _MOST_BYTES = 300_000_000
+_JOURNAL = "journal.jsonl"
 
 
 class _Description(Setup):
@@ -40,27 +41,34 @@ class Report:
     so_far: list[Event]
     """The record as it stood when the video began."""
     starts_at: float
+    journal: Path | None
+    """A report has none if the camera saw nothing in that match, or if an earlier release wrote it."""
 
 
 @dataclass
 class LastSeconds:
     frames: deque[tuple[float, bytes]] = field(default_factory=lambda: deque(maxlen=_SECONDS * 16))
-    views: deque[TableView] = field(default_factory=lambda: deque(maxlen=_SECONDS * 16))
     t: float = 0
 
-    def add(self, frame: Picture, view: TableView, t: float, still: bool) -> None:
+    def add(self, frame: Picture, t: float, still: bool) -> None:
         # A still table is stored once a second, which is all that there is to see.
         if not (still and self.frames and 0 <= t - self.frames[-1][0] < 1):
             self.frames.append((t, jpeg(frame, 1280, 75)))
-        self.views.extend([view] if view.t == t else [])
         self.t = t
         while not 0 <= t - self.frames[0][0] <= _SECONDS:
             self.frames.popleft()
-        while self.views and not 0 <= t - self.views[0].t <= _SECONDS:
-            self.views.popleft()
 
     def copy(self) -> "LastSeconds":
-        return LastSeconds(self.frames.copy(), self.views.copy(), self.t)
+        return LastSeconds(self.frames.copy(), self.t)
+
+
+@dataclass(frozen=True)
+class Misread:
+    video: LastSeconds
+    now: float
+    """On the match's clock."""
+    setup: Setup
+    journal: Excerpt | None
 
 
 def _write_video(path: Path, frames: Sequence[tuple[float, bytes]]) -> None:
@@ -74,8 +82,8 @@ def _write_video(path: Path, frames: Sequence[tuple[float, bytes]]) -> None:
         writer.release()
 
 
-def save_report(folder: Path, seconds: LastSeconds, now: float, setup: Setup, record: str) -> Path:
-    """`now` is the match's clock."""
+def save_report(folder: Path, misread: Misread, record: str) -> Path:
+    seconds, now, setup = misread.video, misread.now, misread.setup
     if not (frames := list(seconds.frames)):
         raise RefusalError("nothing_seen")
     folder.mkdir(parents=True, exist_ok=True)
@@ -85,7 +93,8 @@ def save_report(folder: Path, seconds: LastSeconds, now: float, setup: Setup, re
         report.write(Path(scratch) / "video.mp4", "video.mp4")
         description = _Description(**setup.model_dump(exclude={"deck"}), starts_at=now - (seconds.t - frames[0][0]))
         report.writestr("setup.json", description.model_dump_json())
-        report.writestr("views.jsonl", write_views(seconds.views), zipfile.ZIP_DEFLATED)
+        if misread.journal:
+            report.writestr(_JOURNAL, b"".join(misread.journal.lines()), zipfile.ZIP_DEFLATED)
         report.writestr("record.jsonl", record)
         for card, files in setup.files().items():
             for copy, file in enumerate(files, 1):
@@ -111,4 +120,5 @@ def open_report(path: Path, scratch: Path) -> Report:
     if (starts_at := description.starts_at) is None:  # An earlier release did not say, so it ends with the last event.
         starts_at = max((event.t or 0 for event in events), default=0) - _SECONDS
     so_far = events[: min((index for index, t in seen if t >= starts_at), default=len(events))]
-    return Report(scratch / "video.mp4", setup, so_far, max(0, starts_at))
+    journal = scratch / _JOURNAL
+    return Report(scratch / "video.mp4", setup, so_far, max(0, starts_at), journal if journal.is_file() else None)

@@ -10,8 +10,8 @@ from companion.core.now import Phrase
 from companion.games.estimator import Estimator, Tracks
 from companion.live import matches
 from companion.live.evening import Evening
-from companion.live.misread import LastSeconds
-from companion.live.setup import Places, Setup
+from companion.live.misread import Misread
+from companion.live.setup import Places
 from vision.capture.photos import jpeg
 from vision.cards.deck import Deck
 from vision.table.view import TableView
@@ -57,11 +57,12 @@ def move_seats(evening: Evening, places: Places) -> None:
     evening.seats.places = list(places)
 
 
-def last_seconds(evening: Evening) -> tuple[LastSeconds, float, Setup, int]:
-    """For a misread report: with the match's clock, its set-up and its id."""
+def misread(evening: Evening) -> tuple[Misread, int]:
+    """What a report is made of, and the match's id."""
     if evening.loaded is None:
         raise RefusalError("no_match")
-    return evening.camera.last_seconds.copy(), evening.now(), evening.setup, evening.own_file.id
+    video = evening.camera.last_seconds.copy()
+    return Misread(video, evening.now(), evening.setup, evening.journal.excerpt()), evening.own_file.id
 
 
 def _photograph(evening: Evening, tracks: Tracks) -> str | None:
@@ -109,17 +110,23 @@ def _try_seats(evening: Evening, view: TableView, before: TableView | None) -> N
 
 
 def _referee(evening: Evening, estimator: Estimator, view: TableView) -> None:
-    match, source = evening.match, evening.camera.source
+    match, source, journal = evening.match, evening.camera.source, evening.journal
     idle = evening.paused or match.header.option("score_only", False)
-    estimator.observe(view, evening.now() if source is None or source.live else view.t, counting=not idle)
+    clock = evening.now() if source is None or source.live else view.t
+    journal.before(match, estimator, view, clock, idle)
+    estimator.observe(view, clock, counting=not idle)
     # A match that has reached a limit takes no more until somebody changes it.
-    if idle or isinstance(evening.problem, RefusalError):
-        return
+    if not (idle or isinstance(evening.problem, RefusalError)):
+        _settle(evening, estimator)
+    journal.after(match, estimator)
+
+
+def _settle(evening: Evening, estimator: Estimator) -> None:
     try:
-        if estimator.starts_a_match(match):
+        if estimator.starts_a_match(evening.match):
             matches.rematch(evening, estimator.table)
         else:
-            estimator.settle(match, partial(_photograph, evening))
+            estimator.settle(evening.match, partial(_photograph, evening))
     except RefusalError as error:
         evening.problem = error
 

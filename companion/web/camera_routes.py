@@ -82,7 +82,5 @@ def move_seats(session: Table, seats: Annotated[Places, Body(embed=True)]) -> No
 @router.post("/misread")
 def misread(session: Table) -> dict[str, Any]:
     """The video shows people's hands, so it stays on this computer."""
-    seconds, now, setup, match_id = session.change(seeing.last_seconds)
-    return {
-        "file": save_report(home() / "misreads", seconds, now, setup, archive.export(session, None, match_id)[2]).name
-    }
+    report, match_id = session.change(seeing.misread)
+    return {"file": save_report(home() / "misreads", report, archive.export(session, None, match_id)[2]).name}

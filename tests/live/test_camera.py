@@ -1,9 +1,7 @@
 """A live camera, served by a mock on this machine's loopback."""
 
-import json
 import threading
 import time
-import zipfile
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import chain
 
@@ -227,15 +225,14 @@ def test_phones_never_see_a_card_held_up_and_a_report_replays(session, phone, co
     assert '"card": "priest"' in (tmp_path / "again.jsonl").read_text()
 
 
-def test_a_report_in_which_no_card_lands_replays_from_the_record_so_far(session, phone, court, home):
+def test_a_report_in_whose_video_no_card_lands_replays_from_the_record_so_far(session, phone, court, home):
     table = Table(session, court)
     table.lay(0, "princess")
     table.show(table.stage.wait(21))
     report = home / "misreads" / phone.post("/api/misread").json()["file"]
-    done = run("watch", report)
+    assert "Ada: princess" in run("watch", report).stdout
+    done = run("watch", report, "--players", "Ada,Bo,Cy")
     assert (done.returncode, "Nothing new was read" in done.stdout, "Round 1" in done.stdout) == (0, True, True)
-    with zipfile.ZipFile(report) as packed:
-        assert json.loads(packed.read("views.jsonl").splitlines()[-1])["cards"][0]["card"] == "princess"
 
 
 def test_a_family_is_seen_live_and_untold_asks_leave_a_gap(session, phone, animals):

@@ -81,7 +81,7 @@ class LetterEstimator(Estimator):
             abandoned = len(running.round.cards) < 2 and not running.round.could_be_over()
             return Proposal.adding(match, self.seen(End(abandoned=abandoned or None)))
         if self.phase is Phase.PLAYING:
-            self.repairs = [repair for repair in self._repairs(running, weighed) if repair.id not in self._answered]
+            self.repairs = [repair for repair in self._repairs(running, weighed) if repair.id not in self.dismissed]
         return None
 
     def accepted(self, match: Match, proposal: Proposal, asked: bool = False) -> None:
@@ -157,14 +157,14 @@ class LetterEstimator(Estimator):
             len(piles.draws),
             cleared,
             self.phase,
-            len(self._answered),
+            len(self.dismissed),
             blind,
             len(piles.shared.cards),
         )
         if not self._weighed or self._weighed.state != state:
             bound, cards = self._bound(running), list(edition_of(match.header).copies)
             evidence = Evidence(piles, self._phases, self.seats, match.referee.seated, cards, self._offset)
-            refused = {sight for sight in piles.owners if _missed(sight) in self._answered}
+            refused = {sight for sight in piles.owners if _missed(sight) in self.dismissed}
             struck = {sight for sight in piles.owners if sight.seen.track in ledger.spoken_for} | refused
             chances = evidence.chances(running.faces, bound, struck - set(bound.values()))
             tail = [entry for entry in match.entries[running.start :] if entry.id not in self._drawn | set(ledger.gaps)]

@@ -1,0 +1,79 @@
+"""A replay of the journal gives the record that the table had, after every step."""
+
+from random import Random
+
+import pytest
+
+from companion.games.love_letter.players import CLASSIC, LetterGame
+from companion.live.journal import replay
+from companion.live.setup import Setup
+from tests.helpers import ask, card
+from tests.views import MIDDLE, Described, outline
+
+
+def public(match):
+    return [event.known() for event in match.events if event.event != "hand"]
+
+
+def lines(session):
+    return b"".join(session.evening.journal.excerpt().lines()).splitlines()
+
+
+def replayed(session):
+    return public(replay(lines(session), session.match.header, lambda match, estimator: None))
+
+
+def meddle(table, phone, rng):
+    """What people do to a record while the camera watches."""
+    match, chance = phone.match(), rng.random()
+    cards = [entry["id"] for entry in phone.timeline() if entry["event"]["event"] == "card"][-3:]
+    if match["repairs"]:
+        phone.post(f"/api/repairs/{match['repairs'][0]['id']}", json={"accept": chance < 0.5})
+    elif cards and chance < 0.1:
+        phone.put(f"/api/events/{rng.choice(cards)}", json={"event": card(rng.randrange(3), rng.choice(CLASSIC))})
+    elif cards and chance < 0.15:
+        phone.delete(f"/api/events/{rng.choice(cards)}")
+    elif chance < 0.2:
+        phone.post("/api/undo", json={"version": match["version"]})
+    elif chance < 0.25:
+        phone.tell(card(rng.randrange(3), "guard"))
+    elif chance < 0.3:
+        table.restart()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_rounds_with_misreads_and_corrections_replay_as_they_went(session, phone, seed):
+    rng, table = Random(seed), Described(session)
+    for _ in range(4):
+        for event in LetterGame("standard", 3, rng).play().seen("cards"):
+            name = rng.choice(CLASSIC) if rng.random() < 0.1 else event.card
+            table.lay(event.player, name, p_new=rng.choice([1, 1, 1, 0.6]))
+            meddle(table, phone, rng)
+        table.wait()
+        assert replayed(session) == public(session.match)
+        table.sweep()
+
+
+def test_a_journal_holds_no_hand_and_no_old_round(session, phone):
+    session.start(Setup(players=["Ada", "Bo", "Cy"], options={"checks": "full", "hearts": 9}))
+    table = Described(session)
+    for _ in range(4):
+        assert phone.sit(2).show(2, "countess").is_success
+        table.play((0, "princess"), (0, "guard"), (1, "baron"), (1, "priest"))
+        table.sweep()
+    journal = lines(session)
+    assert not any(b"countess" in line or b'"hand"' in line for line in journal)
+    assert (journal[0].count(b'"end"'), replayed(session)) == (2, public(session.match))
+
+
+def test_asks_and_families_replay_as_they_went(session, phone):
+    session.start(Setup(game="happy-families", players=["Ada", "Bo", "Cy"]))
+    table = Described(session)
+    for player in (1, 2):
+        phone.enter(ask(player, (player + 1) % 3, "owl/son", False))
+        table.draw()
+    phone.enter(ask(0, 1, "bear/son", True))
+    for name in session.evening.cards[:6]:
+        table.lay(0, name, wait=0)
+    table.wait(5, backs=(outline(MIDDLE),))
+    assert (table.kinds[-1], replayed(session)) == ("family", public(session.match))
