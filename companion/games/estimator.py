@@ -13,8 +13,18 @@ from companion.games.sightings import Sightings
 from vision.table.view import TableView
 
 Tracks = tuple[int, ...]
+Search = Callable[[], None]
+"""Slow work that reads neither the match nor the table, so that people can change those meanwhile."""
 _MOST_PROPOSALS = 12
 """At one view. Any more wait for the next, so that phones are never held up."""
+
+
+def settle(advance: Callable[[], Search | None]) -> None:
+    """Advance an estimator, and run its searches in between."""
+    for _ in range(_MOST_PROPOSALS):
+        if (search := advance()) is None:
+            return
+        search()
 
 
 @dataclass(frozen=True)
@@ -79,13 +89,14 @@ class Estimator(ABC):
         self.seats.see(view)
         self.table.see(view, counting)
 
-    def settle(self, match: Match, photograph: Callable[[Tracks], str | None] = lambda tracks: None) -> None:
-        """Make proposals until the record agrees with the table."""
+    def advance(self, match: Match, photograph: Callable[[Tracks], str | None] = lambda tracks: None) -> Search | None:
+        """Make proposals until the record agrees with the table, or until a search must be run first."""
         for _ in range(_MOST_PROPOSALS):
-            if (proposal := self.propose(match)) is None:
-                return
+            if not isinstance(proposal := self.propose(match), Proposal):
+                return proposal
             proposal.make(match, photograph)
             self.accepted(match, proposal)
+        return None
 
     def answered(self, match: Match, repair: Repair, proposal: Proposal | None) -> None:
         """With the repair's proposal, if the table said yes and it has been made."""
@@ -104,7 +115,7 @@ class Estimator(ABC):
         return False
 
     @abstractmethod
-    def propose(self, match: Match) -> Proposal | None:
+    def propose(self, match: Match) -> Proposal | Search | None:
         """The next change to the record, if any. This also renews `phase`, `repairs` and `hint`."""
 
     @abstractmethod

@@ -22,7 +22,7 @@ from companion.core.now import Phrase
 from companion.core.people import People, Person
 from companion.core.phases import Phase, phase_of
 from companion.core.store import Filed, Store
-from companion.games.estimator import Estimator
+from companion.games.estimator import Estimator, Search
 from companion.games.seats import Seats
 from companion.live.camera_loop import CameraLoop
 from companion.live.claims import POLICEMAN, Claims
@@ -79,6 +79,8 @@ class Evening:
         self.loaded: Match | None = None
         self.estimator: Estimator | None = None
         self.journal = Journal()
+        self.search: Search | None = None
+        """What the estimator has left for the camera's thread to do outside the lock."""
         self.seated: tuple[int, ...] = ()
         """For whom the seats were last laid out."""
         self.rematched: Rematched | None = None

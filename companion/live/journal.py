@@ -108,7 +108,7 @@ class Journal:
         self._ended, self._is_due = 0, True
 
     def before(self, match: Match, estimator: Estimator, view: TableView, clock: float, idle: bool) -> None:
-        """Call it before the estimator is given a view, and `after` once that has settled."""
+        """Call it before the estimator is given a view, and `after` once it has advanced."""
         state, last = _State.of(match, estimator), estimator.table.view
         left = self._state or state
         if self._is_due:
@@ -159,7 +159,7 @@ def replay(lines: Iterable[bytes], header: Header, shown: Callable[[Match, Estim
             _make(step.change, match, estimator)
         if step.stale is None:
             estimator.observe(seen, step.clock, counting=not step.idle)
-            if not step.idle:
-                estimator.settle(match)
+            if not step.idle and (search := estimator.advance(match)):
+                search()
         shown(match, estimator)
     return match

@@ -117,16 +117,16 @@ def _referee(evening: Evening, estimator: Estimator, view: TableView) -> None:
     estimator.observe(view, clock, counting=not idle)
     # A match that has reached a limit takes no more until somebody changes it.
     if not (idle or isinstance(evening.problem, RefusalError)):
-        _settle(evening, estimator)
+        _advance(evening, estimator)
     journal.after(match, estimator)
 
 
-def _settle(evening: Evening, estimator: Estimator) -> None:
+def _advance(evening: Evening, estimator: Estimator) -> None:
     try:
         if estimator.starts_a_match(evening.match):
             matches.rematch(evening, estimator.table)
         else:
-            estimator.settle(evening.match, partial(_photograph, evening))
+            evening.search = estimator.advance(evening.match, partial(_photograph, evening))
     except RefusalError as error:
         evening.problem = error
 
@@ -146,5 +146,5 @@ def finish(evening: Evening) -> bool:
     evening.recording = None
     if evening.estimator:
         evening.estimator.finished = True
-        evening.estimator.settle(evening.match, partial(_photograph, evening))
+        evening.search = evening.estimator.advance(evening.match, partial(_photograph, evening))
     return True

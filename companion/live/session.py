@@ -9,6 +9,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from companion.core.errors import StoreError
 from companion.core.store import Store
+from companion.games.estimator import Search, settle
 from companion.live import seating, seeing
 from companion.live.camera_loop import CameraLoop
 from companion.live.evening import Evening
@@ -54,19 +55,20 @@ class Session:
             self._publish()
             return answer
 
-    def _follow_the_camera(self, action: Callable[[Evening], bool]) -> None:
+    def _follow_the_camera(self, action: Callable[[Evening], bool]) -> Search | None:
         """The action says whether there is news. What was seen cannot be refused, so it waits until it is stored."""
         with self._lock:
+            self._evening.search = None
             news = action(self._evening) or self._failed_at > -math.inf
-            if not news or time.monotonic() < self._failed_at + _TRY_AGAIN:
-                return
-            try:
-                self._save()
-            except StoreError as error:
-                self._failed_at = time.monotonic()
-                self._show(self.snapshot.with_problem(error))
-            else:
-                self._publish()
+            if news and time.monotonic() >= self._failed_at + _TRY_AGAIN:
+                try:
+                    self._save()
+                except StoreError as error:
+                    self._failed_at = time.monotonic()
+                    self._show(self.snapshot.with_problem(error))
+                else:
+                    self._publish()
+            return self._evening.search
 
     def _save(self) -> None:
         evening = self._evening
@@ -104,13 +106,13 @@ class Session:
         self._follow_the_camera(lambda evening: seeing.picture_mode(evening) != self.snapshot.picture)
 
     def saw(self, view: TableView) -> None:
-        self._follow_the_camera(lambda evening: seeing.take_in(evening, view))
+        settle(lambda: self._follow_the_camera(lambda evening: seeing.take_in(evening, view)))
 
     def saw_another_deck(self, deck: Deck) -> None:
         self._follow_the_camera(lambda evening: seeing.change_deck(evening, deck))
 
     def recording_ended(self) -> None:
-        self._follow_the_camera(seeing.finish)
+        settle(lambda: self._follow_the_camera(seeing.finish))
 
     def camera_changed(self) -> None:
         self._follow_the_camera(lambda evening: True)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from companion.core.events import Deal, Event, Header
 from companion.core.match import Entry, Match
 from companion.games.catalog import game_named
-from companion.games.estimator import Estimator
+from companion.games.estimator import Estimator, Search, settle
 from companion.games.seats import Seats
 from companion.games.sightings import Sightings
 from vision.capture.frames import Frame
@@ -38,11 +38,15 @@ def watch(
     """`so_far` is the record before the views, and `clock` takes their times to its. `shown` sees what phones do."""
     game = game_named(header.game)
     match, estimator = Match(game.rules(), header, map(Entry, so_far or [Deal()])), game.estimator(seats, Sightings())
+
+    def advance() -> Search | None:
+        search = estimator.advance(match)
+        shown(match, estimator)
+        return search
+
     for view in views:
         estimator.observe(view, view.t + clock)
-        estimator.settle(match)
-        shown(match, estimator)
+        settle(advance)
     estimator.finished = True
-    estimator.settle(match)
-    shown(match, estimator)
+    settle(advance)
     return match

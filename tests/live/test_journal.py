@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 
+from companion.games.love_letter.accounts import Accounts
 from companion.games.love_letter.players import CLASSIC, LetterGame
 from companion.live.journal import replay
 from companion.live.setup import Setup
@@ -77,3 +78,18 @@ def test_asks_and_families_replay_as_they_went(session, phone):
         table.lay(0, name, wait=0)
     table.wait(5, backs=(outline(MIDDLE),))
     assert (table.kinds[-1], replayed(session)) == ("family", public(session.match))
+
+
+def test_a_tap_does_not_wait_for_the_estimators_search_and_replays_in_its_place(session, monkeypatch):
+    table, likeliest, taps = Described(session), Accounts.likeliest, [card(1, "handmaid")]
+
+    def interrupted(*arguments):
+        while taps:
+            assert not session._lock.locked()
+            table.tap(taps.pop())
+        return likeliest(*arguments)
+
+    monkeypatch.setattr(Accounts, "likeliest", interrupted)
+    table.play((0, "priest"), (1, "handmaid"), (2, "countess"))
+    assert (table.cards, table.calls) == ([(0, "priest"), (1, "handmaid"), (2, "countess")], set())
+    assert replayed(session) == public(session.match)

@@ -1,16 +1,17 @@
 """Love Letter from the camera: keeps the round's entries in step with the piles, and ends it when they are gathered."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 from companion.core.events import Card, Draw, End, Event, players_in
 from companion.core.match import FIRST_LINE, Entry, Match, in_common
 from companion.core.now import Phrase
 from companion.core.phases import MatchPhase, Phase, match_phase_of, phase_of
-from companion.games.estimator import Estimator, Proposal, Repair
+from companion.games.estimator import Estimator, Proposal, Repair, Search
 from companion.games.love_letter.accounts import Account, Accounts, Item
-from companion.games.love_letter.editions import edition_of
+from companion.games.love_letter.editions import Edition, edition_of
 from companion.games.love_letter.evidence import PRESENT, TAP_LAG, Evidence
 from companion.games.love_letter.ledger import Ledger, Running, face_of
 from companion.games.love_letter.outages import Found, dealt_again
@@ -35,11 +36,19 @@ _LIKELY = 0.9
 """The chance of being new from which a card is never left out without asking."""
 
 
-@dataclass(frozen=True)
-class _Weighed:
+@dataclass
+class _Weighing:
+    """The search for the best account of one state of the table and the record."""
+
     state: object
-    account: Account
     chances: dict[Sight, float]
+    search: Callable[[], list[Account]]
+    edition: Edition
+    best: Account | None = None
+
+    def run(self) -> None:
+        best, *rivals = self.search()
+        self.best = best.contested_by(rivals, self.edition)
 
 
 class LetterEstimator(Estimator):
@@ -57,11 +66,11 @@ class LetterEstimator(Estimator):
         self._redealing: Proposal | None = None
         self._hidden_at: dict[int, float] = {}
         self._accounts: tuple[object, Accounts] | None = None
-        self._weighed: _Weighed | None = None
+        self._weighing: _Weighing | None = None
 
-    def propose(self, match: Match) -> Proposal | None:
+    def propose(self, match: Match) -> Proposal | Search | None:
         running = self._follow(match)
-        self.hint, self.repairs = self._hint(match), []
+        asked, self.hint, self.repairs = self.repairs, self._hint(match), []
         self._stock_taken = self._stock_taken if running.faces else self.table.view.epoch
         if not (running.faces or self._piles.owners) or not (running.round or self._phases.is_dealt(match)):
             return None
@@ -72,16 +81,20 @@ class LetterEstimator(Estimator):
             if self._redealing:
                 return self._redealing
         cleared = self._phases.next_round(running) is not None and running.key != self._ended
-        weighed = self._weigh(match, running, cleared)
-        if not (cleared or self.finished) and self._should_wait(match, running, weighed.account):
+        weighing = self._weigh(match, running, cleared)
+        if (account := weighing.best) is None:
+            self.repairs = asked
+            return weighing.run
+        if not (cleared or self.finished) and self._should_wait(match, running, account):
             return None
-        if proposal := self._difference(match, running, weighed.account):
+        if proposal := self._difference(match, running, account):
             return proposal
         if running.round and (cleared or (self.finished and running.round.could_be_over())):
             abandoned = len(running.round.cards) < 2 and not running.round.could_be_over()
             return Proposal.adding(match, self.seen(End(abandoned=abandoned or None)))
         if self.phase is Phase.PLAYING:
-            self.repairs = [repair for repair in self._repairs(running, weighed) if repair.id not in self.dismissed]
+            repairs = self._repairs(running, account, weighing.chances)
+            self.repairs = [repair for repair in repairs if repair.id not in self.dismissed]
         return None
 
     def accepted(self, match: Match, proposal: Proposal, asked: bool = False) -> None:
@@ -148,7 +161,7 @@ class LetterEstimator(Estimator):
         sights = {entry.id: self.table.sights.get(self._ledger.tracks.get(entry.id, -1)) for entry in running.faces}
         return {entry_id: sight for entry_id, sight in sights.items() if sight and sight in self._piles.owners}
 
-    def _weigh(self, match: Match, running: Running, cleared: bool) -> _Weighed:
+    def _weigh(self, match: Match, running: Running, cleared: bool) -> _Weighing:
         table, piles, ledger = self.table, self._piles, self._ledger
         blind, passed_over = list(piles.blind(match.referee.seated)), piles.passed_over(match.referee.seated)
         state = (
@@ -161,7 +174,7 @@ class LetterEstimator(Estimator):
             blind,
             len(piles.shared.cards),
         )
-        if not self._weighed or self._weighed.state != state:
+        if not self._weighing or self._weighing.state != state:
             bound, cards = self._bound(running), list(edition_of(match.header).copies)
             evidence = Evidence(piles, self._phases, self.seats, match.referee.seated, cards, self._offset)
             refused = {sight for sight in piles.owners if _missed(sight) in self.dismissed}
@@ -171,9 +184,9 @@ class LetterEstimator(Estimator):
             loose = {entry_id: sight for entry_id, sight in bound.items() if entry_id in ledger.revisable}
             items, draws = evidence.items(tail, loose, chances, running.called), list(self._draw_items(match, running))
             blind = [one for one in blind + passed_over if one.player not in ledger.gapless]
-            best, *rivals = self._start(match, running).likeliest(items, draws, blind, cleared)
-            self._weighed = _Weighed(state, best.contested_by(rivals, edition_of(match.header)), chances)
-        return self._weighed
+            search = partial(self._start(match, running).likeliest, items, draws, blind, cleared)
+            self._weighing = _Weighing(state, chances, search, edition_of(match.header))
+        return self._weighing
 
     def _start(self, match: Match, running: Running) -> Accounts:
         key = match.entries[: running.start], match.referee.seated
@@ -239,11 +252,11 @@ class LetterEstimator(Estimator):
         same = next(place for place in range(len(new) + 1) if new[place : place + 1] != old[place : place + 1])
         return Proposal(running.start + same, len(match.entries), tuple(entries[same:]), bindings)
 
-    def _repairs(self, running: Running, weighed: _Weighed) -> Iterator[Repair]:
+    def _repairs(self, running: Running, account: Account, chances: dict[Sight, float]) -> Iterator[Repair]:
         t = self.table.view.t
-        for item in weighed.account.skipped:
+        for item in account.skipped:
             sight, event = self.table.sights[item.track or -1], item.options[0][0]
-            likely = weighed.chances.get(sight, 0) >= (PRESENT if sight.present else _LIKELY)
+            likely = chances.get(sight, 0) >= (PRESENT if sight.present else _LIKELY)
             patience = _WHILE_HIDDEN if t - max(self._hidden_at.values(), default=-math.inf) < _GRACE else _ASK_AFTER
             due = sight.now.gone_at is None and (sight.present or t - sight.at > patience)
             if likely and due and isinstance(event, Card):
