@@ -117,8 +117,6 @@ class Result:
     """The calls on which the table must rule before the winner is named."""
     to_show: Sequence[int] = ()
     """Winners who overruled the camera about the card that they hold, and have not shown it."""
-    contested: bool = False
-    """The camera has another account of the round, with another result."""
 
 
 class Round(ABC):

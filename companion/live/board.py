@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from companion.core.deals import doubt_about_a_deal
-from companion.core.events import REVEALED, Draw, Hand, is_a_play
+from companion.core.events import REVEALED, Card, Draw, Hand, is_a_play
 from companion.core.match import FIRST_LINE, Entry
 from companion.core.now import Doubt, Phrase
 from companion.core.phases import finished_round, moves
@@ -149,7 +149,8 @@ def scoreboard(hearing: Hearing, live: bool = False) -> Json:
         if (result := referee.result(index)).choices:
             after = entries[played.end_line - FIRST_LINE].id if played.end else None
             choices = [choice.written() for choice in result.choices]
-            why = {"to_show": result.to_show, "contested": result.contested}
+            lines = [line for line, event in played.played if isinstance(event, Card) and event.contested]
+            why = {"to_show": result.to_show, "contested": [shown(entries[line - FIRST_LINE], line) for line in lines]}
             board["questions"].append({"round": index + 1, "after": after, "choices": choices} | why)
     return board
 

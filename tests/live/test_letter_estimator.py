@@ -138,6 +138,14 @@ def test_a_heart_that_rests_on_a_doubtful_card_is_asked_about(table, phone, chan
     assert (table.cards, table.scores, len(phone.match()["questions"])) == (WON_BY_CY, scores, questions)
 
 
+def test_the_question_shows_the_card_that_is_in_doubt(table, phone):
+    table.play(*WON_BY_CY[:2])
+    table.lay(*WON_BY_CY[2], p_new=0.7)
+    table.lay(*WON_BY_CY[3], wait=4)
+    [question] = phone.match()["questions"]
+    assert [(one["event"]["player"], one["event"]["card"]) for one in question["contested"]] == [WON_BY_CY[2]]
+
+
 def test_one_tap_gives_a_contested_heart_and_it_stays(table, phone):
     table.play(*WON_BY_CY[:3])
     table.lay(*WON_BY_CY[3], wait=4, p_new=0.7)

@@ -44,6 +44,7 @@ def test_a_heart_that_the_camera_is_unsure_of_waits_for_one_tap(table, open_phon
     table.lay(2, "handmaid", wait=4, p_new=0.7)
     for name, one in (("contested", page), ("contested-tv", screen)):
         expect(one.locator(".question")).to_contain_text("The camera may have missed or misread a card")
+        expect(one.locator(".question .evidence")).to_contain_text("Handmaid")
         expect(one.locator(".won")).to_have_count(0)
         expect(one.get_by_text("Out", exact=True)).to_have_count(0)
         expect(one.get_by_text("is out")).to_have_count(0)

@@ -3,6 +3,7 @@
 Costs are in nats: minus the logarithm of a chance.
 """
 
+import logging
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -39,6 +40,7 @@ _MOST_SWAPS = 3
 _TOGETHER = 0.25
 """Seconds within which the order of two landings is not known."""
 _WIDTH = 14
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,14 +132,25 @@ class Account:
         return outcomes(edition, self.node.readings.believable(), cards, ()) if self.node.is_decided else set()
 
     def contested_by(self, rivals: Sequence["Account"], edition: Edition) -> "Account":
-        """With its last card from the camera marked, if it gives a heart that one of the `rivals` does not."""
+        """If it gives a heart that one of the `rivals` does not, with the card marked at which they part."""
         seen = [place for place, (item, event) in enumerate(self.steps) if item.track and isinstance(event, Card)]
         result = self.result(edition)
-        if not seen or len(result) != 1 or all(rival.result(edition) == result for rival in rivals):
+        other = next((rival for rival in rivals if rival.result(edition) != result), None)
+        if not seen or len(result) != 1 or other is None:
             return self
-        item, event = (steps := list(self.steps))[seen[-1]]
-        steps[seen[-1]] = item, event.model_copy(update={"contested": True})
+        theirs = [step for step in other.steps if not isinstance(step[1], Draw)]
+        ours = [place for place, step in enumerate(self.steps) if not isinstance(step[1], Draw)]
+        parting = next((p for p, step in zip(ours, theirs, strict=False) if self.steps[p] != step), len(self.steps))
+        place = next((place for place in seen if place >= parting), seen[-1])
+        item, event = (steps := list(self.steps))[place]
+        steps[place] = item, event.model_copy(update={"contested": True})
         return replace(self, steps=tuple(steps))
+
+    def __str__(self) -> str:
+        told = [(item, event) for item, event in self.steps if isinstance(event, Card | Gap)]
+        breaches = [item for item, _ in self.breaches]
+        plays = [f"{e.player}:{getattr(e, 'card', '?')}{'!' * (item in breaches)}" for item, e in told]
+        return f"{' '.join(plays)}, leaving out tracks {[item.track for item in self.skipped]}"
 
     def may_hide_a_twin(self, player: int, before: float) -> bool:
         """Whether a draw too many was seen, and this player could now lay the like of their last card."""
@@ -181,6 +194,8 @@ class Accounts:
             return account.cost + _ODD_DRAW / 2 * min(1, readings.draws)  # A draw promises a card.
 
         ranked = sorted((account.with_draws(len(account.draws)) for account in beam), key=in_all)
+        for account in ranked[:3]:
+            _log.debug("%.1f nats: %s", in_all(account), account)
         return [account for account in ranked if in_all(account) < in_all(ranked[0]) + _MARGIN]
 
     def _steps(self, account: Account) -> Iterator[tuple[Account, Event | None]]:

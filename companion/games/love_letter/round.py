@@ -226,7 +226,7 @@ class LetterRound(Round):
             return Result(list(winners), Counter([*winners, *([] if spy is None else [spy])]))
         found = found or {((player,), None) for reading in self._known.all.believable() for player in reading.still_in}
         choices = [Answer(winners=winners, spy=spy) for winners, spy in sorted(found, key=str)]
-        return Result(None, choices=choices or [Answer(winners=())], to_show=to_show, contested=contested)
+        return Result(None, choices=choices or [Answer(winners=())], to_show=to_show)
 
     def explanation(self, result: Result) -> Explanation:
         if self.in_doubt or self._is_contested:

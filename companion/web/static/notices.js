@@ -12,9 +12,9 @@ import { listed, t } from "./words.js";
 
 /** @import { Call, Check, Child, Choice, Entry, Question, Scene } from "./types.js" */
 
-/** @type {(scene: Scene, call: Call) => Child} */
-export const evidence = (scene, call) =>
-  h(".evidence", {}, call.evidence.map((entry) => button([shot(entry), describe(scene, entry.event)], () => editEvent(scene, entry), "", { "data-id": entry.id })));
+/** @type {(scene: Scene, about: { evidence: Entry[] }) => Child} */
+export const evidence = (scene, about) =>
+  h(".evidence", {}, about.evidence.map((entry) => button([shot(entry), describe(scene, entry.event)], () => editEvent(scene, entry), "", { "data-id": entry.id })));
 
 /** @type {(scene: Scene) => boolean} */
 const mayRule = (scene) => !scene.match.policeman || app.state.me.role === "policeman";
@@ -83,7 +83,7 @@ function question(scene, { round, after, choices, to_show, contested }) {
   const answer = (choice, kind) => button(label(choice), () => tell({ ...choice, event: "answer" }, { after }), kind);
   const others = [...seated.map((p) => [p]), []].filter((winners) => !choices.some((c) => `${c.winners}` === `${winners}`));
   return notice("question", after, h("h2", {}, t("question.round", { number: round })),
-    contested && h("p", {}, t("question.contested")),
+    contested.length > 0 && [h("p", {}, t("question.contested")), evidence(scene, { evidence: contested })],
     to_show.length > 0 && h("p", {}, t("question.to_show", { players: names(scene, to_show) })),
     h(".row", {}, choices.map((choice) => answer(choice, "primary")), others.map((winners) => answer({ winners })),
       scene.match.options?.score_only && tie(scene, (winners) => tell({ event: "answer", winners }, { after }))));

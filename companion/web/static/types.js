@@ -19,7 +19,7 @@
  *   reminders: string[], check: Check | null, challengeable: number[], to_show: number[],
  *   [ofItsGame: string]: any }} Round
  * @typedef {{ winners: number[], spy?: number }} Choice
- * @typedef {{ round: number, after: string | null, choices: Choice[], to_show: number[], contested: boolean }} Question
+ * @typedef {{ round: number, after: string | null, choices: Choice[], to_show: number[], contested: Entry[] }} Question
  * @typedef {{ id: number, game: string, rules: string, players: string[], seated: number[], scores: number[],
  *   winners: number[], goal: number | null, at_goal: number[], options?: Record<string, any>, members?: number,
  *   round: Round, questions: Question[], version: string, phase: string, moves: string[], can_undo: boolean,

@@ -50,7 +50,13 @@ export function announce(scene) {
   const { id, round, recent, winners, questions, options, policeman } = scene.match;
   /** @type {Map<string, string>} */
   const news = new Map();
-  for (const entry of recent) if (scene.game.spoken.includes(entry.event.event)) news.set(`${scene.game.cheered === entry.event.event ? "won" : "play"} ${entry.id}`, describe(scene, entry.event));
+  for (const entry of recent.filter(({ event }) => scene.game.spoken.includes(event.event))) {
+    const { event } = entry, text = describe(scene, event);
+    // The camera enters a card anew when it comes to doubt it, and that is no new play.
+    let key = `${scene.game.cheered === event.event ? "won" : "play"} ${event.source === "camera" ? `${event.t} ${text}` : entry.id}`;
+    while (news.has(key)) key += "+";
+    news.set(key, text);
+  }
   for (const { about, doubt, text, unanswered } of round?.calls ?? []) {
     if (options?.gentle) news.set(`hint ${about}`, t("gentle"));
     else if (unanswered.length) news.set(`unanswered ${about}`, t("call.unanswered", { players: names(scene, unanswered) }));
