@@ -15,7 +15,8 @@ from companion.games.seats import Place
 from companion.live.misread import LastSeconds
 from vision.capture.advice import advice, blind_spots
 from vision.capture.cameras import Camera
-from vision.capture.frames import FRAME_GAP, Feed, Recording, Source, read_video
+from vision.capture.frames import Feed, Recording, Source, read_video
+from vision.capture.pace import Pace
 from vision.capture.webcams import index_of, webcams
 from vision.cards.deck import Deck
 from vision.cards.finder import Finder
@@ -77,7 +78,8 @@ class CameraLoop:
         self.table: Picture | None = None
         """The cards at rest, and nothing else."""
         self.pictures = 0
-        self.advice: list[str] = []
+        self._notes: list[str] = []
+        self._pace = Pace()
         self._blind_spots: list[tuple[float, ...]] = []
         self._stock_at = 0.0
         self.last_seconds = LastSeconds()
@@ -89,6 +91,11 @@ class CameraLoop:
         self._lessons: deque[tuple[str, Picture]] = deque()
         self._thread: threading.Thread | None = None
 
+    @property
+    def advice(self) -> list[str]:
+        """What is wrong with the view, as keys that the caller puts into words."""
+        return self._notes + ["slow"] * self._pace.is_slow
+
     def use_deck(self, deck: Deck, others: Callable[[], Sequence[Deck]] = tuple) -> None:
         """One of the `others` takes over if it is what lies on the table."""
         self._lessons.clear()
@@ -98,8 +105,8 @@ class CameraLoop:
 
     def use_source(self, name: str, source: Source | None) -> None:
         self.close()
-        self.name, self.source, self.frame, self.table, self.advice = name, source, None, None, []
-        self._tracker, self._blind_spots = None, []
+        self.name, self.source, self.frame, self.table, self._notes = name, source, None, None, []
+        self._tracker, self._blind_spots, self._pace = None, [], Pace()
         self.status = "starting" if source else "none"
         if source:
             self._thread = threading.Thread(target=self._run, args=(source,), daemon=True)
@@ -126,7 +133,7 @@ class CameraLoop:
             return
         if self._tracker is None or self._made_for is not reader:
             self._tracker, self._made_for = Tracker(reader, self._other_decks), reader
-        tracker = self._tracker
+        tracker, began = self._tracker, time.monotonic()
         while self._lessons:
             tracker.reader.namer.learn([self._lessons.popleft()])
         before, troubles, view = tracker.view, tracker.troubles, tracker.see(frame, t)
@@ -143,7 +150,16 @@ class CameraLoop:
         self._report("blocked" if tracker.blocked else "watching")
         self.last_seconds.add(tracker.frame, t, still=tracker.is_still)
         if self.source:
-            self.source.gap = 1.1 * DOZE if tracker.is_still else FRAME_GAP
+            self._keep_pace(self.source, time.monotonic() - began, tracker.is_still)
+
+    def _keep_pace(self, source: Source, took: float, still: bool) -> None:
+        """A live source keeps only its newest frame, so a slow computer skips more. A recording just waits."""
+        was_slow = self._pace.is_slow
+        if source.live and not still:
+            self._pace.looked(took)
+        source.gap = max(self._pace.gap, 1.1 * DOZE * still)
+        if self._pace.is_slow != was_slow:
+            self._onlooker.camera_changed()
 
     def _run(self, source: Source) -> None:
         for shot in source.frames():
@@ -178,7 +194,7 @@ class CameraLoop:
         self._blind_spots = [(*at / size, *length(cards[-1]) / size) for at in blind_spots(frame, cards)]
         notes = advice(frame, cards, tracker.reader.namer.aspect)
         said_better = ("glare", "reflection") if "dazzled" in tracker.troubles else ()
-        self.advice = tracker.troubles + [note for note in notes if note not in said_better]
+        self._notes = tracker.troubles + [note for note in notes if note not in said_better]
         self.pictures += 1
         self._onlooker.camera_changed()
 

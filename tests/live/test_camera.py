@@ -3,7 +3,8 @@
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from itertools import chain
+from itertools import chain, count
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -19,7 +20,7 @@ from tests.benchmarks.tables import letter_decks
 from tests.helpers import ask, card, run
 from tests.sessions import OpenSession
 from vision.capture.cameras import Camera
-from vision.capture.frames import Recording
+from vision.capture.frames import FRAME_GAP, Feed, Recording
 from vision.capture.photos import jpeg
 from vision.synthetic.stage import Setting, Stage
 
@@ -113,6 +114,26 @@ class Table:
 
 def cards(session):
     return [(event.player, event.card) for event in session.match.events if event.event == "card"]
+
+
+def test_a_slow_computer_looks_less_often_and_says_so_until_it_is_quick_again(session, phone, court, monkeypatch):
+    table, clock = Table(session, court), SimpleNamespace()
+    session.camera.source = feed = Feed()
+    monkeypatch.setattr("companion.live.camera_loop.time", clock)
+    waving = table.stage.card(court.pictures["back"][0], table.stage.middle, 0)
+    for seconds_a_look, looks, slow in ((2, 10, False), (0.3, 30, True), (0.15, 40, True), (0.03, 25, False)):
+        clock.monotonic = count(0, seconds_a_look).__next__
+        for look in range(looks):
+            waving.at = table.seats[look % 3]
+            session.camera.see(*table.stage.shoot([waving]))
+        assert ("slow" in phone.state()["camera"]["advice"], feed.gap > FRAME_GAP) == (slow, slow)
+
+
+def test_a_reader_that_is_busy_gets_the_newest_frame_next():
+    feed = Feed()
+    for level in range(50):
+        feed.push(np.full((48, 64, 3), level, np.uint8))
+    assert next(feed.frames())[0].max() == 49
 
 
 def test_a_restart_does_not_count_the_table_again_and_offers_what_it_missed(session, court, home, finder):

@@ -7,10 +7,10 @@ import { t } from "./words.js";
 /** @type {() => [number, string][]} */
 const names = () => app.state.match?.seated.map((p) => [p, app.state.match?.players[p] ?? ""]) ?? [...app.state.setup.players.entries()];
 
-// Once a round is under way, only a pile that cannot be read is worth the interruption. A deck is taught from the set-up page.
+// Once a round is under way, only what loses cards is worth the interruption. A deck is taught from the set-up page.
 export function advice(playing = false) {
   const { camera, match } = app.state, blinded = names().filter(([player]) => camera.blinded.includes(player));
-  const notes = camera.advice.filter((note) => (["dazzled", "glare", "reflection"].includes(note) && blinded.length ? false : !playing || note === "dazzled"));
+  const notes = camera.advice.filter((note) => (["dazzled", "glare", "reflection"].includes(note) && blinded.length ? false : !playing || ["dazzled", "slow"].includes(note)));
   return [
     blinded.map(([, player]) => h("p.panel.notice", {}, t("advice.blinded", { player }))),
     notes.map((note) => h(".panel.notice.stack", {}, h("p", {}, t(`advice.${note}`)),
