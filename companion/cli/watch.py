@@ -1,5 +1,6 @@
 """The `watch` command."""
 
+import logging
 import sys
 import tempfile
 import zipfile
@@ -93,6 +94,7 @@ def watch(
     seats: options.Seats = None,
     house: options.House = None,
     model: options.Model = None,
+    debug: Annotated[bool, Option("--debug", help="Print each decision with its numbers.")] = False,
 ) -> None:
     """Referee a video, a misread report or a log of table views, as fast as possible."""
     from companion.core.record import written
@@ -107,6 +109,10 @@ def watch(
             raise InputError(f"cannot write the {what} to {path}; give a new file in a folder that exists")
     if views and views.suffix.lower() != ".jsonl":
         raise InputError(f"--views must end in .jsonl, unlike {views}")
+    if debug:
+        logging.basicConfig(format="%(module)s: %(message)s")
+        for package in ("vision", "companion"):
+            logging.getLogger(package).setLevel(logging.DEBUG)
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)))
         report = open_report(video, scratch) if video.suffix.lower() == ".zip" and zipfile.is_zipfile(video) else None

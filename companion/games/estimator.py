@@ -1,5 +1,6 @@
 """What all estimators have in common. Each aligns the table with the record, and proposes the difference."""
 
+import logging
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
@@ -17,6 +18,7 @@ Search = Callable[[], None]
 """Slow work that reads neither the match nor the table, so that people can change those meanwhile."""
 _MOST_PROPOSALS = 12
 """At one view. Any more wait for the next, so that phones are never held up."""
+_log = logging.getLogger(__name__)
 
 
 def settle(advance: Callable[[], Search | None]) -> None:
@@ -94,6 +96,8 @@ class Estimator(ABC):
         for _ in range(_MOST_PROPOSALS):
             if not isinstance(proposal := self.propose(match), Proposal):
                 return proposal
+            events = [entry.event.written() for entry in proposal.entries]
+            _log.debug("%.2f s: %r in place of entries %d to %d", self.t, events, proposal.start, proposal.stop)
             proposal.make(match, photograph)
             self.accepted(match, proposal)
         return None

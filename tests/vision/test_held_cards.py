@@ -36,6 +36,17 @@ def test_a_princess_held_dead_still_is_not_recorded(court_reader, court, surface
     assert np.abs(table.tracker.picture().astype(int) - before).mean() < 0.5
 
 
+def test_the_debug_log_names_a_laid_card_and_no_held_one(table, caplog):
+    caplog.set_level("DEBUG", "vision")
+    table.lay(table.card("priest", (-200, 0)))
+    table.news(table.stage.wait(0.3, [replace(table.card("princess"), rise=1.05)]))
+    assert ("priest" in caplog.text, "at 640,590: waits" in caplog.text, "princess" in caplog.text) == (
+        True,
+        True,
+        False,
+    )
+
+
 def test_tipped_fans_held_from_below_do_not_overrule_a_plane_of_one_faint_back(finder, animals):
     """No finger shows and nothing trembles, so only the plane can tell that they are held."""
     faint = replace(animals, pictures={**animals.pictures, "back": [animals.pictures["back"][0].copy()]})

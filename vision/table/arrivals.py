@@ -1,5 +1,6 @@
 """Takes a laid card into the known ones, and keeps what is known of it exact."""
 
+import logging
 import math
 from dataclasses import replace
 
@@ -33,6 +34,7 @@ _SQUARED = 0.7
 """The overlap from which a card may pass for the look-alike that it hides."""
 _TELLING, _INTACT = 0.25, 0.04
 """A card that has this share of its face hidden loses more than this much likeness."""
+_log = logging.getLogger(__name__)
 
 
 class Arrivals:
@@ -73,6 +75,8 @@ class Arrivals:
         glimpsed = [track for track in glimpsed if track.same_as or track.seen.card not in pushed]
         place = min((place for place, old in enumerate(tracks.faces) if old in over), default=len(tracks.faces))
         tracks.faces[place:place] = came = [*carried, *glimpsed, top]
+        for track in came:
+            _log.debug("%.2f s: likeness %.2f, %r", motion.t, track.seen.likeness, tracks.seen(track))
         motion.settle(frame, quads(came))
         motion.clear(known, tracks.quads)
         return came[::-1]

@@ -3,13 +3,14 @@
 Until then it is a candidate, and neither its name nor its pixels go any further.
 """
 
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from vision.cards.naming import NAMED, Namer, Sighting, showing
-from vision.geometry import Array, Picture, Quad, apart, area, grown, length, overlap, project
+from vision.geometry import Array, Picture, Quad, apart, area, centre, grown, length, overlap, project
 from vision.table.close_ups import BLEMISH, FINGERTIP, TREMBLE, CloseUp, drift, share
 from vision.table.identity import Identity
 from vision.table.motion import Motion
@@ -59,6 +60,7 @@ _PLAINLY_BETTER = 0.05
 """Likeness."""
 _HIDDEN = 0.25
 """The loss of likeness at which a candidate no longer shows."""
+_log = logging.getLogger(__name__)
 
 
 @dataclass(eq=False)
@@ -250,8 +252,17 @@ class Candidates:
         The `known` cards are laid already, and `cards` are the faces among them that are in view.
         """
         proved = [one for one in self.waiting if one.seen_at == t and self._is_laid(frame, one, cards, known)]
+        for one in self.waiting if _log.isEnabledFor(logging.DEBUG) else ():
+            self._log_verdict(one, one in proved)
         self.waiting = [one for one in self.waiting if one not in proved]
         return proved
+
+    def _log_verdict(self, one: Candidate, laid: bool) -> None:
+        """By its place alone, since it may be held."""
+        when, misfit = (self._motion.t, *centre(one.seen.quad)), self._plane.misfit(one.seen)
+        numbers = one.seen_at - one.since, share(one.never_clear), misfit.error, misfit.sigmas
+        text = "%.2f s, at %.0f,%.0f: %s; still for %.2f s, %.2f never clear, off the plane by %.3f (%.1f sigmas)"
+        _log.debug(text, *when, "laid" if laid else "waits", *numbers)
 
     def _is_laid(self, frame: Picture, one: Candidate, cards: Sequence[Quad], known: Sequence[Quad]) -> bool:
         still_for = one.seen_at - one.since

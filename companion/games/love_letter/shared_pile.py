@@ -1,5 +1,6 @@
 """Notices that everybody plays onto one pile, and says whose each card on it is likely to be."""
 
+import logging
 import math
 from collections.abc import Sequence
 
@@ -15,6 +16,7 @@ _ON_IT = 1.0
 """Card lengths from another of its cards."""
 _SPREAD, _WRONG_ARM = 0.55, 3.5
 """Radians by which an arm is usually off the line to its seat; and the most that another arm's word can cost."""
+_log = logging.getLogger(__name__)
 
 
 class SharedPile:
@@ -57,6 +59,7 @@ class SharedPile:
         nearest, inwards = seats.nearest(laid[0].quad, seated)
         arms = {next(iter(self.costs(sight, seated))) if sight.seen.arm else None for sight in laid}
         from_afar = len(laid) > 1 and any(self.costs(sight, seated)[nearest] >= _WRONG_ARM for sight in laid)
+        _log.debug("one pile? %d cards, %.2f inwards from seat %d, arms %s", len(laid), inwards, nearest, arms)
         if inwards < (_OFF_CENTRE if from_afar else _INWARDS):
             return False
         # A player who lays two cards in a row at their own seat is seen to bring both, and none lays three.
