@@ -1,5 +1,6 @@
 """The cards that table views have shown, remembered through their moves and after they have gone."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -82,6 +83,7 @@ class Sightings:
         self.view = view
 
     def _follow(self, view: TableView, counting: bool) -> None:
+        lying = {seen.track for seen in view.cards}
         for seen in view.cards:
             if seen.track in self.sights:
                 sight = self.sights[seen.track]
@@ -97,16 +99,13 @@ class Sightings:
             home = project(np.linalg.inv(view.camera), centre(np.array(seen.corners)))[0]
             sight = self.sights[seen.track] = Sight(seen, view.t, home, origin, seen.p_new, view.t, origin is not None)
             sight.stale = not counting or bool(origin and origin.stale)
-            if origin and (rival := origin.successor) and rival.p_new == CARRIED > seen.p_new:
-                rival.origin, rival.p_new = None, 1  # It has turned up nearer home, so the other was another card.
             if origin:
-                origin.successor = sight
+                self._link(origin, sight, lying)
             self.changed_at = view.t
         for seen in view.cards:
             # A pile that is pushed about out of sight can seem to change its order.
             above = {track for track, sight in self.sights.items() if seen.track in sight.laid_on}
             self.sights[seen.track].laid_on |= set(seen.on_top_of) - above
-        lying = {seen.track for seen in view.cards}
         for track, sight in self.sights.items():
             if track not in lying and sight.gone_at is None:
                 sight.gone_at = self.changed_at = view.t
@@ -114,6 +113,18 @@ class Sightings:
                 for other in (s for s in self.sights.values() if s.seen.same_as == track and self._may_be(s, sight)):
                     other.origin, other.p_new, other.has_moved, sight.successor = sight, CARRIED, True, other
                     other.stale |= sight.stale
+
+    def _link(self, origin: Sight, sight: Sight, lying: set[int]) -> None:
+        """A card is in one place. Of two that may be it, it is the one that has been played on, or else the nearer."""
+        if (rival := origin.successor) and CARRIED in (rival.p_new, sight.p_new):
+            if rival.now.seen.track not in lying:
+                origin = sight.origin = rival.now
+            else:
+                played_on = any(rival.seen.track in one.laid_on for one in self.sights.values())
+                by_nearness = sorted((rival, sight), key=lambda one: (one.p_new, math.dist(one.home, origin.home)))
+                sight, other = (rival, sight) if played_on else by_nearness
+                other.origin, other.p_new = None, 1
+        origin.successor = sight
 
     @staticmethod
     def _may_be(sight: Sight, earlier: Sight) -> bool:

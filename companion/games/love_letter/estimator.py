@@ -67,6 +67,7 @@ class LetterEstimator(Estimator):
         self._hidden_at: dict[int, float] = {}
         self._accounts: tuple[object, Accounts] | None = None
         self._weighing: _Weighing | None = None
+        self._table_state: object = None
 
     def propose(self, match: Match) -> Proposal | Search | None:
         running = self._follow(match)
@@ -85,16 +86,19 @@ class LetterEstimator(Estimator):
         if (account := weighing.best) is None:
             self.repairs = asked
             return weighing.run
+        # A question that is on the phones stays there while it holds, or it would blink under a finger.
+        shown = {repair.id for repair in asked}
+        offered = list(self._repairs(running, account, weighing.chances, shown)) if self.phase is Phase.PLAYING else []
+        self.repairs = [repair for repair in offered if repair.id in shown]
         if not (cleared or self.finished) and self._should_wait(match, running, account):
             return None
-        if proposal := self._difference(match, running, account):
+        proposal = self._difference(match, running, account)
+        if proposal and self._ledger.may_make(match, proposal, self._table_state):
             return proposal
         if running.round and (cleared or (self.finished and running.round.could_be_over())):
             abandoned = len(running.round.cards) < 2 and not running.round.could_be_over()
             return Proposal.adding(match, self.seen(End(abandoned=abandoned or None)))
-        if self.phase is Phase.PLAYING:
-            repairs = self._repairs(running, account, weighing.chances)
-            self.repairs = [repair for repair in repairs if repair.id not in self.dismissed]
+        self.repairs = [repair for repair in offered if repair.id not in self.dismissed]
         return None
 
     def accepted(self, match: Match, proposal: Proposal, asked: bool = False) -> None:
@@ -164,16 +168,8 @@ class LetterEstimator(Estimator):
     def _weigh(self, match: Match, running: Running, cleared: bool) -> _Weighing:
         table, piles, ledger = self.table, self._piles, self._ledger
         blind, passed_over = list(piles.blind(match.referee.seated)), piles.passed_over(match.referee.seated)
-        state = (
-            match.entries,
-            table.changed_at,
-            len(piles.draws),
-            cleared,
-            self.phase,
-            len(self.dismissed),
-            blind,
-            len(piles.shared.cards),
-        )
+        self._table_state = table.changed_at, len(piles.draws), cleared, blind, len(piles.shared.cards)
+        state = match.entries, self.phase, len(self.dismissed), self._table_state
         if not self._weighing or self._weighing.state != state:
             bound, cards = self._bound(running), list(edition_of(match.header).copies)
             evidence = Evidence(piles, self._phases, self.seats, match.referee.seated, cards, self._offset)
@@ -222,7 +218,9 @@ class LetterEstimator(Estimator):
         # A heart waits a moment if it rests on an unseen card, or on one that may have another under it.
         stayed = any(sight.at - (sight.seen.landed_between[0] or sight.at) > _STRIPS_READ for sight in new)
         doubtful = unseen > len(self._ledger.gaps) or account.thrown_in or stayed
-        if not new or not (breaches or (doubtful and account.node.is_decided)):
+        if not new:  # A card that seems to go is often only on its way to another place.
+            return any(item.entry for item in account.skipped) and view.t - self.table.changed_at < _GRACE
+        if not (breaches or (doubtful and account.node.is_decided)):
             return False
         waited, expected = view.t - min(sight.at for sight in new), breaches[0].expected() if breaches else ()
         hidden = any(view.t - self._hidden_at.get(player, -math.inf) < _GRACE for player in expected)
@@ -252,13 +250,15 @@ class LetterEstimator(Estimator):
         same = next(place for place in range(len(new) + 1) if new[place : place + 1] != old[place : place + 1])
         return Proposal(running.start + same, len(match.entries), tuple(entries[same:]), bindings)
 
-    def _repairs(self, running: Running, account: Account, chances: dict[Sight, float]) -> Iterator[Repair]:
+    def _repairs(
+        self, running: Running, account: Account, chances: dict[Sight, float], shown: set[str]
+    ) -> Iterator[Repair]:
         t = self.table.view.t
         for item in account.skipped:
             sight, event = self.table.sights[item.track or -1], item.options[0][0]
             likely = chances.get(sight, 0) >= (PRESENT if sight.present else _LIKELY)
             patience = _WHILE_HIDDEN if t - max(self._hidden_at.values(), default=-math.inf) < _GRACE else _ASK_AFTER
-            due = sight.now.gone_at is None and (sight.present or t - sight.at > patience)
+            due = sight.now.gone_at is None and (sight.present or t - sight.at > patience or _missed(sight) in shown)
             if likely and due and isinstance(event, Card):
                 phrase = Phrase("repair.missed", {"player": event.player, "card": event.card})
                 yield Repair(_missed(sight), phrase, self.seen(event, sight.at), (sight.seen.track,))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from companion.core.events import Answer, Aside, Card, Deal, Event, Gap, Reference
-from companion.core.match import FIRST_LINE, Entry, Match
+from companion.core.match import FIRST_LINE, Entries, Entry, Match
 from companion.games.estimator import Proposal
 from companion.games.love_letter.round import LetterRound
 
@@ -53,6 +53,22 @@ class Ledger:
         """The entries that it made for unseen cards, each with its player."""
         self.gapless: set[int | None] = set()
         """Players for whom somebody has filled in or deleted one, and so knows better."""
+        self._left: list[list[Face | None]] = []
+        """The cards of each record that the estimator has replaced, since the table or a person changed anything."""
+        self._left_at: tuple[object, Entries] = None, ()
+
+    def may_make(self, match: Match, proposal: Proposal, table: object) -> bool:
+        """Not if it goes back. The record bears on what the table seems to show, so two could take turns for ever."""
+        self._left = self._left if self._left_at == (table, match.entries) else []
+        kept = match.entries[self.running.start : proposal.start]
+        old, new = (
+            [face_of(entry.event) for entry in entries if isinstance(entry.event, Card | Aside | Gap)]
+            for entries in (match.entries[self.running.start :], (*kept, *proposal.entries))
+        )
+        if new != old and new in self._left:
+            return False
+        self._left, self._left_at = [*self._left, old], (table, match.entries)
+        return True
 
     def forget_gaps(self) -> None:
         self.gaps, self.gapless = {}, set()
@@ -73,6 +89,7 @@ class Ledger:
     def note(self, match: Match, proposal: Proposal, revisable: bool) -> None:
         self.tracks |= {entry_id: tracks[0] for entry_id, tracks in proposal.bindings.items()}
         if revisable:
+            self._left_at = self._left_at[0], match.entries
             before, self.running = self.running.faces, Running.of(match)
             gone = {entry.id for entry in before} - {entry.id for entry in match.entries}
             self.withdrawn |= gone
