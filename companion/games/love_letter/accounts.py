@@ -5,8 +5,10 @@ Costs are in nats: minus the logarithm of a chance.
 
 import logging
 import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from companion.core.events import Aside, Card, Draw, Event, Gap
 from companion.core.match import Entry
@@ -20,11 +22,12 @@ _MARGIN = 2.0
 """By which an account must beat another to rule it out. A wider one asks more often, and gives fewer wrong hearts."""
 _UNFINISHED = 3.5
 """A round that was cleared away before it could be over."""
-_UNSEEN = (0.0, 5.4), (0.9, 3.6), (3.0, 2.2)
+_STAYED = 3.0
+_UNSEEN = (0.0, 5.4), (0.9, 3.6), (_STAYED, 2.2)
 """A card that nobody saw, by the seconds for which its pile was covered: it went down with the next in one movement;
 the hand had time to lay two; the hand stayed."""
 _ON_ITS_TWIN = 5.8
-"""A card that left its pile looking the same, where a draw too many speaks for it."""
+"""A card that left its pile looking the same, where a draw too many, or a hand that stayed, speaks for it."""
 _THROWN_AWAY = 2.6
 """Playing the Princess by choice. It is more often the showdown, after a card that went unseen."""
 _OWN_PRINCE = 1.5
@@ -39,7 +42,9 @@ _MOST_SWAPS = 3
 """A card that was hidden for long could have come at any time, so passing more than this many costs no more."""
 _TOGETHER = 0.25
 """Seconds within which the order of two landings is not known."""
-_WIDTH = 14
+_WIDTH, _ALIKE = 14, 3
+"""Accounts that are kept at each step, and how many of them may have the same cards. More of those would crowd out
+the one that leaves a doubtful card out."""
 _log = logging.getLogger(__name__)
 
 
@@ -152,10 +157,8 @@ class Account:
         plays = [f"{e.player}:{getattr(e, 'card', '?')}{'!' * (item in breaches)}" for item, e in told]
         return f"{' '.join(plays)}, leaving out tracks {[item.track for item in self.skipped]}"
 
-    def may_hide_a_twin(self, player: int, before: float) -> bool:
-        """Whether a draw too many was seen, and this player could now lay the like of their last card."""
-        if sum(draw.between[0] < before for draw in self.draws) < 2:
-            return False
+    def may_repeat(self, player: int) -> bool:
+        """Whether this player could now lay the like of their last card."""
         laid = [event.card for _, event in self.steps if isinstance(event, Card) and event.player == player]
         return bool(laid and self.node.after(Card(player=player, card=laid[-1])))
 
@@ -180,7 +183,7 @@ class Accounts:
         beam = [Account(self._root, tuple(items), tuple(draws))]
         for _ in items:
             steps = sorted((step for account in beam for step in self._steps(account)), key=lambda step: step[0].cost)
-            near = [step for step in steps[:_WIDTH] if step[0].cost < steps[0][0].cost + CHEAT]
+            near = [step for step in islice(_varied(steps), _WIDTH) if step[0].cost < steps[0][0].cost + CHEAT]
             # Explaining a breach is slow, so it waits until the account has earned its place.
             beam = [
                 replace(account, node=account.node.after(illegal, breach=True) or account.node) if illegal else account
@@ -225,7 +228,8 @@ class Accounts:
             if not blind.unchanged:
                 cost = min(cost for least, cost in _UNSEEN if min(end, until) - start >= least)
             else:
-                cost = _ON_ITS_TWIN if account.may_hide_a_twin(blind.player, until) else math.inf
+                likely = end - start > _STAYED or sum(draw.between[0] < until for draw in account.draws) > 1
+                cost = _ON_ITS_TWIN if likely and account.may_repeat(blind.player) else math.inf
             costs[blind.player] = min(cost, costs.get(blind.player, math.inf))
         for player, cost in costs.items():
             if cost < math.inf:
@@ -253,6 +257,15 @@ class Accounts:
                 else:
                     breaches = (*start.breaches, (item, start.node.readings))
                     yield replace(taken, own_cost=cost + CHEAT, breaches=breaches), event
+
+
+def _varied(steps: Sequence[tuple[Account, Event | None]]) -> Iterator[tuple[Account, Event | None]]:
+    kinds = Counter[object]()
+    for account, illegal in steps:
+        kind = account.skipped, account.left, sum(isinstance(event, Gap) for _, event in account.steps)
+        kinds[kind] += 1
+        if kinds[kind] <= _ALIKE:
+            yield account, illegal
 
 
 def _cost_of_preceding(item: Item, other: Item) -> float:

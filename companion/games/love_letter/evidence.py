@@ -30,7 +30,8 @@ _GATHERED = 0.3
 _SWEPT_IN = 0.1
 """It was first seen where the set-aside card lay."""
 _BY_A_STRIP, _BY_A_SLIVER = 0.9995, 0.97
-"""It was named by the part that another leaves; and by too little to accuse anybody."""
+"""It was named by the part that another leaves; and the same, but by too little to accuse anybody, or on its twin,
+which may only have been pushed."""
 _ASTRAY = 0.4
 """It lies far from its player's pile, as the set-aside card does when somebody turns it up."""
 _REPLAYED = 0.9
@@ -113,7 +114,10 @@ class Evidence:
             return _GATHERED
         if self._piles.is_astray(sight, self._seated, self._phases.decided_at):
             return _ASTRAY
-        return _BY_A_SLIVER if sight.seen.showing < _SLIVER else _BY_A_STRIP if _is_strip(sight) else 1
+        if not _is_strip(sight):
+            return 1
+        below = [one.seen.card for one in self._piles.owners if one.seen.track in sight.laid_on]
+        return _BY_A_SLIVER if sight.seen.showing < _SLIVER or below[-1:] == [sight.seen.card] else _BY_A_STRIP
 
     def _tap_of(self, sight: Sight, entries: Sequence[Entry]) -> Entry | None:
         landed, face = sight.seen.landed_between[0], face_of(self.event(sight))
@@ -187,4 +191,4 @@ class Evidence:
             return item
         if _is_strip(sight):
             return replace(item, earlier=_UNCOVERED, deeper=_PUSHED_OUT)
-        return replace(item, earlier=_LONG_UNDER_A_HAND) if sight.at - earliest > _SLOW else item
+        return replace(item, earlier=_LONG_UNDER_A_HAND) if latest - earliest > _SLOW else item
