@@ -46,6 +46,7 @@ SLOW = (
     "tests/live/test_hole_cards.py::test_a_back",
     "tests/live/test_hole_cards.py::test_scan",
     "tests/live/test_kills.py",
+    "tests/live/test_logged_rounds.py",
     "tests/live/test_random_evenings.py",
     "tests/live/test_store.py::test_a_folder",
     "tests/live/test_store.py::test_a_second_table",

@@ -29,7 +29,7 @@ from vision.cards.finder import Finder
 from vision.cards.reader import Reader
 
 FAULTS = ["card errors", "out of order", "wrong hearts", "false calls", "held cards", "questions", "cheats missed"]
-COLUMNS = ["rounds", "cards", "cheats", *FAULTS]
+COLUMNS = ["rounds", "cards", "cheats", *FAULTS, "blinks"]
 
 
 def face_up(events):
@@ -48,10 +48,16 @@ class Phone:
 
     def __init__(self):
         self.calls, self.repairs, self.cards, self.most = {}, set(), {}, Counter()
-        self._entries = None
+        self._entries, self._showing, self._gone = None, set(), set()
+        self.blinks = 0
+        """How often a question or a heart came back after it had gone."""
 
     def __call__(self, match, estimator):
         self.repairs |= {repair.id for repair in estimator.repairs}
+        hearts = {player for player, score in enumerate(match.referee.standing()[0]) if score}
+        showing = hearts | {repair.id for repair in estimator.repairs}
+        self.blinks += len((showing - self._showing) & self._gone)
+        self._showing, self._gone = showing, self._gone | (self._showing - showing)
         if match.entries is not self._entries:
             self._entries = match.entries
             self.calls |= {match.at_line(call.line).id: call for one in match.referee.rounds for call in one.calls}
@@ -92,7 +98,7 @@ def judged(log, game):
     # After a cheat, the heart is for the table to rule on.
     wrong, asked = wrong and not cheated, asked and not cheated
     questions = asked + len(phone.repairs) + unseen
-    figures = [1, len(truth), cheated, errors, misplaced, wrong, false_calls, held, questions, missed]
+    figures = [1, len(truth), cheated, errors, misplaced, wrong, false_calls, held, questions, missed, phone.blinks]
     return Counter(dict(zip(COLUMNS, map(int, figures), strict=True))), delays, match
 
 
