@@ -16,15 +16,14 @@ _RANK = 112
 _BLUR = 0.6
 _SHADING, _GREY_SHADING = 0.85, 0.5
 """The share of broad light and shade that is ignored, as any knuckle has some card's. Grey has little else."""
-_BROAD = 1.4
-"""Pixels from which light and shade are broad. More lets a sleeve's sheen pass for print, and less loses the layout."""
 _MANY_PLACES, _MOST_PLACES = 250, 5000
 _MOST_POSES = 14
 
 
 def _features(picture: Picture, shading: float) -> Array:
     tones = tones_of(picture, _BLUR)
-    tones[0] -= shading * cv2.GaussianBlur(tones[0], (0, 0), _BROAD)
+    tones[0] -= shading * cv2.GaussianBlur(tones[0], (0, 0), 1.8)
+    tones[1:] *= 0.7
     return tones
 
 
