@@ -48,3 +48,22 @@ def test_sleeved_cards_are_read_all_across_a_wide_lens(court_reader, court):
     for name, offset in places.items():
         card = table.card(name, offset)
         assert table.lay(replace(card, sprite=wear.sleeved(card.sprite, rng))) == [name]
+
+
+def test_a_pile_that_is_put_back_fanned_counts_once_even_if_the_fan_shows_late(table):
+    pile = [table.card(name, (3 * n, 0)) for n, name in enumerate(["baron", "countess", "prince"])]
+    assert [table.lay(card) for card in pile] == [["baron"], ["countess"], ["prince"]]
+    assert table.news(table.stage.slide(SEAT, pile, [(SEAT + (40, -30), 0)] * 3), then=3) == []
+    *under, top = pile
+    priest = table.card("priest", (70, -30))
+    frames = table.stage.visit(SEAT, top.at, [priest], stay=0.5)
+
+    def fanning():
+        for frame in frames:
+            if priest in table.stage.things:
+                under[0].at, under[1].at = top.at - (70, 0), top.at - (35, 0)
+                priest.at = top.at + (4, 0)
+            yield frame
+
+    assert table.news(fanning(), then=4) == ["priest"]
+    assert sorted(table.lying) == ["baron", "countess", "priest", "prince"]

@@ -149,7 +149,9 @@ class Identity:
                 tracks.remove(track)
                 return track, 0
         for track in tracks.faces:
-            near = track not in spread and track.seen.card == seen.card and apart(track.quad, seen.quad) < _PUSHED
+            pushed = apart(track.quad, seen.quad) < _PUSHED
+            fanned = track.unplaced and _distance(track.quad, seen.quad) < NEAR
+            near = track not in spread and track.seen.card == seen.card and (pushed or fanned)
             if near and not tracks.is_there(frame, track.seen, [seen.quad, *quads(tracks.above(track))]):
                 tracks.remove(track)
                 return track, _SAME_STRIP
@@ -222,7 +224,7 @@ class Identity:
                 # A pile that is squared up takes its cards in under the top one.
                 tucked = there is False and self._motion.bare_share(along.quad, covers) > 0.5
                 mate.seen = replace(mate.seen, quad=fitted.quad if there else to.quad if tucked else along.quad)
-                mate.loose_until = 0 if there else self._motion.t + _FANNED_OUT
+                mate.loose_until, mate.unplaced = 0 if there else self._motion.t + _FANNED_OUT, not there
                 mate.state, mate.empty_since = "visible" if there else "buried", None
                 tracks.remove(mate)
                 carried.append(mate)

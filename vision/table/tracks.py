@@ -53,7 +53,9 @@ class Track:
     rim: float = 0
     arm: Point | None = None
     loose_until: float = -np.inf
-    """It was moved with its pile, out of sight."""
+    """Until when it may slip out of a pile that has just been moved."""
+    unplaced: bool = False
+    """It was moved with its pile and has not shown since, so its place is a guess."""
     rough: bool = False
     """Its corners are not yet exact."""
     seen_at: float = -np.inf
@@ -177,6 +179,7 @@ class Tracks:
         track.checked_at = t
         there = self.is_there(frame, track.seen, covers)
         track.state = "visible" if there else "buried" if there is None else "covered"
+        track.unplaced &= not there
         empty = not there and (self._is_bare(track, covers) or self._shows_the_card_below(frame, track))
         return self._stays_empty(track, empty or (not there and self._is_face_down(track, t)), t)
 
