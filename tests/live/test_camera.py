@@ -143,6 +143,7 @@ def test_a_restart_does_not_count_the_table_again_and_offers_what_it_missed(sess
     resumed = OpenSession(Store(home), finder)
     resumed.resume()
     table.restart(resumed)
+    table.show(())  # Nothing is asked until the whole table has been read.
     assert cards(resumed) == [(0, "priest")]
     [repair] = resumed.evening.estimator.repairs
     resumed.change(seeing.answer, repair.id, True)
@@ -157,6 +158,7 @@ def test_a_call_shows_pictures_and_names_nobody_until_confirmed(session, phone, 
     table = Table(session, court)
     table.lay(0, "prince")
     table.lay(0, "countess", 35)
+    table.show(())  # A call waits until whatever may lie under the card has been read.
     [call] = phone.state()["match"]["round"]["calls"]
     assert (call["doubt"], "players" in call, "text" in call) == ("camera", False, False)
     assert [phone.get(f"/api/pictures/{one['picture']}").status_code for one in call["evidence"]] == [200, 200]
