@@ -36,6 +36,17 @@ def test_a_princess_held_dead_still_is_not_recorded(court_reader, court, surface
     assert np.abs(table.tracker.picture().astype(int) - before).mean() < 0.5
 
 
+@pytest.mark.parametrize("surface", [black, marble])
+def test_a_princess_that_a_thumb_holds_flat_on_the_table_is_not_recorded(court_reader, court, surface):
+    table = Watched(court_reader, court, surface=surface)
+    table.lay(table.card("priest", (-150, 0)))
+    hand = table.stage.seat(SEAT, Manners()).keeper
+    hand.pose, hand.fan = "pinch", [table.card("princess")]
+    hand.do(hand.move(SEAT + (40, 0), rise=1))
+    assert table.news(table.stage.act(hand, pause(25)), then=0) == []
+    assert "princess" in [seen.card for seen in court_reader.read_photo(table.stage.shoot()[0])]
+
+
 def test_the_debug_log_names_a_laid_card_and_no_held_one(table, caplog):
     caplog.set_level("DEBUG", "vision")
     table.lay(table.card("priest", (-200, 0)))

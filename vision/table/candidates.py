@@ -26,8 +26,8 @@ _UNSURE = 0.4
 """If it fits the plane less well. A hand beside it adds to either."""
 _PART_HIDDEN = 1.5
 """If a part of it never shows."""
-_DEAD_STILL = 3.0
-"""If what covers that part never moves either, and it fits the plane exactly."""
+_HOVERED = 3.0
+"""If that part is small and ends at its edge, but it hung about before it settled."""
 _NO_GUIDE = 1.0
 """With a hand beside it where the plane is little known; and with none, where the plane says that it cannot be flat."""
 _OFF_THE_PLANE = 3.0
@@ -271,10 +271,6 @@ class Candidates:
             clear = one.under = self._is_under(one, cards, frame.shape)
         shifted = one.shifts >= _STRIKES or share(one.clearest.grip) - share(one.never_clear) > _SHIFTED
         shifted &= still_for >= _PART_HIDDEN and self._plane.is_good_fit(one.seen)
-        if not clear and not shifted and still_for >= _DEAD_STILL:
-            misfit = self._plane.misfit(one.seen)
-            shifted = misfit.error <= _CLOSE / 2 and misfit.doubt <= _CLOSE and share(one.never_clear) < _LEAST_CLEAR
-            shifted &= self._plane.is_good_fit(one.seen, _PLAINLY_BETTER)  # A wrong fit can seem flat by chance.
         if still_for < _RELEASED or not (clear or shifted):
             return False
         if not one.exact:
@@ -340,7 +336,7 @@ class Candidates:
         size, motion, quad = share(one.never_clear), self._motion, one.seen.quad
         # A hand that was there from the first frame cannot be told from the table.
         largest = BLEMISH if one.landed_between[0] is None else 3 * BLEMISH
-        patience = _DEAD_STILL if one.hovered else _ALONE if size < largest / 3 else _PART_HIDDEN
+        patience = _HOVERED if one.hovered else _ALONE if size < largest / 3 else _PART_HIDDEN
         misfit = self._plane.misfit(one.seen)
         if size > largest or still_for < patience or (size > BLEMISH and misfit.error > (_CLOSE + misfit.doubt) / 2):
             return False
