@@ -1,5 +1,6 @@
 """Four-cornered outlines and the pictures inside them."""
 
+import math
 from collections.abc import Sequence
 from itertools import chain
 from typing import Any
@@ -42,8 +43,8 @@ def centre(quad: Quad) -> Array:
 
 def sides(quad: Quad) -> tuple[float, float]:
     """Mean width and height."""
-    edges = np.linalg.norm(quad - quad[[1, 2, 3, 0]], axis=1)
-    return float(edges[0] + edges[2]) / 2, float(edges[1] + edges[3]) / 2
+    a, b, c, d = quad.tolist()  # NumPy takes ten times as long over four points.
+    return (math.dist(a, b) + math.dist(c, d)) / 2, (math.dist(b, c) + math.dist(d, a)) / 2
 
 
 def length(quad: Quad) -> float:
@@ -66,7 +67,7 @@ def overlap(a: Quad, b: Quad) -> float:
 
 def apart(a: Quad, b: Quad) -> float:
     """How far the corners of one outline are from the other's, in card lengths."""
-    return float(np.linalg.norm(a - b, axis=1).mean()) / length(a)
+    return sum(map(math.dist, a.tolist(), b.tolist())) / 4 / length(a)
 
 
 def turned(quad: Quad, quarters: int) -> Quad:
@@ -85,9 +86,10 @@ def grown(quad: Quad, factor: float) -> Quad:
 
 def bounds(points: Array, shape: tuple[int, ...], margin: float = 0) -> Box:
     """The upright box around `points`, kept inside a picture of that shape."""
-    low = np.clip(np.floor(points.min(axis=0) - margin), 0, (shape[1], shape[0]))
-    high = np.clip(np.ceil(points.max(axis=0) + margin), 0, (shape[1], shape[0]))
-    return int(low[0]), int(low[1]), int(high[0]), int(high[1])
+    (left, top), (right, bottom) = points.min(axis=0).tolist(), points.max(axis=0).tolist()
+    left, right = (min(max(0, x), shape[1]) for x in (math.floor(left - margin), math.ceil(right + margin)))
+    top, bottom = (min(max(0, y), shape[0]) for y in (math.floor(top - margin), math.ceil(bottom + margin)))
+    return left, top, right, bottom
 
 
 def enclosing(points: Array) -> Quad:
@@ -103,7 +105,7 @@ def resized(picture: Picture, scale: float) -> Picture:
 def straighten(picture: Picture, quad: Quad, width: int, height: int, most: int = 6) -> Picture:
     """What lies inside `quad`, seen square on, from at `most` so many samples across each pixel."""
     # Sampling finely and then averaging keeps small print from turning into noise.
-    fine = int(np.clip(round(length(quad) / max(width, height)), 1, most))
+    fine = min(max(1, round(length(quad) / max(width, height))), most)
     matrix = mapping(rectangle(width * fine, height * fine) - 0.5, quad - 0.5)
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     flat = cv2.warpPerspective(

@@ -148,10 +148,14 @@ class Plane:
 
     def _place_rows(self, point: Array) -> Array:
         """Those that predict a look from its place alone."""
-        x, y = (point - self._middle) / self._span
+        x, y = ((point - self._middle) / self._span).tolist()
         # A wide lens shrinks a card far from the middle, and three times as much along the radius as across it.
         lens = -2 * (x * x + y * y), y * y - x * x, -2 * x * y
-        return np.column_stack([np.kron(np.eye(3), [1, x, y, x * x, x * y, y * y]), lens])
+        rows = np.zeros((3, _LENS + 1))
+        for row in range(3):
+            rows[row, row * _TERMS : (row + 1) * _TERMS] = 1, x, y, x * x, x * y, y * y
+        rows[:, _LENS] = lens
+        return rows
 
     def _measure(self, seen: Sighting) -> tuple[Array, Array]:
         """A card's look, and the rows that predict it from the plane's numbers."""
