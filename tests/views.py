@@ -9,9 +9,10 @@ from companion.core.events import EVENT
 from companion.live import entering
 from vision.geometry import placed
 from vision.table.tracks import corners
-from vision.table.view import SeenCard, SeenDraw, TableView
+from vision.table.view import Rest, SeenDraw, TableView
 
 SIZE, MIDDLE = (1280, 720), (0.5, 0.5)
+_PLAIN_TWIN = 0.9995
 
 
 def outline(place, along=0):
@@ -40,7 +41,9 @@ class Described:
         under = [one for one in self.view.cards if abs(np.mean(one.corners, 0) - np.array(place) * SIZE).max() < 95]
         landed = t - 0.2 if since is None else since, t
         tops = tuple(one.track for one in under)
-        card = SeenCard(next(self._tracks), name, outline(place, 15 * len(under)), landed, on_top_of=tops, **more)
+        if under and under[-1].card == name:
+            more = {"stayed": _PLAIN_TWIN} | more
+        card = Rest(next(self._tracks), name, outline(place, 15 * len(under)), landed, on_top_of=tops, **more)
         self.wait(wait, cards=(*self.view.cards, card))
         return card
 
@@ -58,7 +61,7 @@ class Described:
 
     def move(self, card, to, **more):
         self.take(card, wait=0.5)
-        return self.lay(None, card.card, to, **{"p_new": 0, "same_as": card.track, **more})
+        return self.lay(None, card.card, to, **more)
 
     def push(self, by):
         self.wait(3, cards=tuple(replace(c, corners=corners(np.array(c.corners) + by)) for c in self.view.cards))

@@ -154,7 +154,7 @@ def replay(lines: Iterable[bytes], header: Header, shown: Callable[[Match, Estim
         if step.stale is not None:
             estimator.observe(seen, step.clock)
             for track, sight in estimator.table.sights.items():
-                sight.stale = track in step.stale
+                sight.retired = track in step.stale
         if step.change:
             _make(step.change, match, estimator)
         if step.stale is None:

@@ -103,7 +103,7 @@ def take_in(evening: Evening, view: TableView) -> bool:
 def _try_seats(evening: Evening, view: TableView, before: TableView | None) -> None:
     evening.seats.see(view)
     known = {card.track for card in before.cards} if before else set()
-    laid = [c for c in view.cards if c.track not in known and c.p_new > 0 and c.landed_between[0] is not None]
+    laid = [c for c in view.cards if c.track not in known and c.stayed != 0 and c.landed_between[0] is not None]
     if laid and evening.trial is not None and evening.trial < len(evening.seats.places):
         evening.seats.follow(evening.trial, laid[-1].corners, pull=1)
         evening.trial += 1

@@ -8,12 +8,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from companion.games.sightings import Sightings
 from tests.benchmarks.letter_rounds import differences, readers
 from tests.benchmarks.tables import SURFACES, UNSEEN_SURFACES
 from vision.synthetic.people import Manners
 from vision.synthetic.stage import FPS, WEBCAM, Stage
 from vision.table.tracker import Tracker
-from vision.table.view import MOVED
 
 PICTURES = [(352, 288), (640, 480), (1280, 720), (720, 1280), (1920, 1080)]
 REACH = 5 / FPS
@@ -39,11 +39,12 @@ def start(reader, deck, seed, **setting):
         yield from stage.wait(2)
 
     hand.do(fidget())
-    tracker, read = Tracker(reader), {}
+    tracker, table, read = Tracker(reader), Sightings(), {}
     for frame, t in film():
-        for seen in tracker.see(frame, t).cards:
-            if seen.p_new >= MOVED:
-                read.setdefault(seen.track, (seen.card, t))
+        table.see(tracker.see(frame, t))
+        for track, sight in table.sights.items():
+            if not sight.origin:
+                read.setdefault(track, (sight.seen.card, t))
     return laid, [name for name, _ in read.values()], min((t for _, t in read.values()), default=np.inf) - 1 - REACH
 
 

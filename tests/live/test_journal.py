@@ -48,7 +48,7 @@ def test_rounds_with_misreads_and_corrections_replay_as_they_went(session, phone
     for _ in range(4):
         for event in LetterGame("standard", 3, rng).play().seen("cards"):
             name = rng.choice(CLASSIC) if rng.random() < 0.1 else event.card
-            table.lay(event.player, name, p_new=rng.choice([1, 1, 1, 0.6]))
+            table.lay(event.player, name, real=rng.choice([1, 1, 1, 0.6]))
             meddle(table, phone, rng)
         table.wait()
         assert replayed(session) == public(session.match)

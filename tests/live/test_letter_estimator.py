@@ -134,13 +134,13 @@ def test_a_strip_under_the_next_card_is_enough_to_call_a_cheat(table):
 @pytest.mark.parametrize(("chance", "scores", "questions"), [(0.7, [0, 0, 0], 1), (1, [0, 0, 1], 0)])
 def test_a_heart_that_rests_on_a_doubtful_card_is_asked_about(table, phone, chance, scores, questions):
     table.play(*WON_BY_CY[:3])
-    table.lay(*WON_BY_CY[3], wait=4, p_new=chance)
+    table.lay(*WON_BY_CY[3], wait=4, real=chance)
     assert (table.cards, table.scores, len(phone.match()["questions"])) == (WON_BY_CY, scores, questions)
 
 
 def test_the_question_shows_the_card_that_is_in_doubt(table, phone):
     table.play(*WON_BY_CY[:2])
-    table.lay(*WON_BY_CY[2], p_new=0.7)
+    table.lay(*WON_BY_CY[2], real=0.7)
     table.lay(*WON_BY_CY[3], wait=4)
     [question] = phone.match()["questions"]
     assert [(one["event"]["player"], one["event"]["card"]) for one in question["contested"]] == [WON_BY_CY[2]]
@@ -148,7 +148,7 @@ def test_the_question_shows_the_card_that_is_in_doubt(table, phone):
 
 def test_one_tap_gives_a_contested_heart_and_it_stays(table, phone):
     table.play(*WON_BY_CY[:3])
-    table.lay(*WON_BY_CY[3], wait=4, p_new=0.7)
+    table.lay(*WON_BY_CY[3], wait=4, real=0.7)
     table.tap({"event": "answer", "winners": [1]})
     table.sweep()
     assert (table.scores, table.kinds[-1], phone.match()["questions"]) == ([0, 1, 0], "end", [])
@@ -165,15 +165,15 @@ def test_a_doubtful_card_takes_no_place_among_the_three_set_aside(session):
     table = Described(session)
     table.lay(None, "king", (0.7, 0.4))
     table.lay(None, "guard", (0.8, 0.4))
-    table.lay(None, "countess", (0.8, 0.56), wait=0, p_new=0.25)
+    table.lay(None, "countess", (0.8, 0.56), wait=0, real=0.25)
     table.lay(None, "countess", (0.79, 0.56))
     table.play((0, "guard"), (1, "handmaid"))
     assert (table.kinds, table.calls) == (["round", *["aside"] * 3, "card", "card"], set())
 
 
 def test_a_doubtful_twin_counts_only_when_the_next_play_needs_it(table):
-    first, *_ = table.play(*UNDECIDED[:3])
-    table.lay(0, "priest", p_new=0.3, same_as=first.track)
+    table.play(*UNDECIDED[:3])
+    table.lay(0, "priest", stayed=0.7)
     assert table.cards == UNDECIDED[:3]
     table.lay(1, "king")
     assert (table.cards, table.calls) == ([*UNDECIDED, (1, "king")], set())
@@ -256,9 +256,10 @@ def test_a_camera_that_misses_most_draws_takes_no_play_for_going_out(table):
 
 def test_a_card_that_seemed_to_be_one_moved_counts_once_that_shows_again(table):
     first = table.lay(0, "priest")
-    second = table.lay(1, "priest", p_new=0.1, same_as=first.track)
+    table.take(first, wait=0.25)
+    table.lay(1, "priest")
     assert table.cards == [(0, "priest")]
-    table.wait(cards=(first, replace(second, p_new=1, same_as=None)))
+    table.lay(0, "priest", since=0)
     assert table.cards == [(0, "priest"), (1, "priest")]
 
 

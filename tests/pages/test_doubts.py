@@ -41,7 +41,7 @@ def test_a_heart_that_the_camera_is_unsure_of_waits_for_one_tap(table, open_phon
     screen.evaluate("localStorage.setItem('tv', 'on')")
     screen.reload()
     table.play((0, "princess"), (0, "guard"), (1, "baron"), (1, "priest"), (2, "baron"))
-    table.lay(2, "handmaid", wait=4, p_new=0.7)
+    table.lay(2, "handmaid", wait=4, real=0.7)
     for name, one in (("contested", page), ("contested-tv", screen)):
         expect(one.locator(".question")).to_contain_text("The camera may have missed or misread a card")
         expect(one.locator(".question .evidence")).to_contain_text("Handmaid")

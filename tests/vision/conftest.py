@@ -3,9 +3,9 @@ from itertools import chain
 import numpy as np
 import pytest
 
+from companion.games.sightings import Sightings
 from vision.synthetic.stage import Setting, Stage
 from vision.table.tracker import Tracker
-from vision.table.view import MOVED
 
 SEAT = np.array([640.0, 590.0])
 
@@ -16,7 +16,7 @@ class Watched:
     def __init__(self, reader, deck, spoil=lambda frame: frame, **setting):
         self.spoil = spoil
         self.stage, self.tracker, self.deck = Stage(Setting(**setting), np.random.default_rng(2)), Tracker(reader), deck
-        self.pile, self.tracks = self.card("back", self.stage.middle - SEAT), set()
+        self.pile, self.sightings = self.card("back", self.stage.middle - SEAT), Sightings()
         self.stage.things.append(self.pile)
         self.stage.clutter()
         self.news(self.stage.wait(0.3))
@@ -25,12 +25,12 @@ class Watched:
         return self.stage.card(self.deck.pictures[name][0], SEAT + offset, angle)
 
     def news(self, frames, then=1):
-        """The cards that any view showed as new, from the bottom up."""
-        new = []
+        """The rests that any view showed and that look like no known card again, from the bottom up."""
+        known, sights = set(self.sightings.sights), {}
         for frame, t in chain(frames, self.stage.wait(then)):
-            cards = self.tracker.see(self.spoil(frame), t).cards
-            new += [card for card in cards if card.track not in self.tracks and card.p_new >= MOVED]
-            self.tracks |= {card.track for card in cards}
+            self.sightings.see(self.tracker.see(self.spoil(frame), t))
+            sights |= self.sightings.sights
+        new = [sight.seen for track, sight in sights.items() if track not in known and not sight.origin]
         order = [card.track for card in self.tracker.view.cards]
         return [card.card for card in sorted(new, key=lambda card: [*order, card.track].index(card.track))]
 
@@ -39,7 +39,7 @@ class Watched:
 
     @property
     def lying(self):
-        return [card.card for card in self.tracker.view.cards]
+        return [card.card for card in self.tracker.view.cards if not self.sightings.sights[card.track].successor]
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""Takes a laid card into the known ones, and keeps what is known of it exact."""
+"""Opens a rest for a card that has proved to be laid, and keeps what is known of it exact."""
 
 import logging
 import math
@@ -6,26 +6,26 @@ from dataclasses import replace
 
 from vision.cards.deck import BACK
 from vision.cards.naming import NAMED, Namer
-from vision.geometry import Picture, Quad, apart, centre, length, overlap
+from vision.geometry import Picture, apart, overlap
 from vision.table import redaction
 from vision.table.arms import Arms
 from vision.table.candidates import Candidate
 from vision.table.close_ups import BLEMISH, FINGERTIP, CloseUp, share
-from vision.table.identity import NEAR, Identity
+from vision.table.continuity import Continuity
 from vision.table.motion import Motion
-from vision.table.plane import FIT_ERROR, Plane
+from vision.table.plane import Plane
 from vision.table.tracks import EXACT, Track, Tracks, lies_across, quads
-from vision.table.view import MOVED
 
-_GLIMPSED = 0.5
-"""The chance that a card was laid, if it was last seen under fingers and another now hides all of it. It is half this
-if the other is its twin, which may be the card itself, pushed straight."""
-_GLIMPSED_FLAT = 0.8
-"""The same if it fitted the plane exactly, which a card in the air hardly does."""
-_SEEN_CLEAR, _POORLY_SEEN = 0.97, 0.6
-"""The same if no finger was on it; and the chance that what fits its picture poorly is a card."""
-_ADJUSTED = 0.012
-"""Card lengths by which two fits of one card can differ."""
+_GLIMPSED = 0.9
+"""The chance that a card was laid, if it was last seen under fingers and others now hide all of it."""
+_SEEN_CLEAR = 0.98
+"""The same if no finger was on it."""
+_POORLY_SEEN = 0.6
+"""The chance that what fits its picture poorly is a card."""
+_BESIDE_ITS_TWIN = 0.15
+"""Card lengths from which a glimpse under a card of its name is a twin. Nearer, it is that card being straightened."""
+_STILL_COVERED = 0.3
+"""Seconds after a glimpse by which its place must have been hidden. With more, the card may have been taken back."""
 _ON_IT = 0.3
 """The overlap from which a card cannot land while the one below is in view."""
 _RESTING = 7.0
@@ -39,16 +39,16 @@ _log = logging.getLogger(__name__)
 
 class Arrivals:
     def __init__(
-        self, namer: Namer, plane: Plane, motion: Motion, tracks: Tracks, identity: Identity, arms: Arms
+        self, namer: Namer, plane: Plane, motion: Motion, tracks: Tracks, continuity: Continuity, arms: Arms
     ) -> None:
         self._namer, self._plane, self._motion = namer, plane, motion
-        self._tracks, self._identity, self._arms = tracks, identity, arms
+        self._tracks, self._continuity, self._arms = tracks, continuity, arms
 
     def admit(self, frame: Picture, laid: Candidate, beneath: list[Candidate], soft: bool) -> list[Track]:
         """Returns the cards that came, from the top down. A `soft` frame is out of focus."""
         seen, tracks, motion = laid.seen, self._tracks, self._motion
         rough = soft or share(laid.latest.cover) > BLEMISH
-        if seen.card == BACK or self._identity.is_known(frame, seen, laid.latest.hulls(), rough):
+        if seen.card == BACK or self._continuity.is_known(frame, seen, laid.latest.hulls(), rough):
             return []
         if over := self._over(frame, laid):
             covers = [*quads(over), *laid.latest.hulls()]
@@ -59,35 +59,24 @@ class Arrivals:
         doubtful = not rough and self._plane.is_doubtful_fit(seen)
         if seen.likeness >= EXACT and not rough and not doubtful:
             self._plane.learn(seen)
-        self._identity.recall(frame, seen)
         known, glimpsed = tracks.quads, [track for one in beneath if (track := self._glimpsed(frame, one, laid))]
         top = Track(seen, self._landed_between(laid, beneath), redaction.photo(frame, seen.quad, laid.latest.cover))
-        top.rough, top.seen_at = rough, motion.t
-        top.p_new = _POORLY_SEEN if doubtful else 1
-        for track in (*glimpsed, top):
+        top.rough, top.seen_at, top.real = rough, motion.t, _POORLY_SEEN if doubtful else 1
+        came = [*glimpsed, top]
+        for track in came:
             others = [one.landed_between[1] for one in (*tracks.faces, *glimpsed) if lies_across(track.quad, one.quad)]
             track.arm = self._arms.way_to(track.quad, track.landed_between, others)
-        # A glimpsed twin of the top card is in doubt already, for being that card itself.
-        own = [*(track for track in glimpsed if track.seen.card != seen.card), top]
-        carried = [mate for track in own for mate in self._trace(frame, track, quads([top, *glimpsed]))]
-        # In a pile that is being pushed, a lower card can come to rest before the one on it.
-        pushed = {mate.seen.card for mate in carried} if top.p_new < MOVED else set()
-        glimpsed = [track for track in glimpsed if track.same_as or track.seen.card not in pushed]
+            if like := self._continuity.like_under(track.seen):
+                track.stayed = self._continuity.stayed(frame, like, track.seen, quads(came))
+                if not track.stayed:
+                    tracks.remove(like)
         place = min((place for place, old in enumerate(tracks.faces) if old in over), default=len(tracks.faces))
-        tracks.faces[place:place] = came = [*carried, *glimpsed, top]
+        tracks.faces[place:place] = came
         for track in came:
-            _log.debug("%.2f s: likeness %.2f, %r", motion.t, track.seen.likeness, tracks.seen(track))
+            _log.debug("%.2f s: likeness %.2f, %r", motion.t, track.seen.likeness, tracks.rest(track))
         motion.settle(frame, quads(came))
         motion.clear(known, tracks.quads)
         return came[::-1]
-
-    def _trace(self, frame: Picture, track: Track, came: list[Quad]) -> list[Track]:
-        """Find out whether a card is a known one, moved. Returns those that moved with it."""
-        origin, p_new = self._identity.origin(frame, track.seen, came)
-        track.p_new, track.same_as = min(track.p_new, p_new), origin.number if origin else None
-        # One that seems to come from far off may be another card, so its like is not yet given up.
-        near = origin and math.dist(centre(origin.quad), centre(track.quad)) < NEAR * length(track.quad)
-        return self._identity.carry(frame, origin, track.seen) if origin and near and p_new < MOVED else []
 
     def _landed_between(self, laid: Candidate, beneath: list[Candidate]) -> tuple[float | None, float]:
         earliest, latest = laid.landed_between
@@ -117,17 +106,25 @@ class Arrivals:
 
     def _glimpsed(self, frame: Picture, one: Candidate, top: Candidate) -> Track | None:
         """In a hurry, the next card is on one before the fingers have left it."""
-        seen = one.seen
-        there = self._tracks.is_there(frame, seen, [top.seen.quad])
-        twin = seen.card == top.seen.card
-        hidden = there is None and one.seen_at > one.since and apart(seen.quad, top.seen.quad) > twin * _ADJUSTED
-        known = any(old.seen.card == seen.card and apart(old.quad, seen.quad) < 0.1 for old in self._tracks.faces)
-        if known or not (there or hidden) or not self._plane.is_good_fit(seen):
+        seen, hidden_since = one.seen, top.landed_between[0] or -math.inf
+        if any(old.seen.card == seen.card and apart(old.quad, seen.quad) < 0.1 for old in self._tracks.faces):
             return None
-        gripped = _GLIMPSED_FLAT if self._plane.misfit(seen).error < 1.5 * FIT_ERROR else _GLIMPSED
-        chance = _GLIMPSED / 2 if twin else gripped if share(one.never_clear) > FINGERTIP else _SEEN_CLEAR
-        plain = there and (not twin or apart(seen.quad, top.seen.quad) > 0.15)
-        return Track(replace(seen, showing=1), one.landed_between, p_new=1 if plain else chance)
+        if not self._plane.is_good_fit(seen):
+            return None
+        there, track = (
+            self._tracks.is_there(frame, seen, [top.seen.quad]),
+            Track(replace(seen, showing=1), one.landed_between),
+        )
+        if seen.card == top.seen.card:
+            return track if there and apart(seen.quad, top.seen.quad) > _BESIDE_ITS_TWIN else None
+        if there:
+            return track
+        # Two cards that come at once may hide more of it than the top one does.
+        stayed_hidden = hidden_since < one.seen_at + _STILL_COVERED and self._plane.is_exactly_flat(seen)
+        if one.seen_at > one.since and ((there is None and not one.has_moved) or stayed_hidden):
+            track.real = _GLIMPSED if share(one.never_clear) > FINGERTIP else _SEEN_CLEAR
+            return track
+        return None
 
     def refit(self, frame: Picture, track: Track) -> None:
         """A card that was first read in a blur, or under something, may now show its exact corners and its name."""

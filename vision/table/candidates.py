@@ -12,7 +12,7 @@ import numpy as np
 from vision.cards.naming import NAMED, Namer, Sighting, showing
 from vision.geometry import Array, Picture, Quad, apart, area, centre, grown, length, overlap, project
 from vision.table.close_ups import BLEMISH, FINGERTIP, TREMBLE, CloseUp, drift, share
-from vision.table.identity import Identity
+from vision.table.continuity import Continuity
 from vision.table.motion import Motion
 from vision.table.plane import FLAT, Plane
 from vision.table.tracks import SPOILED, THERE
@@ -40,8 +40,12 @@ _GLIMPSE, _RECHECK, _IN_A_HAND = 2.5, 0.5, 0.5
 moves; and for which a card that is plainly held is not looked at again."""
 _LONG_HIDDEN = 20.0
 """The same as the first, for one that lay still for long, or exactly flat, and has been covered since."""
-_FETCHED = 0.12
-"""Seconds."""
+_RAISED = 0.012
+"""The share by which a card looks larger with fingers under it. Less makes more laid cards wait for a hand to stir."""
+_AT_ITS_EDGE = 0.05
+"""The share of the strip round a card that such fingers fill. Less takes an arm's shadow for them."""
+_UNMOVED = 0.8
+"""The share of those fingers that must have stayed just where they were. More lets noise pass for a move."""
 _STRIKES = 3
 """A card that is being put down moves once or twice before it rests. One that moves this often is held."""
 _ROUGH, _CLOSE = 0.12, 0.04
@@ -83,6 +87,9 @@ class Candidate:
     """How often what covers it has been seen to move while it lay still."""
     trembled: bool = False
     """It has just been seen to move a little, about here."""
+    has_moved: bool = False
+    prop: Array | None = None
+    """An arm that has been at its edge all along without stirring, as a mask of the small frame."""
     exact: bool = False
     under: bool = False
     """All that covers it is laid cards."""
@@ -94,8 +101,8 @@ class Candidate:
 
 
 class Candidates:
-    def __init__(self, namer: Namer, plane: Plane, motion: Motion, identity: Identity) -> None:
-        self._namer, self._plane, self._motion, self._identity = namer, plane, motion, identity
+    def __init__(self, namer: Namer, plane: Plane, motion: Motion, continuity: Continuity) -> None:
+        self._namer, self._plane, self._motion, self._continuity = namer, plane, motion, continuity
         self.waiting: list[Candidate] = []
         self._moved: list[Candidate] = []
         self._followed_at = motion.t
@@ -175,7 +182,7 @@ class Candidates:
             seen = self._namer.fit(frame, seen, close.hulls(), blurs=(3,))
         if seen.likeness >= THERE and not self._plane.is_good_fit(seen):
             seen = self._namer.fit(frame, self._namer.align(frame, seen, close.hulls()), close.hulls())
-        if seen.likeness < NAMED or self._identity.is_known(frame, seen, close.hulls(), soft):
+        if seen.likeness < NAMED or self._continuity.is_known(frame, seen, close.hulls(), soft):
             return
         self._drop_wrong_fits(seen)
         flat = self._plane.misfit(seen).sigmas <= FLAT
@@ -194,13 +201,31 @@ class Candidates:
         landed = hidden_since, t if hidden_since is None or there_by <= hidden_since else round(there_by, 2)
         new = Candidate(seen, t, landed, flat, close.gripped, close, close, close.grip, t, t, t)
         new.trembled = sum(t - at < _GLIMPSE and apart(old.quad, seen.quad) < 0.1 for old, at in self._strikes) > 1
+        new.prop = None if close.gripped else self._prop(seen)
         self.waiting.append(new)
 
+    def _prop(self, seen: Sighting) -> Array | None:
+        """What could be holding this card from below."""
+        motion = self._motion
+        if self._plane.misfit(seen).larger < _RAISED:
+            return None
+        rim: Array = motion.outline([seen.quad], 1.4) & ~motion.outline([seen.quad], 1.15)
+        arm: Array = motion.arms() & rim
+        return arm if np.count_nonzero(arm) > _AT_ITS_EDGE * np.count_nonzero(rim) else None
+
+    def _is_propped(self, one: Candidate) -> bool:
+        """Only a laid card stays where it is while the hand beside it moves."""
+        if one.prop is not None:
+            unmoved = one.prop & self._motion.foreground & self._motion.still(self._motion.t - one.since)
+            one.prop = one.prop if np.count_nonzero(unmoved) > _UNMOVED * np.count_nonzero(one.prop) else None
+        return one.prop is not None
+
     def _set_aside(self, one: Candidate) -> None:
-        """It seems to have moved, though its twin may have been laid on it."""
+        """It seems to have moved, though that may be a hand that came over it, or the next card."""
         self.waiting.remove(one)
-        recent = [other for other in self._moved if self._motion.t - other.seen_at < _GLIMPSE]
-        self._moved = recent + [one] * (one.seen_at - one.since >= _ALONE)
+        one.has_moved = True
+        recent = [other for other in self._moved if self._motion.t - other.seen_at < _LONG_HIDDEN]
+        self._moved = [*recent, one] if one.flat and one.seen_at - one.since >= _ALONE else recent
 
     def follow(self, frame: Picture, t: float, soft: bool) -> None:
         # Frames go unread while the camera seems to shake, and fingers may leave in those.
@@ -225,7 +250,7 @@ class Candidates:
         # The blurred edge of what sweeps over a card looks like a move.
         if hidden or (moved and share(close.cover) > share(one.clearest.cover) + _SWEPT_OVER):
             covered = self._motion.share(self._motion.foreground, one.seen.quad) > 0.5
-            exact = one.seen_at > one.since and self._plane.misfit(one.seen).error <= _CLOSE / 2
+            exact = one.seen_at > one.since and self._plane.is_exactly_flat(one.seen)
             kept_for = _LONG_HIDDEN if covered and (exact or one.seen_at - one.since > _LONG_GRIP) else _GLIMPSE
             if t - one.seen_at > kept_for:
                 self.waiting.remove(one)
@@ -271,7 +296,7 @@ class Candidates:
             clear = one.under = self._is_under(one, cards, frame.shape)
         shifted = one.shifts >= _STRIKES or share(one.clearest.grip) - share(one.never_clear) > _SHIFTED
         shifted &= still_for >= _PART_HIDDEN and self._plane.is_good_fit(one.seen)
-        if still_for < _RELEASED or not (clear or shifted):
+        if still_for < _RELEASED or not (clear or shifted) or self._is_propped(one):
             return False
         if not one.exact:
             hulls = one.latest.hulls()
@@ -348,14 +373,13 @@ class Candidates:
         """Flat ones that lay still where `top` then came, which stop being candidates. From the bottom up."""
         under = [
             one
-            for one in [*self.waiting, *(one for one in self._moved[::-1] if one.seen.card == top.seen.card)]
+            for one in [*self._moved, *self.waiting]
             # Under a look-alike, a card can seem to go on showing.
             if one.since < top.since
             and overlap(one.seen.quad, top.seen.quad) > (0.05 if one.seen_at <= top.since else _MOST_OF_IT)
         ]
         self.waiting = [one for one in self.waiting if one not in under]
-        twins, self._moved = [one for one in self._moved if one in under], [o for o in self._moved if o not in under]
-        # Only the last pose of a twin counts, and only if a hand had the time to fetch another card.
-        kept = [one for one in twins[-1:] if _FETCHED < top.since - one.seen_at < _GLIMPSE]
+        self._moved = [one for one in self._moved if one not in under]
         flat = [one for one in under if one.flat or abs(area(one.seen.quad) / area(top.seen.quad) - 1) < _CLOSE]
-        return sorted((one for one in flat if one not in twins or one in kept), key=lambda one: one.since)
+        last_poses = {one.seen.card: one for one in sorted(flat, key=lambda one: one.since)}
+        return sorted(last_poses.values(), key=lambda one: one.since)

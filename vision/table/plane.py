@@ -4,6 +4,7 @@ A card's look is the logarithm of the 2 x 2 matrix that takes card lengths to pi
 squash. Each is a smooth function of the place, found by Bayesian regression, which also says how sure that is.
 """
 
+import math
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -16,6 +17,8 @@ FLAT = 3.6
 """Standard deviations from the plane within which a card is flat."""
 FIT_ERROR, _ROUGH_ERROR = 0.012, 0.08
 """How far the look of a flat card is measured off, as a share of its size: by a fit, and by its outline alone."""
+_EXACTLY_FLAT = 0.02
+"""The error up to which a card is surely on the table. More lets in one that is held just above it."""
 _CUT_ERROR, _ASPECT_ERROR = 0.02, 0.02
 """Each of a deck's pictures is cut a little too wide or too tight, and all of them may be out of shape."""
 _BARREL, _BARREL_ERROR = 0.15, 0.3
@@ -42,6 +45,8 @@ class Misfit(NamedTuple):
     """That standard deviation."""
     squash: float = 0
     """The part of the error that is of shape and not of size."""
+    larger: float = 0
+    """The share by which it looks larger, as a card does that is nearer the lens."""
 
 
 def _with(cards: list[Sighting], seen: Sighting) -> list[Sighting]:
@@ -81,6 +86,10 @@ class Plane:
         """Whether a card matches its picture about as well as usual. A poor match may be a few pixels off."""
         usual = min([self._usual_likeness, *self._best_likeness(seen)])
         return self._rough or not self._cards or bool(seen.likeness > usual - self._scatter - leeway)
+
+    def is_exactly_flat(self, seen: Sighting) -> bool:
+        """A card in the air hardly ever is."""
+        return self.misfit(seen).error <= _EXACTLY_FLAT
 
     def is_sure_fit(self, seen: Sighting) -> bool:
         """Whether it needs no second opinion. With few cards to compare it with, a look-alike would pass for good."""
@@ -133,9 +142,8 @@ class Plane:
         look, rows = self._measure(seen)
         off, covariance = look - rows @ self._mean, rows @ self._covariance @ rows.T + FIT_ERROR**2 * np.eye(3)
         sigmas = np.sqrt(off @ np.linalg.solve(covariance, off))
-        return Misfit(
-            float(np.linalg.norm(off)), float(sigmas), float(np.sqrt(covariance[0, 0])), float(np.hypot(*off[1:]))
-        )
+        larger, *squash = off.tolist()
+        return Misfit(math.hypot(*off), float(sigmas), math.sqrt(covariance[0, 0]), math.hypot(*squash), larger)
 
     def scale_at(self, point: Array) -> Array:
         """The matrix that takes a step on the table, in card lengths, to pixels."""

@@ -5,9 +5,12 @@ import numpy as np
 
 from vision.geometry import Array, Picture, Quad, area, bounds, grown, length, project
 
-UNCLEAR, _EVEN, _SURE = 0.45, 0.95, 2.0
-"""The chance of a twin with nothing to go by. The others are ratios of how badly "nothing moved" explains the picture,
-against "it all slid", which are the same in any noise: at the first it is a toss-up, and at the second it slid."""
+_UNCLEAR = 0.8
+"""The chance of a twin with nothing to go by, at which a game is left to its rules."""
+_EVEN = 0.95
+"""How badly "nothing moved" explains the picture against "it all slid", at a toss-up. Noise leaves a ratio alone."""
+_SLID = 2.0
+"""The same, from which it has surely slid."""
 _FEATURELESS = 0.025
 _SUREST = 0.9995
 """High enough that a plain twin is believed even if it breaks the rules."""
@@ -18,7 +21,7 @@ def chance_of_a_twin(before: Picture, after: Picture, pile: list[Quad], slide: A
     slid = [project(slide, quad) for quad in pile]
     left, top, right, bottom = bounds(np.concatenate(pile + slid), after.shape, 4)
     if min(right - left, bottom - top) < 16:
-        return UNCLEAR
+        return _UNCLEAR
 
     def filled(quads: list[Quad], margin: float) -> Array:
         mask = np.zeros((bottom - top, right - left), np.uint8)
@@ -44,5 +47,5 @@ def chance_of_a_twin(before: Picture, after: Picture, pile: list[Quad], slide: A
             stayed, went = (np.abs(new[rim] - guess[rim]).mean() for guess in (old, moved))
             ratios += [stayed / (went + 1e-6)] if max(stayed, went) > _FEATURELESS else []
     if not ratios:
-        return UNCLEAR
-    return 0 if max(ratios) > _SURE else round(min(_SUREST, 1 / (1 + float(max(ratios) / _EVEN) ** 6)), 4)
+        return _UNCLEAR
+    return 0 if max(ratios) > _SLID else round(min(_SUREST, 1 / (1 + float(max(ratios) / _EVEN) ** 6)), 4)

@@ -14,17 +14,34 @@ from vision.table.audit import Audit
 from vision.table.motion import Motion
 from vision.table.plane import Plane
 
-_CHANGED, _MOVING, _FILLED = 0.15, 0.15, 0.3
-"""Shares of a card-sized place. It is searched when so much is new, no more moves, and so much is not the table."""
+_CHANGED = 0.15
+"""The share of a card's place that must be new. Less costs CPU, and more misses a card on a look-alike."""
+_MOVING = 0.15
+"""The share that may still move. More searches hands in mid-air, and less waits for the fingers to leave."""
+_FILLED = 0.3
+"""The share that must differ from the table. More misses a pale card on a pale cloth."""
 _SPECK = 0.03
 """Square card lengths. A card at rest leaves more room than this for its middle."""
-_WEARY, _WEARIEST, _FORGIVEN = 0.12, 0.4, 3.0
-"""A hand that fidgets would be searched for ever. Each search adds the first to the share that must be new there, up to
-the second, and the third is the seconds in which that fades."""
-_PROMISING, _SCREENED, PARTLY_COVERED = 0.5, 0.6, 0.42
-"""Likenesses that a pose must reach to be screened, and then to be fitted: as it is, or around what covers it."""
-_TRIES, _PLAIN = 3, 0.8
-"""Poses that are tried in one place, and the likeness from which one earns more."""
+_WEARY = 0.12
+"""What each search adds to the share that must be new there, or a hand that fidgets would be searched for ever."""
+_WEARIEST = 0.4
+"""The most that is added. More misses a card that such a hand leaves behind."""
+_FORGIVEN = 3.0
+"""Seconds in which that fades."""
+_PROMISING = 0.5
+"""The likeness from which a pose is screened. Knuckles often come near it, so less costs much CPU."""
+_SCREENED = 0.6
+"""The likeness from which a screened pose is fitted as it is."""
+_PARTLY_COVERED = 0.42
+"""The same from which it is fitted around what covers it. More misses cards under fingers."""
+_FAINT = 0.44
+"""The likeness from which the best pose of a calm place is followed up. Less costs a fit at each resting hand."""
+_PLAIN_FIT = 0.74
+"""The likeness that it must then reach. Less lets in patterns of the cloth."""
+_TRIES = 3
+"""Poses that are tried in one place."""
+_PLAIN = 0.8
+"""The likeness from which one earns more tries."""
 
 Wanted = Callable[[Sighting], bool]
 
@@ -32,10 +49,6 @@ Wanted = Callable[[Sighting], bool]
 def _outdoes(one: Sighting, other: Sighting) -> bool:
     """A round emblem also fits at a wrong angle, only less well."""
     return one.card == other.card and one.likeness > other.likeness and overlap(one.quad, other.quad) > 0.5
-
-
-def _is_plain(seen: Sighting) -> bool:
-    return seen.card != BACK and seen.likeness > _PLAIN
 
 
 class Search:
@@ -59,9 +72,19 @@ class Search:
 
     def overlooked(self, frame: Picture, wanted: Wanted, held: list[Quad]) -> Iterator[tuple[Sighting, float]]:
         """Plain faces where something has moved, each with the time since which it could have lain there."""
-        if self._plane.card_length and (due := self._audit.due(self._inside_a_card(), held)):
-            for seen in self._by_their_pictures(frame, due[0], lambda one: _is_plain(one) and wanted(one), _SCREENED):
-                yield seen, round(float(due[1][np.linalg.norm(due[0] - centre(seen.quad), axis=1).argmin()]), 2)
+        if not self._plane.card_length or not (due := self._audit.due(self._inside_a_card(), held)):
+            return
+        namer, (middles, times), tried = self._reader.namer, due, list[Sighting]()
+        poses = self._reader.poses.propose(frame, middles, self._plane.scale_at(middles.mean(axis=0)))
+        for pose in islice(poses, _TRIES):
+            # A sleeve's sheen spoils the quick looks far more than the close one.
+            if pose.likeness < (_SCREENED if tried else _FAINT):
+                return
+            tried.append(seen := namer.screen(frame, pose))
+            outdone = any(_outdoes(other, seen) for other in tried)
+            worth_a_fit = seen.card != BACK and seen.likeness >= _FAINT and not outdone and wanted(seen)
+            if worth_a_fit and (seen := namer.fit(frame, seen, blurs=(3,))).likeness > _PLAIN_FIT:
+                yield seen, round(float(times[np.linalg.norm(middles - centre(seen.quad), axis=1).argmin()]), 2)
 
     def around(self, frame: Picture, quad: Quad, wanted: Wanted) -> Iterator[Sighting]:
         """The cards that lie about where this one does."""
@@ -96,18 +119,16 @@ class Search:
         np.minimum(self._weariness + np.float32(_WEARY) * searched, _WEARIEST, out=self._weariness)
         return middles
 
-    def _by_their_pictures(
-        self, frame: Picture, points: Array, wanted: Wanted, least: float = _PROMISING
-    ) -> Iterator[Sighting]:
+    def _by_their_pictures(self, frame: Picture, points: Array, wanted: Wanted) -> Iterator[Sighting]:
         namer, tried = self._reader.namer, list[Sighting]()
         poses = self._reader.poses.propose(frame, points, self._plane.scale_at(points.mean(axis=0)))
         for count, pose in enumerate(poses):
             # Where plain cards keep turning up, as in a grid, there may be more.
-            if pose.likeness < least or count >= max(_TRIES, 1 + 2 * sum(one.likeness > _PLAIN for one in tried)):
+            if pose.likeness < _PROMISING or count >= max(_TRIES, 1 + 2 * sum(one.likeness > _PLAIN for one in tried)):
                 return
             if any(overlap(pose.quad, other.quad) > 0.7 for other in tried):
                 continue
-            if (seen := namer.screen(frame, pose)).likeness >= PARTLY_COVERED:
+            if (seen := namer.screen(frame, pose)).likeness >= _PARTLY_COVERED:
                 outdone = any(_outdoes(other, seen) for other in tried)
                 tried.append(seen)
                 if not outdone and wanted(seen):

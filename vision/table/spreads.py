@@ -11,7 +11,6 @@ from vision.geometry import Picture, apart, shared_area
 from vision.table import read_region, redaction
 from vision.table.candidates import Candidate
 from vision.table.close_ups import FINGERTIP, TREMBLE, CloseUp, drift, share
-from vision.table.identity import Identity
 from vision.table.motion import Motion
 from vision.table.plane import FLAT, Plane
 from vision.table.stack_rim import StackRim
@@ -57,8 +56,8 @@ class _Spread:
 
 
 class Spreads:
-    def __init__(self, reader: Reader, plane: Plane, motion: Motion, tracks: Tracks, identity: Identity) -> None:
-        self._reader, self._plane, self._motion, self._tracks, self._identity = reader, plane, motion, tracks, identity
+    def __init__(self, reader: Reader, plane: Plane, motion: Motion, tracks: Tracks) -> None:
+        self._reader, self._plane, self._motion, self._tracks = reader, plane, motion, tracks
         self._spreads: list[_Spread] = []
 
     @property
@@ -129,10 +128,8 @@ class Spreads:
             track = Track(
                 seen, spread.tracks[0].landed_between, redaction.photo(frame, seen.quad, close.cover | ~shows)
             )
-            track.arm = spread.tracks[0].arm
-            origin, track.p_new = self._identity.origin_of_strip(frame, seen, spread.tracks)
-            track.same_as, faces = origin.number if origin else None, self._tracks.faces
-            spread.tracks = [one for one in spread.tracks if one is not origin] + [track]
+            track.arm, faces = spread.tracks[0].arm, self._tracks.faces
+            spread.tracks = [*spread.tracks, track]
             faces.insert(min(faces.index(one) for one in [spread.tracks[0], *above] if one in faces), track)
             self._motion.settle(frame, [seen.quad])
             found.append(track)

@@ -21,9 +21,9 @@ from vision.table.arrivals import Arrivals
 from vision.table.backs import Backs
 from vision.table.camera_motion import CameraMotion
 from vision.table.candidates import Candidate, Candidates
+from vision.table.continuity import Continuity
 from vision.table.dazzled import Dazzled
 from vision.table.draws import DrawWatch
-from vision.table.identity import Identity
 from vision.table.motion import Motion
 from vision.table.plane import Plane
 from vision.table.redaction import table_picture
@@ -144,11 +144,11 @@ class _Table:
         self.motion = motion = Motion(frame, t)
         self._plane = plane = Plane(frame.shape, namer.aspect)
         self.tracks = tracks = Tracks(namer, motion)
-        identity = Identity(namer, tracks, motion)
-        self._search, self._candidates = Search(reader, plane, motion), Candidates(namer, plane, motion, identity)
-        self.survey, self._arms, self._identity = Survey(reader, plane, motion), Arms(motion), identity
-        self._arrivals = Arrivals(namer, plane, motion, tracks, identity, self._arms)
-        self._spreads = Spreads(reader, plane, motion, tracks, identity)
+        continuity = Continuity(namer, tracks, motion)
+        self._search, self._candidates = Search(reader, plane, motion), Candidates(namer, plane, motion, continuity)
+        self.survey, self._arms = Survey(reader, plane, motion), Arms(motion)
+        self._arrivals = Arrivals(namer, plane, motion, tracks, continuity, self._arms)
+        self._spreads = Spreads(reader, plane, motion, tracks)
         self._backs = Backs(namer, plane, motion, tracks, self._candidates)
         self._draws, self._camera, self._focus = DrawWatch(motion), CameraMotion(motion), Focus()
         self.ground = np.median(motion.small[::8, ::8], axis=(0, 1))
@@ -226,7 +226,6 @@ class _Table:
             if came := self._arrivals.admit(frame, laid, candidates.beneath(laid), soft):
                 self._spreads.watch(came, rim, None if soft else frame)
         if not soft:
-            self._identity.clear_up()
             self._backs.follow(frame, t)
             for track in self._spreads.read_on(frame, t, candidates.waiting):
                 candidates.drop(track.seen)
@@ -271,7 +270,7 @@ class _Table:
             t,
             self._epoch,
             (self.motion.picture.shape[1], self.motion.picture.shape[0]),
-            tuple(map(self.tracks.seen, self.tracks.faces)),
+            tuple(map(self.tracks.rest, self.tracks.faces)),
             tuple(corners(back.quad) for back in self.tracks.backs),
             self._draws.draws,
             tuple((round(x), round(y)) for x, y in map(centre, self._candidates.landing)),

@@ -1,4 +1,4 @@
-"""The cards that are known to lie on the table. Each is visible, covered or buried, until its place is seen empty."""
+"""The rests that have not ended. Each is visible, covered or buried, until its place is seen without it."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -11,7 +11,7 @@ import numpy as np
 from vision.cards.naming import LEAST_SHOWING, Namer, Sighting
 from vision.geometry import Array, Picture, Quad, area, project, shared_area, touching
 from vision.table.motion import Motion
-from vision.table.view import Corners, Point, SeenCard
+from vision.table.view import Corners, Point, Rest
 
 THERE = 0.55
 """The likeness at which a card still counts as in its place."""
@@ -21,21 +21,32 @@ SPOILED = 0.15
 """The loss of likeness which shows that something lies on a card."""
 TOUCH = 0.02
 """The share of a card that another must cover to lie on it."""
-_DISTURBED, _CHANGED = 0.04, 0.15
-"""Shares of a card that move, and that differ from how it lay."""
+_DISTURBED = 0.04
+"""The share of a card that moves if something is over it. Less rechecks cards for noise."""
+_CHANGED = 0.15
+"""The share that differs from how it lay. Less rechecks cards for every shadow."""
 _EMPTY = 0.8
 """The share of a place that must look as it did before the card came."""
 _UNCOVERED = 0.25
 """The share of a card that must have come to light to show that the one on it has gone."""
-_GONE_AFTER, _CHECK_EVERY, _CHECK_ANYWAY = 0.3, 0.15, 0.7
-"""Seconds."""
-_UNSEEN_BEFORE, _LONG_COVERED = 1.0, 40.0
-"""Seconds of stillness after which a place that merely looks like the table around it is empty. The first is for a
-card that hides a place that was never seen; the second allows for a hand of the table's colour."""
+_GONE_AFTER = 0.3
+"""Seconds for which a place must look empty. Less takes a pale hand that passes for the table."""
+_CHECK_EVERY = 0.15
+"""Seconds between looks at a card that something has moved over. Less costs CPU, and more misses a quick twin."""
+_CHECK_ANYWAY = 0.7
+"""The same for one that only looks changed."""
+_SHIFTED_AFTER = 1.0
+"""Seconds of stillness after which a lower card that does not show has been pushed. Less takes a finger for that."""
+_UNSEEN_BEFORE = 1.0
+"""The same after which a place that was never seen bare, and looks like the table around it, is empty."""
+_LONG_COVERED = 40.0
+"""The same for any other place. It allows for a hand of the table's colour."""
 _TURNED = 6.0
 """Seconds after which a card under a back has been turned over, or gathered into the deck."""
-_REMEMBERED, _CARRIED_OFF = 60.0, 3.0
-"""Seconds for which a card that has gone can come back: while others lie on the table, and once none does."""
+_REMEMBERED = 60.0
+"""Seconds for which the picture of a card that has gone can be asked for."""
+_CARRIED_OFF = 3.0
+"""Seconds with no face in view, and most of them gone, after which the table has been swept."""
 _numbers = count(1)
 
 
@@ -45,17 +56,13 @@ class Track:
     landed_between: tuple[float | None, float]
     photo: Picture | None = None
     """Its face as the camera saw it, with whatever lay across it painted out."""
-    p_new: float = 1
-    same_as: int | None = None
+    real: float = 1
+    stayed: float | None = None
     number: int = field(default_factory=_numbers.__next__)
     state: Literal["visible", "covered", "buried"] = "visible"
     unread: float = 0
     rim: float = 0
     arm: Point | None = None
-    loose_until: float = -np.inf
-    """Until when it may slip out of a pile that has just been moved."""
-    unplaced: bool = False
-    """It was moved with its pile and has not shown since, so its place is a guess."""
     rough: bool = False
     """Its corners are not yet exact."""
     seen_at: float = -np.inf
@@ -111,10 +118,9 @@ class Tracks:
         return [other for other in self.faces[: self.faces.index(track)] if lies_across(track.quad, other.quad)]
 
     def pile(self, track: Track) -> list[Track]:
-        """The cards that touch this one and so on, with those that left the table when it did. From the bottom up."""
-        left_at = self.lost.get(track, self._motion.t)
-        among = [other for other, t in self.lost.items() if abs(t - left_at) < _CARRIED_OFF] + self.faces
-        return next([among[i] for i in group] for group in touching(quads(among)) if among.index(track) in group)
+        """The cards that touch this one and so on, from the bottom up."""
+        faces = self.faces
+        return next([faces[i] for i in group] for group in touching(quads(faces)) if faces.index(track) in group)
 
     def is_there(self, frame: Picture, seen: Sighting, covers: Sequence[Quad] = ()) -> bool | None:
         """None if too little of it could show."""
@@ -124,7 +130,6 @@ class Tracks:
     def remove(self, track: Track) -> None:
         self.faces = [other for other in self.faces if other is not track]
         self.backs = [other for other in self.backs if other is not track]
-        self.lost.pop(track, None)
 
     def move(self, frame: Picture, matrix: Array) -> None:
         """Follow a bump of the camera."""
@@ -179,9 +184,19 @@ class Tracks:
         track.checked_at = t
         there = self.is_there(frame, track.seen, covers)
         track.state = "visible" if there else "buried" if there is None else "covered"
-        track.unplaced &= not there
-        empty = not there and (self._is_bare(track, covers) or self._shows_the_card_below(frame, track))
-        return self._stays_empty(track, empty or (not there and self._is_face_down(track, t)), t)
+        empty = not there and (
+            self._is_bare(track, covers)
+            or self._shows_the_card_below(frame, track)
+            or self._is_face_down(track, t)
+            or self._has_shifted(track, covers)
+        )
+        return self._stays_empty(track, empty, t)
+
+    def _has_shifted(self, track: Track, covers: list[Quad]) -> bool:
+        """A lower card that does not show where it should, with no hand there, was pushed with its pile."""
+        motion = self._motion
+        calm = bool(covers) and track.state == "covered" and motion.still_for(track.quad) > _SHIFTED_AFTER
+        return calm and not motion.share(motion.arms(), track.quad, margin=1.2)
 
     def _is_face_down(self, track: Track, t: float) -> bool:
         backs = [back for back in self.backs if back.number > track.number and t - back.landed_between[1] > _TURNED]
@@ -208,8 +223,8 @@ class Tracks:
                 return True
         return False
 
-    def seen(self, track: Track) -> SeenCard:
-        return SeenCard(
+    def rest(self, track: Track) -> Rest:
+        return Rest(
             track.number,
             track.seen.card or "",
             corners(track.quad),
@@ -217,8 +232,8 @@ class Tracks:
             track.state,
             track.seen.rivals,
             tuple(other.number for other in self.below(track)),
-            track.p_new,
-            track.same_as,
+            track.real,
+            track.stayed,
             round(track.seen.showing, 2),
             round(track.unread, 2),
             round(track.rim, 3),

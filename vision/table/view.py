@@ -18,15 +18,11 @@ Corners = tuple[Point, Point, Point, Point]
 _Row = tuple[float, float, float]
 Matrix = tuple[_Row, _Row, _Row]
 UNMOVED: Matrix = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))
-CARRIED = 0.1
-"""The chance of being new for a card that turns up far from where its like has just left."""
-MOVED = 0.25
-"""Below this chance of being new, a track takes the place of the one that it may be."""
 
 
 @dataclass(frozen=True)
-class SeenCard:
-    """A card that lies face up. Each arrival is a track of its own, and a card that has gone is left out."""
+class Rest:
+    """A face that lies still in one pose. A card that is moved makes another: which is which is left to the game."""
 
     track: int
     """Also the handle by which to ask the tracker for its picture."""
@@ -39,9 +35,10 @@ class SeenCard:
     rivals: tuple[str, ...] = ()
     """Other cards that it resembles almost as much."""
     on_top_of: tuple[int, ...] = ()
-    p_new: float = 1
-    """The chance that this is one more card, and not `same_as` moved, or a mistake."""
-    same_as: int | None = None
+    real: float = 1
+    """The chance that it is a laid card, and no mistake."""
+    stayed: float | None = None
+    """If it came down on a top card of the same name: the chance that this is still there, going by its rim."""
     showing: float = 1
     unread: float = 0
     """How much else came with it that could not be named, in card areas."""
@@ -64,8 +61,8 @@ class TableView:
     epoch: int
     """Tracks and times mean nothing from one epoch to another."""
     size: Point
-    cards: tuple[SeenCard, ...] = ()
-    """From the bottom up."""
+    cards: tuple[Rest, ...] = ()
+    """From the bottom up. One that has ended is left out."""
     backs: tuple[Corners, ...] = ()
     draws: tuple[SeenDraw, ...] = ()
     """The latest."""

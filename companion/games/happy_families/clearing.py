@@ -9,7 +9,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from companion.games.happy_families.round import family_of
-from companion.games.sightings import Sight, Sightings
+from companion.games.sight import Sight
+from companion.games.sightings import Sightings
 from vision.geometry import centre, length
 
 _PILE_GONE = 1.5
@@ -56,7 +57,7 @@ class Clearing:
         self._left_over = {family: at for family, at in self._left_over.items() if t - at < patience}
         for sight in lying:
             if (family := family_of(sight.seen.card)) in self._left_over:
-                sight.stale, self._left_over[family] = True, t
+                sight.retired, self._left_over[family] = True, t
 
     def start_round(self, were_down: Iterable[str]) -> None:
         """Those families do not count again until they have been away for long enough to be dealt."""

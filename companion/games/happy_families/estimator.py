@@ -13,7 +13,8 @@ from companion.games.happy_families.clearing import Clearing
 from companion.games.happy_families.layouts import Layout, Verdict, layouts
 from companion.games.happy_families.round import FamilyRound
 from companion.games.seats import Seats
-from companion.games.sightings import Sight, Sightings
+from companion.games.sight import Sight
+from companion.games.sightings import Sightings
 
 _LAST_FAMILY = 12.0
 """Seconds after the pile has gone in which a family that its last card completed goes down."""
@@ -50,7 +51,9 @@ class FamilyEstimator(Estimator):
         if key != self._key and self._key is not None:
             self._start_round()
         self._key, self._down = key, list(running.down if running else ())
-        lying = [sight for sight in self.table.sights.values() if sight.gone_at is None]
+        # The deck has no twins, so only the latest rest of a card counts.
+        moved = {old for sight in self.table.sights.values() for old in sight.likes}
+        lying = [sight for sight in self.table.sights.values() if sight.gone_at is None and sight not in moved]
         seated = match.referee.seated
         self._clearing.see(lying, any(self.seats.nearest(b, seated)[1] > _DRAW_PILE for b in self.table.view.backs))
         self.phase = phase_of(match.referee)
@@ -68,7 +71,9 @@ class FamilyEstimator(Estimator):
             if isinstance(entry.event, Family):
                 self._entered.add(frozenset(entry.event.cards or ()))
                 sights = [self.table.sights[track] for track in proposal.bindings[entry.id]]
-                self._called |= set(sights) if len({s.seen.card.split("/")[0] for s in sights}) > 1 else set()
+                self._called |= (
+                    {s.first for s in sights} if len({s.seen.card.split("/")[0] for s in sights}) > 1 else set()
+                )
                 self.seats.follow(entry.event.player, Layout(sights).outline, 0.2)
             self._pile_left |= isinstance(entry.event, PileEmpty)
 

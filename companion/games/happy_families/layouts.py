@@ -9,7 +9,7 @@ from statistics import median
 import numpy as np
 
 from companion.games.happy_families.round import family_of
-from companion.games.sightings import Sight
+from companion.games.sight import Sight
 from vision.geometry import Quad, area, enclosing, shared_area, touching
 
 _NEIGHBOURS = 1.35
@@ -73,13 +73,13 @@ class Layout:
         seen, kin = [sight.seen for sight in self.cards], sum(family_of(name) == self.family for name in self.names)
         strangers = [card for card in seen if family_of(card.card) != self.family]
         strips = [card.showing for card in seen if card.showing < 0.95]
-        unread = max((card.unread for card in seen if card.same_as is None), default=0)
+        unread = max((one.seen.unread for one in self.cards if not one.likes), default=0)
         hidden = round(unread / median(strips)) if strips else 0
         if not strangers:
             top = self.cards[-1]
             squared = all(shared_area(one.quad, top.quad) > (1 - _SLIVER) * area(top.quad) for one in self.cards)
             # The deck has no twins, so a card that may be a known one has only been moved.
-            thick = self.on_a_family or any(card.rim > _STACK_RIM and card.same_as is None for card in seen)
+            thick = self.on_a_family or any(one.seen.rim > _STACK_RIM and not one.likes for one in self.cards)
             if kin == members:
                 return Verdict.WHOLE
             return Verdict.HIDDEN if (squared and thick) or (hidden and kin + hidden >= members) else Verdict.PART
@@ -106,5 +106,5 @@ def layouts(lying: Sequence[Sight], members: int, checked: Set[str], called: Set
             yield from (Layout([s for s in group if family_of(s.seen.card) == family]) for family in families)
             done |= set(group)
     others = {sight.seen.track for sight in lying if sight not in loose}
-    for group in _groups([sight for sight in loose if sight not in done and sight not in called], _NEIGHBOURS):
+    for group in _groups([sight for sight in loose if sight not in done and sight.first not in called], _NEIGHBOURS):
         yield Layout(group, bool(others & set(group[-1].seen.on_top_of)))

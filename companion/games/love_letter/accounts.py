@@ -8,6 +8,7 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 
 from companion.core.events import Aside, Card, Draw, Event, Gap
@@ -34,6 +35,8 @@ _OWN_PRINCE = 1.5
 """Losing her to one's own Prince, which only a Handmaid on the other side forces."""
 _AFTERWARDS = 2.0
 """A card at a seat after the round is decided."""
+_STILL_A_STRAY = 3.0
+"""The most that it costs to leave out a card that has been left out before, wherever it lies now."""
 _ODD_DRAW, _ODD_GUESS = 1.2, 3.0
 """For each step of a reading's cost from draws, and for a Guard that must have named a Guard."""
 _SWAP, _REVISION = 0.4, 0.7
@@ -42,10 +45,15 @@ _MOST_SWAPS = 3
 """A card that was hidden for long could have come at any time, so passing more than this many costs no more."""
 _TOGETHER = 0.25
 """Seconds within which the order of two landings is not known."""
+_LIKES = 2
+"""Known cards that are tried for one rest. More crowd the beam with accounts that give the same record."""
 _WIDTH, _ALIKE = 14, 3
 """Accounts that are kept at each step, and how many of them may have the same cards. More of those would crowd out
 the one that leaves a doubtful card out."""
 _log = logging.getLogger(__name__)
+
+Again = tuple[int | str, float]
+"""A known card that a rest may be, by its last track or else its entry's id, and the cost of that."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,8 +63,9 @@ class Item:
     options: Sequence[tuple[Event, float]]
     """What it may be, each with its cost."""
     between: tuple[float, float]
-    skip: float = math.inf
-    """The cost of leaving it out."""
+    stray: float = math.inf
+    """The cost of its being a card that was not played."""
+    again: Sequence[Again] = ()
     entry: Entry | None = None
     pinned: bool = False
     """A person entered it, so it stays, in its order among their other entries."""
@@ -66,6 +75,16 @@ class Item:
     """The cost of its having come before it seems to have."""
     deeper: float = math.inf
     """The cost of its lying under a card that it seems to lie on."""
+
+    @cached_property
+    def least(self) -> float:
+        """Its lowest cost. Taking that off makes accounts comparable that have dealt with different items."""
+        return min(self.stray, *(cost for _, cost in (*self.options, *self.again)), math.inf)
+
+    @property
+    def is_likely(self) -> bool:
+        """Whether the picture alone makes it a play."""
+        return bool(self.options) and self.options[0][1] <= self.least
 
 
 @dataclass(frozen=True)
@@ -123,7 +142,12 @@ class Account:
     steps: tuple[tuple[Item, Event], ...] = ()
     breaches: tuple[tuple[Item, Readings], ...] = ()
     """Each item that broke the rules, with the readings before it."""
-    skipped: tuple[Item, ...] = ()
+    skipped: tuple[tuple[Item, float], ...] = ()
+    """Each item that is no play, with how much likelier the picture alone makes it one."""
+    moved: frozenset[int | str] = frozenset()
+    """The rests, and the entries, whose cards have been seen again."""
+    strays: frozenset[int | str | None] = frozenset()
+    """The rests of cards that are not on the record."""
     thrown_in: bool = False
     """Somebody plays the Princess by choice in it."""
 
@@ -155,12 +179,29 @@ class Account:
         told = [(item, event) for item, event in self.steps if isinstance(event, Card | Gap)]
         breaches = [item for item, _ in self.breaches]
         plays = [f"{e.player}:{getattr(e, 'card', '?')}{'!' * (item in breaches)}" for item, e in told]
-        return f"{' '.join(plays)}, leaving out tracks {[item.track for item in self.skipped]}"
+        return f"{' '.join(plays)}, leaving out tracks {[item.track for item, _ in self.skipped]}"
 
     def may_repeat(self, player: int) -> bool:
         """Whether this player could now lay the like of their last card."""
         laid = [event.card for _, event in self.steps if isinstance(event, Card) and event.player == player]
         return bool(laid and self.node.after(Card(player=player, card=laid[-1])))
+
+    def known_as(self, item: Item) -> list[Again]:
+        """The likeliest cards that `item` may be. A card is in one place, so each rest has one successor."""
+        taken = {*self.moved, *(other.track for other in self.left)}
+        return sorted((again for again in item.again if again[0] not in taken), key=lambda again: again[1])[:_LIKES]
+
+    def without_first(self, cost: float, known: int | str | None = None, asks: bool = True) -> "Account":
+        """With its first item as the `known` card, or else as a stray."""
+        item = self.left[0]
+        return replace(
+            self,
+            left=self.left[1:],
+            own_cost=self.own_cost + cost - item.least + _REVISION * bool(item.entry),
+            skipped=(*self.skipped, (item, cost - item.options[0][1] if item.options and asks else -math.inf)),
+            moved=self.moved if known is None else self.moved | {known},
+            strays=self.strays | {item.track} if known is None or known in self.strays else self.strays,
+        )
 
     def with_draws(self, count: int) -> "Account":
         node, taken = self.node, self.draws[:count]
@@ -202,20 +243,28 @@ class Accounts:
         return [account for account in ranked if in_all(account) < in_all(ranked[0]) + _MARGIN]
 
     def _steps(self, account: Account) -> Iterator[tuple[Account, Event | None]]:
-        first = account.left[0]
-        if first.skip < math.inf:
-            cost = account.own_cost + first.skip + _REVISION * bool(first.entry)
-            yield replace(account, left=account.left[1:], own_cost=cost, skipped=(*account.skipped, first)), None
+        """Every way to deal with one more item, each with its event if that breaks the rules."""
+        yield from ((after, None) for after in _leaving_out(account))
         for place, item in enumerate(account.left):
             passed = account.left[:place]
-            if (cost := max((_cost_of_preceding(item, other) for other in passed), default=0)) < math.inf:
-                cost += sum(_SWAP + _REVISION * bool(item.entry and other.entry) for other in passed[:_MOST_SWAPS])
-                left = (*passed, *account.left[place + 1 :])
-                without = replace(account, left=left, own_cost=account.own_cost + cost)
-                yield from self._taking(without, item)
-                for unseen in self._unseen(account, item) if item.track is not None and not place else ():
-                    for after, illegal in self._taking(without, unseen):
-                        yield from (() if illegal else (step for step in self._taking(after, item) if not step[1]))
+            if (cost := max((_cost_of_preceding(item, other) for other in passed), default=0)) == math.inf:
+                continue
+            swaps = [other for other in passed if other.is_likely or other.entry][:_MOST_SWAPS]
+            cost += sum(_SWAP + _REVISION * bool(item.entry and other.entry) for other in swaps) + 0.01 * place
+            # A card that strayed, as one does that is tossed to the middle, may count where it ends up.
+            known, extra = next((one for one in account.known_as(item) if one[0] in account.strays), (None, 0))
+            without = replace(
+                account,
+                left=(*passed, *account.left[place + 1 :]),
+                own_cost=account.own_cost + cost + min(0, extra),
+                moved=account.moved | {known} if known is not None and extra < 0 else account.moved,
+            )
+            if not item.options or item.options[0][1] + min(0, extra) - item.least >= CHEAT:
+                continue
+            yield from self._taking(without, item)
+            for unseen in self._unseen(account, item) if item.track is not None and not place else ():
+                for after, illegal in self._taking(without, unseen):
+                    yield from (() if illegal else (step for step in self._taking(after, item) if not step[1]))
 
     def _unseen(self, account: Account, item: Item) -> Iterator[Item]:
         """The cards that may have come just before `item`, where and while a pile was covered."""
@@ -243,7 +292,7 @@ class Accounts:
         for count in range(most, max(least, most - 2) - 1, -1):
             start = account.with_draws(count)
             for event, cost in item.options:
-                cost += start.own_cost + 0.05 * (most - count)
+                cost += start.own_cost - item.least * (item.track is not None) + 0.05 * (most - count)
                 taken = replace(start, own_cost=cost, steps=(*start.steps, (item, event)))
                 if node := start.node.after(event):
                     if odd := start.node.cost_of_giving_up(event, start.steps):
@@ -251,20 +300,31 @@ class Accounts:
                     yield replace(taken, node=node), None
                 elif count < most or event is not item.options[0][0] or isinstance(event, Gap):
                     continue
-                elif not item.entry and start.node.is_decided:
-                    # Somebody turns up the set-aside card, or throws in their hand.
-                    yield replace(account, own_cost=account.own_cost + _AFTERWARDS), None
-                else:
+                elif item.entry or not start.node.is_decided:
                     breaches = (*start.breaches, (item, start.node.readings))
                     yield replace(taken, own_cost=cost + CHEAT, breaches=breaches), event
 
 
+def _leaving_out(account: Account) -> Iterator[Account]:
+    first = account.left[0]
+    # Somebody turns up the set-aside card, or throws in their hand.
+    afterwards = not first.entry and account.node.is_decided and first.stray > _AFTERWARDS
+    stray = _AFTERWARDS if afterwards else first.stray
+    if stray < math.inf:
+        yield account.without_first(stray, asks=not afterwards)
+    for known, cost in account.known_as(first):
+        yield account.without_first(cost + min(stray, _STILL_A_STRAY) * (known in account.strays), known)
+
+
 def _varied(steps: Sequence[tuple[Account, Event | None]]) -> Iterator[tuple[Account, Event | None]]:
-    kinds = Counter[object]()
+    kinds, states = Counter[object](), set[object]()
     for account, illegal in steps:
-        kind = account.skipped, account.left, sum(isinstance(event, Gap) for _, event in account.steps)
-        kinds[kind] += 1
-        if kinds[kind] <= _ALIKE:
+        gaps = sum(isinstance(event, Gap) for _, event in account.steps)
+        kind = frozenset(item for item, _ in account.skipped), account.left, gaps
+        state = kind, account.node, account.moved, account.strays, illegal and account.steps[-1][0]
+        if state not in states and kinds[kind] < _ALIKE:
+            kinds[kind] += 1
+            states.add(state)
             yield account, illegal
 
 

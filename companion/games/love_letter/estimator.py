@@ -12,14 +12,15 @@ from companion.core.phases import MatchPhase, Phase, match_phase_of, phase_of
 from companion.games.estimator import Estimator, Proposal, Repair, Search
 from companion.games.love_letter.accounts import Account, Accounts, Item
 from companion.games.love_letter.editions import Edition, edition_of
-from companion.games.love_letter.evidence import PRESENT, TAP_LAG, Evidence
+from companion.games.love_letter.evidence import TAP_LAG, Evidence
 from companion.games.love_letter.ledger import Ledger, Running, face_of
 from companion.games.love_letter.outages import Found, dealt_again
 from companion.games.love_letter.phases import Phases
 from companion.games.love_letter.piles import Piles, sticks_out_from_under
 from companion.games.love_letter.readings import Readings
 from companion.games.seats import Seats
-from companion.games.sightings import Sight, Sightings
+from companion.games.sight import Sight
+from companion.games.sightings import Sightings
 
 _GRACE, _WHILE_HIDDEN = 1.0, 8.0
 """Seconds for which a card that breaks the rules is held back: in any case, and while a hand is where a missing card
@@ -32,8 +33,8 @@ _ASK_AFTER = 2.0
 """Seconds after which a card that was left out, or has gone, is asked about."""
 _DRAWS_SEEN = 0.3
 """Draws to a card. With fewer the camera is missing most, and a play with no draw would pass for going out."""
-_LIKELY = 0.9
-"""The chance of being new from which a card is never left out without asking."""
+_LIKELY = 2.15
+"""Nats by which the picture must speak for a play, for the card never to be left out without asking."""
 
 
 @dataclass
@@ -41,7 +42,6 @@ class _Weighing:
     """The search for the best account of one state of the table and the record."""
 
     state: object
-    chances: dict[Sight, float]
     search: Callable[[], list[Account]]
     edition: Edition
     best: Account | None = None
@@ -88,7 +88,7 @@ class LetterEstimator(Estimator):
             return weighing.run
         # A question that is on the phones stays there while it holds, or it would blink under a finger.
         shown = {repair.id for repair in asked}
-        offered = list(self._repairs(running, account, weighing.chances, shown)) if self.phase is Phase.PLAYING else []
+        offered = list(self._repairs(running, account, shown)) if self.phase is Phase.PLAYING else []
         self.repairs = [repair for repair in offered if repair.id in shown]
         if not (cleared or self.finished) and self._should_wait(match, running, account):
             return None
@@ -131,7 +131,7 @@ class LetterEstimator(Estimator):
             if before.faces:
                 self._retire(before)
             for sight in sights if running.key == key else ():  # Its end was undone.
-                sight.stale = False
+                sight.retired = False
         plays = [entry.event.t or 0 for entry in running.faces if isinstance(entry.event, Card)]
         played_at = plays[0] - self._offset if plays else math.inf
         self._piles.place(match.referee.seated, played_at, len(running.faces) - len(plays))
@@ -175,13 +175,12 @@ class LetterEstimator(Estimator):
             evidence = Evidence(piles, self._phases, self.seats, match.referee.seated, cards, self._offset)
             refused = {sight for sight in piles.owners if _missed(sight) in self.dismissed}
             struck = {sight for sight in piles.owners if sight.seen.track in ledger.spoken_for} | refused
-            chances = evidence.chances(running.faces, bound, struck - set(bound.values()))
             tail = [entry for entry in match.entries[running.start :] if entry.id not in self._drawn | set(ledger.gaps)]
-            loose = {entry_id: sight for entry_id, sight in bound.items() if entry_id in ledger.revisable}
-            items, draws = evidence.items(tail, loose, chances, running.called), list(self._draw_items(match, running))
+            items = evidence.items(tail, running, bound, ledger.revisable, struck - set(bound.values()))
+            draws = list(self._draw_items(match, running))
             blind = [one for one in blind + passed_over if one.player not in ledger.gapless]
             search = partial(self._start(match, running).likeliest, items, draws, blind, cleared)
-            self._weighing = _Weighing(state, chances, search, edition_of(match.header))
+            self._weighing = _Weighing(state, search, edition_of(match.header))
         return self._weighing
 
     def _start(self, match: Match, running: Running) -> Accounts:
@@ -219,12 +218,12 @@ class LetterEstimator(Estimator):
         stayed = any(sight.at - (sight.seen.landed_between[0] or sight.at) > _STRIPS_READ for sight in new)
         doubtful = unseen > len(self._ledger.gaps) or account.thrown_in or stayed
         if not new:  # A card that seems to go is often only on its way to another place.
-            return any(item.entry for item in account.skipped) and view.t - self.table.changed_at < _GRACE
+            return any(item.entry for item, _ in account.skipped) and view.t - self.table.changed_at < _GRACE
         if not (breaches or (doubtful and account.node.is_decided)):
             return False
         waited, expected = view.t - min(sight.at for sight in new), breaches[0].expected() if breaches else ()
         hidden = any(view.t - self._hidden_at.get(player, -math.inf) < _GRACE for player in expected)
-        if hidden or any(map(self.table.may_have_moved, new)):
+        if hidden or any(sight.may_have_moved for sight in new):
             return waited < _WHILE_HIDDEN
         return waited < (_STRIPS_READ if stayed or any(map(sticks_out_from_under, new)) else _GRACE)
 
@@ -250,13 +249,11 @@ class LetterEstimator(Estimator):
         same = next(place for place in range(len(new) + 1) if new[place : place + 1] != old[place : place + 1])
         return Proposal(running.start + same, len(match.entries), tuple(entries[same:]), bindings)
 
-    def _repairs(
-        self, running: Running, account: Account, chances: dict[Sight, float], shown: set[str]
-    ) -> Iterator[Repair]:
+    def _repairs(self, running: Running, account: Account, shown: set[str]) -> Iterator[Repair]:
         t = self.table.view.t
-        for item in account.skipped:
+        for item, odds in (one for one in account.skipped if one[0].options and not one[0].entry):
             sight, event = self.table.sights[item.track or -1], item.options[0][0]
-            likely = chances.get(sight, 0) >= (PRESENT if sight.present else _LIKELY)
+            likely = odds >= _LIKELY or (sight.present and item.track in account.strays)
             patience = _WHILE_HIDDEN if t - max(self._hidden_at.values(), default=-math.inf) < _GRACE else _ASK_AFTER
             due = sight.now.gone_at is None and (sight.present or t - sight.at > patience or _missed(sight) in shown)
             if likely and due and isinstance(event, Card):

@@ -6,10 +6,13 @@ from companion.core.match import Match
 from companion.core.phases import Phase, phase_of
 from companion.games.love_letter.ledger import Running
 from companion.games.love_letter.piles import Piles
-from companion.games.sightings import Sight, Sightings
+from companion.games.sight import Sight
+from companion.games.sightings import Sightings
 
 _UNNOTICED = 5.0
 """Seconds for which gathering can go on before enough cards have left their places to show it."""
+_PUT_BACK = 2.0
+"""Seconds for which an undecided round outlasts its cards. With less, it ends when its only pile is straightened."""
 
 
 class Phases:
@@ -54,7 +57,10 @@ class Phases:
         # Some of the old cards may be left lying about, or hidden for good.
         drawn = any(self.gathering_at < t < sight.at for t in piles.draws for sight in fresh)
         hidden = fresh and all(sight.seen.state != "visible" for sight in left)
-        return frozenset(fresh) if not left or hidden or (drawn and 2 * len(left) < len(old)) else None
+        bare = not left and (self.decided_at < math.inf or self._table.view.t - self._table.changed_at > _PUT_BACK)
+        return (
+            frozenset(fresh) if bare or (fresh and not left) or hidden or (drawn and 2 * len(left) < len(old)) else None
+        )
 
     def is_dealt(self, match: Match) -> bool:
         """Between rounds, one card alone may be the set-aside card, turned up out of curiosity."""

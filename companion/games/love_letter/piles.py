@@ -8,7 +8,8 @@ import numpy as np
 from companion.games.love_letter.accounts import Blind
 from companion.games.love_letter.shared_pile import SharedPile
 from companion.games.seats import IN_THE_MIDDLE, Seats
-from companion.games.sightings import Sight, Sightings
+from companion.games.sight import Sight
+from companion.games.sightings import Sightings
 from vision.geometry import Array, centre, length, overlap
 from vision.table.view import Corners, Point
 
@@ -19,6 +20,8 @@ _AT_A_SEAT = 0.2
 """How far towards the middle a card lies at most if it is plainly a player's."""
 _CARRIED_AWAY = 1.2
 """Card lengths. A player who tidies a pile moves it less."""
+_ON_THE_SPOT = 0.8
+"""Card lengths within which a card lies in another's pile. More keeps a pile in its place for its neighbour's sake."""
 _ASTRAY = 1.6
 """Card lengths. A card that is laid beside a pile, or tossed at it, lands nearer."""
 _BESIDE = 1.25
@@ -89,7 +92,7 @@ class Piles:
             player, inwards = self._seats.nearest(sight.quad, seated)
             owner = next(self._owners_beside(sight), None)
             early = sight.present or sight.seen.landed_between[1] < played_at
-            likely = sum(not aside.origin and aside.p_new > _EVEN for aside in self.asides)
+            likely = sum(not aside.origin and aside.seen.real > _EVEN for aside in self.asides)
             room = max(asides * (not sight.present), likely) < 3
             one_of_three = len(seated) == 2 and owner is None and inwards > _ASIDE and early and room
             if sight.origin in self.asides and room and inwards < _AT_A_SEAT:
@@ -149,17 +152,23 @@ class Piles:
 
     def _is_away(self, sight: Sight, owner: int, seated: Sequence[int]) -> bool:
         if (now := sight.now).gone_at is not None:
-            return True
-        if not now.has_moved or math.dist(centre(now.quad), self._table.home(sight)) < _CARRIED_AWAY * length(now.quad):
+            return not self._is_taken(sight)
+        if math.dist(centre(now.quad), self._table.home(sight)) < _CARRIED_AWAY * length(now.quad):
             return False
         player, inwards = self._seats.nearest(now.quad, seated)
         return player != owner or inwards > 0.5
+
+    def _is_taken(self, sight: Sight) -> bool:
+        """Whether a card's place has a card in view. The lower rests of a pile end when it is pushed."""
+        home, sights = self._table.home(sight), self._table.sights.values()
+        showing = (one for one in sights if one.gone_at is None and not one.stale and one.seen_at >= sight.now.seen_at)
+        return any(math.dist(centre(one.quad), home) < _ON_THE_SPOT * length(one.quad) for one in showing)
 
     def blind(self, seated: Sequence[int]) -> Iterator[Blind]:
         """When each pile was out of sight until a new card showed on it, and those that are out of sight now."""
         for sight, owner in self.owners.items():
             earliest, latest = sight.seen.landed_between
-            if owner is not None and sight.p_new > 0 and self._may_lie_on_an_unseen_card(sight):
+            if owner is not None and not sight.origin and self._may_lie_on_an_unseen_card(sight):
                 between = -math.inf if earliest is None else min(earliest, latest - _LAYING), latest
                 for player in seated if sight in self.shared.cards else [owner]:
                     yield Blind(player, between, sight.seen.track)

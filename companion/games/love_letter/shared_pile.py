@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from companion.games.seats import Place, Seats
-from companion.games.sightings import Sight
+from companion.games.sight import Sight
 from vision.geometry import Array, centre, length
 
 _INWARDS, _OFF_CENTRE = 0.4, 0.3

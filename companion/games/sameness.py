@@ -1,0 +1,80 @@
+"""Whether a rest shows an earlier card of its name again, going by the picture alone.
+
+Costs are in nats, against its being another card: below 0 it is more likely the same. A higher cost counts more moved
+cards twice, and a lower one loses more twins. Love Letter's rules have the last word.
+"""
+
+import math
+from collections.abc import Sequence
+
+from companion.games.sight import Sight
+from vision.geometry import centre, length, shared_area
+
+_SLID = -7.0
+"""Its edge was seen to leave. As much as a cheat costs, so that a nudge never passes for the play that was skipped."""
+_RIM_ODDS, _RIM_AT_LEAST = -1.8, -4.0
+"""Added to the log odds that the rim gives, since piles are nudged more often than twins are squared; and the least
+that a rim is believed."""
+_NO_RIM = 2.7
+"""It overlaps the old card, whose rim could not be judged."""
+_GONE_NEAR, _GONE_FAR, _GONE_LONG = -4.5, -2.0, 5.0
+"""The old card has just gone from about here; from elsewhere; and a while ago."""
+_COVERED_NEAR, _COVERED_FAR = -0.5, 4.0
+"""Something hides the old card's place."""
+_STRIP = -1.5
+"""A part shows in the pile where the old card was, which has been pushed."""
+_SLID_OUT, _ON_TOP = 2.0, 9.0
+"""The old card was under another, and this lies whole beside that; and on it."""
+_NEAR = 1.2
+"""Card lengths within which a pile is tidied or put back."""
+_A_WHILE = 8.0
+"""Seconds. A pile that is lifted to be counted comes back sooner."""
+_NOTICED = 1.0
+"""Seconds for which a card that has left may pass for being there, while an arm moves over its place."""
+
+
+def cost_of_being(new: Sight, old: Sight, between: Sequence[Sight]) -> float:
+    """Of `new` being `old` again. `between` are the rests that were reported between the two."""
+    if new.seen.track in old.laid_on or new.seen.landed_between == old.seen.landed_between:
+        return math.inf
+    near = math.dist(centre(new.quad), centre(old.quad)) < _NEAR * length(new.quad)
+    away_for = (new.seen.landed_between[1] - old.gone_at) if old.gone_at is not None else 0
+    stays = _stays(old, new)
+    overlaps = away_for <= 0 and shared_area(new.quad, old.quad) > 0
+    if stays and not overlaps:
+        return math.inf
+    if new.is_strip:
+        return _STRIP if near else math.inf if stays else _GONE_LONG if away_for > _A_WHILE else 0
+    if overlaps and new.seen.stayed is not None and not any(_is_like_under(new, one) for one in between):
+        return max(_SLID, _by_the_rim(new.seen.stayed) + _GONE_NEAR * (old.gone_at is not None and not stays))
+    if covers := [one for one in between if old.seen.track in one.laid_on]:
+        # Whatever has become of those rests, a card does not pass from under another to on top of it.
+        names = {one.seen.card for one in covers}
+        if any(one.seen.track in new.laid_on and one.seen.card in names for one in between):
+            return _ON_TOP
+        if stays:
+            return _SLID_OUT
+    if stays:
+        return _NO_RIM
+    if old.gone_at is None:
+        return _COVERED_NEAR if near else _COVERED_FAR
+    return _GONE_LONG if away_for > _A_WHILE else _GONE_NEAR if near else _GONE_FAR
+
+
+def _stays(old: Sight, new: Sight) -> bool:
+    """Whether the two were on the table together."""
+    if old.gone_at is None and old.seen.state != "covered":
+        return True
+    swept_together = old.seen_at > new.at and (old.gone_at or math.inf) >= (new.gone_at or math.nan) - _NOTICED
+    return swept_together or old.seen_at > new.at + _NOTICED
+
+
+def _is_like_under(new: Sight, one: Sight) -> bool:
+    lay_there = (one.gone_at or math.inf) >= new.at
+    return one.seen.card == new.seen.card and lay_there and shared_area(new.quad, one.quad) > 0
+
+
+def _by_the_rim(stayed: float) -> float:
+    if stayed in (0, 1):
+        return math.inf if stayed else _SLID
+    return round(max(_RIM_AT_LEAST, math.log(stayed / (1 - stayed)) + _RIM_ODDS), 1)
