@@ -12,19 +12,26 @@ from vision.geometry import centre, length, shared_area
 
 _SLID = -7.0
 """Its edge was seen to leave. As much as a cheat costs, so that a nudge never passes for the play that was skipped."""
-_RIM_ODDS, _RIM_AT_LEAST = -1.8, -4.0
-"""Added to the log odds that the rim gives, since piles are nudged more often than twins are squared; and the least
-that a rim is believed."""
+_RIM_WEIGHT = 1.25
+"""What the log odds that a rim gives are multiplied by, so that the plainest twin is believed even in a cheat."""
+_RIM_ODDS = -1.8
+"""What is added to them, since piles are nudged more often than twins are squared."""
+_RIM_AT_LEAST = -4.0
+"""The furthest that a rim alone speaks for a nudge."""
+_WITH_ANOTHER = -2.0
+"""The same for any sign, if a card of a new name came under it: two at once hide the old one as a slide would."""
 _NO_RIM = 2.7
 """It overlaps the old card, whose rim could not be judged."""
 _GONE_NEAR, _GONE_FAR, _GONE_LONG = -4.5, -2.0, 5.0
 """The old card has just gone from about here; from elsewhere; and a while ago."""
 _COVERED_NEAR, _COVERED_FAR = -0.5, 4.0
-"""Something hides the old card's place."""
+"""Something hides the old card's place. After a while that is less likely a hand than a place that is empty."""
 _STRIP = -1.5
 """A part shows in the pile where the old card was, which has been pushed."""
 _SLID_OUT, _ON_TOP = 2.0, 9.0
 """The old card was under another, and this lies whole beside that; and on it."""
+_GLIMPSED = 1.0
+"""The same, but this was never seen well, and may be the old card itself, bared for a moment."""
 _NEAR = 1.2
 """Card lengths within which a pile is tidied or put back."""
 _A_WHILE = 8.0
@@ -33,7 +40,7 @@ _NOTICED = 1.0
 """Seconds for which a card that has left may pass for being there, while an arm moves over its place."""
 
 
-def cost_of_being(new: Sight, old: Sight, between: Sequence[Sight]) -> float:
+def cost_of_being(new: Sight, old: Sight, between: Sequence[Sight], brought_another: bool) -> float:
     """Of `new` being `old` again. `between` are the rests that were reported between the two."""
     if new.seen.track in old.laid_on or new.seen.landed_between == old.seen.landed_between:
         return math.inf
@@ -46,18 +53,21 @@ def cost_of_being(new: Sight, old: Sight, between: Sequence[Sight]) -> float:
     if new.is_strip:
         return _STRIP if near else math.inf if stays else _GONE_LONG if away_for > _A_WHILE else 0
     if overlaps and new.seen.stayed is not None and not any(_is_like_under(new, one) for one in between):
-        return max(_SLID, _by_the_rim(new.seen.stayed) + _GONE_NEAR * (old.gone_at is not None and not stays))
+        return max(
+            _WITH_ANOTHER if brought_another else _SLID,
+            _by_the_rim(new.seen.stayed) + _GONE_NEAR * (old.gone_at is not None and not stays),
+        )
     if covers := [one for one in between if old.seen.track in one.laid_on]:
         # Whatever has become of those rests, a card does not pass from under another to on top of it.
         names = {one.seen.card for one in covers}
         if any(one.seen.track in new.laid_on and one.seen.card in names for one in between):
-            return _ON_TOP
+            return _ON_TOP if new.seen.real == 1 else _GLIMPSED
         if stays:
             return _SLID_OUT
     if stays:
         return _NO_RIM
     if old.gone_at is None:
-        return _COVERED_NEAR if near else _COVERED_FAR
+        return _COVERED_NEAR if near or new.at - old.seen_at > _A_WHILE else _COVERED_FAR
     return _GONE_LONG if away_for > _A_WHILE else _GONE_NEAR if near else _GONE_FAR
 
 
@@ -77,4 +87,4 @@ def _is_like_under(new: Sight, one: Sight) -> bool:
 def _by_the_rim(stayed: float) -> float:
     if stayed in (0, 1):
         return math.inf if stayed else _SLID
-    return round(max(_RIM_AT_LEAST, math.log(stayed / (1 - stayed)) + _RIM_ODDS), 1)
+    return round(max(_RIM_AT_LEAST, _RIM_WEIGHT * math.log(stayed / (1 - stayed)) + _RIM_ODDS), 1)

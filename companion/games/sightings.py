@@ -70,7 +70,7 @@ class Sightings:
         """Work out afresh which rests may be which, and pair off those that look it, the plainest first."""
         sights = list(self.sights.values())
         for place, sight in enumerate(sights):
-            likes = dict(_likes(sight, sights[:place]))
+            likes = dict(_likes(sight, sights[:place], sights[place + 1 :]))
             self.changed_at = self.changed_at if likes == sight.likes else t
             sight.likes, sight.origin, sight.successor = likes, None, None
         pairs = [(new, old) for new in sights for old, cost in new.likes.items() if cost < 0]
@@ -91,10 +91,12 @@ class Sightings:
         self.draws = []
 
 
-def _likes(sight: Sight, earlier: list[Sight]) -> Iterator[tuple[Sight, float]]:
+def _likes(sight: Sight, earlier: list[Sight], later: list[Sight]) -> Iterator[tuple[Sight, float]]:
+    known = {old.seen.card for old in earlier if old.seen.track in sight.laid_on} | {sight.seen.card}
+    another = any(one.seen.landed_between == sight.seen.landed_between and one.seen.card not in known for one in later)
     named = [
         place for place, old in enumerate(earlier) if (old.seen.card, old.sweeps) == (sight.seen.card, sight.sweeps)
     ]
     for place in named[-_LATEST:]:
-        if (cost := cost_of_being(sight, earlier[place], earlier[place + 1 :])) < math.inf:
+        if (cost := cost_of_being(sight, earlier[place], earlier[place + 1 :], another)) < math.inf:
             yield earlier[place], cost

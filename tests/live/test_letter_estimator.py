@@ -275,7 +275,7 @@ def test_a_card_that_is_taken_up_again_does_not_come_and_go_on_the_record(table,
     table.play(*plays[:2])
     stray = table.lay(2, "king")
     table.play(*plays[2:])
-    table.take(stray, wait=3)
+    table.take(stray, wait=7)
     version = session.match.version
     table.wait(2)
     assert (session.match.version, table.cards) == (version, plays)
@@ -289,3 +289,35 @@ def test_a_set_aside_card_that_lay_well_towards_a_seat_is_no_play_when_turned_up
     table.wait(backs=table.view.backs[:1])
     table.lay(None, "prince", spare, wait=5)
     assert table.cards == plays
+
+
+@pytest.mark.parametrize("where", [(0.35, 0.8), (0.4, 0.36)])
+@pytest.mark.parametrize("step", [0.015, 0.07])
+@pytest.mark.parametrize("players", [["Ada", "Bo"], ["Ada", "Bo", "Cy"]])
+def test_cards_that_are_laid_out_to_be_sorted_are_no_plays(session, players, step, where):
+    session.start(Setup(players=players))
+    table, names = Described(session), ["guard", "priest", "guard", "baron", "king", "guard", "handmaid"]
+    for place, name in enumerate(names):
+        table.lay(None, name, np.add(where, (step * place, 0)), arm=(0, 1), wait=5 if place == 4 else 1.5)
+    table.wait(10)
+    assert (table.kinds, table.calls) == (["round"], set())
+    table.sweep()
+    table.play(*UNDECIDED[:2])
+    assert (table.cards, table.calls, table.scores) == (UNDECIDED[:2], set(), [0] * len(players))
+
+
+def test_a_pile_that_is_lifted_to_be_counted_stays_on_the_record(table, phone):
+    first, *_ = table.play(*UNDECIDED[:1])
+    table.take(first, wait=4)
+    assert (table.cards, repairs(phone)) == (UNDECIDED[:1], [])
+    table.lay(0, "priest")
+    table.play(*UNDECIDED[1:])
+    assert (table.cards, table.calls) == (UNDECIDED, set())
+
+
+def test_a_nudge_does_not_pass_for_the_turn_that_a_cheat_skipped(table):
+    first, *_ = table.play(*UNDECIDED[:3])
+    table.take(first, wait=0)
+    table.lay(0, "priest", stayed=0)
+    table.lay(1, "king", wait=4)
+    assert (table.cards, table.calls) == ([*UNDECIDED[:3], (1, "king")], {"turn"})

@@ -13,10 +13,10 @@ def table(session):
     return Described(session)
 
 
-def lay(table, player, name, arm_of=None):
+def lay(table, player, name, arm_of=None, **more):
     way = (np.array(table.places[player if arm_of is None else arm_of]) - PILE) * SIZE
     return table.lay(
-        None, name, np.array(PILE) - (15 * len(table.view.cards) / SIZE[0], 0), arm=tuple(way / np.hypot(*way))
+        None, name, np.array(PILE) - (15 * len(table.view.cards) / SIZE[0], 0), arm=tuple(way / np.hypot(*way)), **more
     )
 
 
@@ -35,8 +35,8 @@ def test_the_turn_order_outweighs_one_wrong_arm(table):
 
 def test_an_unseen_card_shifts_no_other_to_the_wrong_player(table):
     plays = [(0, "priest"), (1, "handmaid"), (0, "handmaid"), (1, "priest"), (2, "countess")]
-    for play in plays:
-        lay(table, *play)
+    for turn, play in enumerate(plays):
+        lay(table, *play, since=table.view.t - 1.2 if turn == 2 else None)  # Cy's hand hid the pile until then.
     assert (table.cards, table.kinds.count("gap"), table.calls) == (plays, 1, set())
 
 

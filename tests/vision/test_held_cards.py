@@ -47,6 +47,18 @@ def test_a_princess_that_a_thumb_holds_flat_on_the_table_is_not_recorded(court_r
     assert "princess" in [seen.card for seen in court_reader.read_photo(table.stage.shoot()[0])]
 
 
+@pytest.mark.parametrize("surface", [marble, tartan])
+@pytest.mark.parametrize("rise", [1.015, 1.025])
+def test_a_princess_that_lies_flat_and_dead_still_on_fingers_is_not_recorded(court_reader, court, surface, rise):
+    table = Watched(court_reader, court, surface=surface)
+    table.lay(table.card("priest", (-150, 0)))
+    hand = table.stage.seat(SEAT, Manners()).keeper
+    hand.pose, hand.fan = "cradle", [table.card("princess")]
+    hand.do(hand.move(SEAT + (40, 0), rise=rise))
+    assert table.news(table.stage.act(hand, pause(12)), then=0) == []
+    assert "princess" in [seen.card for seen in court_reader.read_photo(table.stage.shoot()[0])]
+
+
 def test_the_debug_log_names_a_laid_card_and_no_held_one(table, caplog):
     caplog.set_level("DEBUG", "vision")
     table.lay(table.card("priest", (-200, 0)))

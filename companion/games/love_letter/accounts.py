@@ -21,10 +21,12 @@ CHEAT = 7.0
 """Finite, so that the rules never explain away a card that was plainly seen."""
 _MARGIN = 2.0
 """By which an account must beat another to rule it out. A wider one asks more often, and gives fewer wrong hearts."""
+_MARGIN_AFTER_A_MISS = 4.0
+"""The same in a round with an unseen card: a camera that has missed one is likely to have missed another."""
 _UNFINISHED = 3.5
 """A round that was cleared away before it could be over."""
-_STAYED = 3.0
-_UNSEEN = (0.0, 5.4), (0.9, 3.6), (_STAYED, 2.2)
+ONE_MOVEMENT, _STAYED = 0.9, 3.0
+_UNSEEN = (0.0, 5.4), (ONE_MOVEMENT, 3.6), (_STAYED, 2.2)
 """A card that nobody saw, by the seconds for which its pile was covered: it went down with the next in one movement;
 the hand had time to lay two; the hand stayed."""
 _ON_ITS_TWIN = 5.8
@@ -119,12 +121,16 @@ class _Node:
             self._next[key] = None if readings is None else _Node(readings)
         return self._next[key]
 
-    def cost_of_giving_up(self, event: Event, before: Sequence[tuple[Item, Event]]) -> float:
+    def cost_of_giving_up(self, event: Event, before: "Account") -> float:
         """If this can only be the Princess, played by choice or discarded for her holder's own Prince."""
-        if not isinstance(event, Card) or event.card != "princess":
+        if not isinstance(event, Card):
+            return 0
+        last = next((one for _, one in reversed(before.steps) if isinstance(one, Card | Gap)), None)
+        if isinstance(last, Card) and (last.player, last.card) == (event.player, "princess"):
+            return 0 if before.thrown_in else _THROWN_AWAY  # It passed for a shown one, until the hand followed it.
+        if event.card != "princess":
             return 0
         shown, forced = (self.after(event.model_copy(update={"role": role})) for role in ("show", "discard"))
-        last = next((one for _, one in reversed(before) if isinstance(one, Card | Gap)), None)
         own_prince = isinstance(last, Card) and (last.player, last.card) == (event.player, "prince")
         return 0 if shown else _THROWN_AWAY if not forced else _OWN_PRINCE * own_prince
 
@@ -154,6 +160,10 @@ class Account:
     @property
     def cost(self) -> float:
         return self.own_cost + self.node.cost
+
+    @property
+    def gaps(self) -> int:
+        return sum(isinstance(event, Gap) for _, event in self.steps)
 
     def result(self, edition: Edition) -> set[Outcome]:
         """Empty while play may go on."""
@@ -224,7 +234,9 @@ class Accounts:
         beam = [Account(self._root, tuple(items), tuple(draws))]
         for _ in items:
             steps = sorted((step for account in beam for step in self._steps(account)), key=lambda step: step[0].cost)
-            near = [step for step in islice(_varied(steps), _WIDTH) if step[0].cost < steps[0][0].cost + CHEAT]
+            near = [
+                step for step in islice(_varied(steps), _WIDTH) if step[0].cost < steps[0][0].cost + CHEAT + _MARGIN
+            ]
             # Explaining a breach is slow, so it waits until the account has earned its place.
             beam = [
                 replace(account, node=account.node.after(illegal, breach=True) or account.node) if illegal else account
@@ -240,7 +252,8 @@ class Accounts:
         ranked = sorted((account.with_draws(len(account.draws)) for account in beam), key=in_all)
         for account in ranked[:3]:
             _log.debug("%.1f nats: %s", in_all(account), account)
-        return [account for account in ranked if in_all(account) < in_all(ranked[0]) + _MARGIN]
+        margin = _MARGIN_AFTER_A_MISS if ranked[0].gaps else _MARGIN
+        return [account for account in ranked if in_all(account) < in_all(ranked[0]) + margin]
 
     def _steps(self, account: Account) -> Iterator[tuple[Account, Event | None]]:
         """Every way to deal with one more item, each with its event if that breaks the rules."""
@@ -295,7 +308,7 @@ class Accounts:
                 cost += start.own_cost - item.least * (item.track is not None) + 0.05 * (most - count)
                 taken = replace(start, own_cost=cost, steps=(*start.steps, (item, event)))
                 if node := start.node.after(event):
-                    if odd := start.node.cost_of_giving_up(event, start.steps):
+                    if odd := start.node.cost_of_giving_up(event, start):
                         taken = replace(taken, own_cost=cost + odd, thrown_in=True)
                     yield replace(taken, node=node), None
                 elif count < most or event is not item.options[0][0] or isinstance(event, Gap):
@@ -319,8 +332,7 @@ def _leaving_out(account: Account) -> Iterator[Account]:
 def _varied(steps: Sequence[tuple[Account, Event | None]]) -> Iterator[tuple[Account, Event | None]]:
     kinds, states = Counter[object](), set[object]()
     for account, illegal in steps:
-        gaps = sum(isinstance(event, Gap) for _, event in account.steps)
-        kind = frozenset(item for item, _ in account.skipped), account.left, gaps
+        kind = frozenset(item for item, _ in account.skipped), account.left, account.gaps
         state = kind, account.node, account.moved, account.strays, illegal and account.steps[-1][0]
         if state not in states and kinds[kind] < _ALIKE:
             kinds[kind] += 1

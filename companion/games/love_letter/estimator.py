@@ -18,6 +18,7 @@ from companion.games.love_letter.outages import Found, dealt_again
 from companion.games.love_letter.phases import Phases
 from companion.games.love_letter.piles import Piles, sticks_out_from_under
 from companion.games.love_letter.readings import Readings
+from companion.games.love_letter.sorting import BRISK
 from companion.games.seats import Seats
 from companion.games.sight import Sight
 from companion.games.sightings import Sightings
@@ -30,7 +31,7 @@ _ALL_READ = 3.0
 _STRIPS_READ = 2.2
 """Seconds: after which a hand that hides a pile may have brought two cards, and in which the lower one is read."""
 _ASK_AFTER = 2.0
-"""Seconds after which a card that was left out, or has gone, is asked about."""
+"""Seconds after which a card that was left out is asked about."""
 _DRAWS_SEEN = 0.3
 """Draws to a card. With fewer the camera is missing most, and a play with no draw would pass for going out."""
 _LIKELY = 2.15
@@ -168,7 +169,7 @@ class LetterEstimator(Estimator):
     def _weigh(self, match: Match, running: Running, cleared: bool) -> _Weighing:
         table, piles, ledger = self.table, self._piles, self._ledger
         blind, passed_over = list(piles.blind(match.referee.seated)), piles.passed_over(match.referee.seated)
-        self._table_state = table.changed_at, len(piles.draws), cleared, blind, len(piles.shared.cards)
+        self._table_state = table.changed_at, len(piles.draws), cleared, blind, piles.shared.cards, piles.taken_away
         state = match.entries, self.phase, len(self.dismissed), self._table_state
         if not self._weighing or self._weighing.state != state:
             bound, cards = self._bound(running), list(edition_of(match.header).copies)
@@ -213,10 +214,9 @@ class LetterEstimator(Estimator):
         breaches = [
             before for item, before in account.breaches if not item.entry or item.entry.id not in running.called
         ]
-        unseen = sum(item.entry is None and item.track is None for item, _ in account.steps)
         # A heart waits a moment if it rests on an unseen card, or on one that may have another under it.
         stayed = any(sight.at - (sight.seen.landed_between[0] or sight.at) > _STRIPS_READ for sight in new)
-        doubtful = unseen > len(self._ledger.gaps) or account.thrown_in or stayed
+        doubtful = account.gaps > len(self._ledger.gaps) or account.thrown_in or stayed
         if not new:  # A card that seems to go is often only on its way to another place.
             return any(item.entry for item, _ in account.skipped) and view.t - self.table.changed_at < _GRACE
         if not (breaches or (doubtful and account.node.is_decided)):
@@ -225,6 +225,8 @@ class LetterEstimator(Estimator):
         hidden = any(view.t - self._hidden_at.get(player, -math.inf) < _GRACE for player in expected)
         if hidden or any(sight.may_have_moved for sight in new):
             return waited < _WHILE_HIDDEN
+        if breaches and len(run := self._piles.last_run) > 1 and view.t - run[-1].at < BRISK:
+            return True  # They may only be sorting cards.
         return waited < (_STRIPS_READ if stayed or any(map(sticks_out_from_under, new)) else _GRACE)
 
     def _difference(self, match: Match, running: Running, account: Account) -> Proposal | None:
@@ -259,7 +261,7 @@ class LetterEstimator(Estimator):
             if likely and due and isinstance(event, Card):
                 phrase = Phrase("repair.missed", {"player": event.player, "card": event.card})
                 yield Repair(_missed(sight), phrase, self.seen(event, sight.at), (sight.seen.track,))
-        gone = [key for key, sight in self._bound(running).items() if t - (sight.now.gone_at or math.inf) > _ASK_AFTER]
+        gone = [key for key, sight in self._bound(running).items() if sight.now in self._piles.taken_away]
         if gone == [(last := running.faces[-1]).id] and isinstance(last.event, Card):
             phrase = Phrase("repair.gone", {"player": last.event.player, "card": last.event.card})
             yield Repair(f"gone{last.id}", phrase, remove=last.id)

@@ -88,6 +88,7 @@ class Evidence:
         for entry in tail:
             if entry.id in loose and (sight := bound.get(entry.id)):
                 chance = _TAKEN_UP if sight.present else max(_GATHERED, self._chance(sight, entry.id in running.called))
+                chance *= sight not in self._piles.sorted
                 items.append(replace(self._item(sight, chance, struck), entry=entry))
             else:
                 t = self._time_of(entry)
@@ -157,9 +158,9 @@ class Evidence:
     def _is_taken_up(self, sight: Sight) -> bool:
         """Whether it alone has left the table. Once the round is decided, an earlier card goes to be gathered."""
         others = [other for other in self._piles.cards if other.now is not sight.now]
-        if (gone_at := sight.now.gone_at) is None or any(other.now.gone_at is not None for other in others):
+        if sight.now not in self._piles.taken_away or any(other.now.gone_at is not None for other in others):
             return False
-        return gone_at < self._phases.decided_at or all(other.at < sight.at for other in others)
+        return (sight.now.gone_at or 0) < self._phases.decided_at or all(other.at < sight.at for other in others)
 
     def _order(self, sight: Sight) -> tuple[int, float]:
         """Cards laid side by side in one movement go from the player's left."""

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from companion.games.love_letter.accounts import Blind
+from companion.games.love_letter.accounts import ONE_MOVEMENT, Blind
 from companion.games.love_letter.shared_pile import SharedPile
+from companion.games.love_letter.sorting import is_sorting, runs
 from companion.games.seats import IN_THE_MIDDLE, Seats
 from companion.games.sight import Sight
 from companion.games.sightings import Sightings
@@ -28,6 +29,8 @@ _BESIDE = 1.25
 """Card lengths from the draw pile to the set-aside card."""
 _READ_WITHIN = 1.5
 """Seconds in which a card that a hand uncovers is read."""
+_IN_THE_HAND = 5.0
+"""Seconds for which a pile is lifted to be counted. With less, its cards come and go on the record."""
 _LAYING = 0.1
 """Seconds for which the quickest hand covers a pile."""
 _STICKS_OUT = 0.015
@@ -51,6 +54,10 @@ class Piles:
         self.owners: dict[Sight, int | None] = {}
         """None for a card in the middle."""
         self.asides: set[Sight] = set()
+        self.sorted: set[Sight] = set()
+        """Cards that were laid out, and not played."""
+        self.last_run: list[Sight] = []
+        """The latest cards, as far as they may turn out to be such."""
         self.shared = SharedPile(seats)
         self.draws: list[float] = []
         """The times of draws from the middle."""
@@ -66,7 +73,7 @@ class Piles:
 
     def forget(self) -> None:
         self.owners, self.asides, self.draws, self._backs, self._middles = {}, set(), [], {}, []
-        self._passed_over = []
+        self._passed_over, self.sorted, self.last_run = [], set(), []
         self.shared.forget()
 
     @property
@@ -74,6 +81,11 @@ class Piles:
         """Each card that was played or set aside, as it first landed."""
         placed = {sight for sight, owner in self.owners.items() if owner is not None} | self.asides
         return [sight for sight in self.owners if sight in placed and sight.origin not in placed]
+
+    @property
+    def taken_away(self) -> set[Sight]:
+        """The rests that ended too long ago for their cards to be on the way to another place."""
+        return {one for one in self.owners if self._table.view.t - (one.gone_at or math.inf) > _IN_THE_HAND}
 
     @property
     def played_at(self) -> list[float]:
@@ -107,9 +119,22 @@ class Piles:
             self.owners[sight] = None if sight in self.asides else owner
         # A shared pile may be pushed to where the draw pile lay.
         apart = self.asides | {s for s in sights if s not in self.shared.cards and self.is_turned_up(s.first)}
-        played = [sight for sight in sights if sight not in apart]
+        played = [sight for sight in sights if sight not in apart | self.sorted]
         for sight in self.shared.follow(played, seated):
             self.owners[sight] = next(iter(self.shared.costs(sight.first, seated)))
+        self._leave_out_the_sorted(sights, seated)
+
+    def _leave_out_the_sorted(self, sights: Sequence[Sight], seated: Sequence[int]) -> None:
+        def same_hand(*pair: Sight) -> bool:
+            arms = {next(iter(self.shared.costs(one, seated))) if one.seen.arm else None for one in pair}
+            return pair[1] not in self.shared.cards or (len(arms) == 1 and None not in arms)
+
+        laid = [sight for sight in sights if not (sight.origin or sight.present) and sight.seen.real > _EVEN]
+        *_, self.last_run = found = runs(laid, self.draws, same_hand) or [[]]
+        self.sorted.update(*(run for run in found if is_sorting(run) and not set(run) <= self.asides))
+        self.sorted |= {sight for sight in sights if sight.origin in self.sorted}
+        self.asides -= self.sorted
+        self.owners |= dict.fromkeys(self.sorted & set(sights))
 
     def is_turned_up(self, sight: Sight) -> bool:
         at, reach = centre(sight.quad).tolist(), _TURNED_UP * length(sight.quad)
@@ -170,7 +195,9 @@ class Piles:
             earliest, latest = sight.seen.landed_between
             if owner is not None and not sight.origin and self._may_lie_on_an_unseen_card(sight):
                 between = -math.inf if earliest is None else min(earliest, latest - _LAYING), latest
-                for player in seated if sight in self.shared.cards else [owner]:
+                # What went down in one movement with a card came from the same hand.
+                anybody = sight in self.shared.cards and (latest - between[0] > ONE_MOVEMENT or not sight.seen.arm)
+                for player in seated if anybody else [owner]:
                     yield Blind(player, between, sight.seen.track)
         view, last_play = self._table.view, max((sight.at for sight in self.cards), default=-math.inf)
         for player in seated:
