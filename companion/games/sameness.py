@@ -8,7 +8,7 @@ import math
 from collections.abc import Sequence
 
 from companion.games.sight import Sight
-from vision.geometry import centre, length, shared_area
+from vision.geometry import apart, centre, length, overlap, shared_area
 
 _SLID = -7.0
 """Its edge was seen to leave. As much as a cheat costs, so that a nudge never passes for the play that was skipped."""
@@ -22,18 +22,22 @@ _WITH_ANOTHER = -2.0
 """The same for any sign, if a card of a new name came under it: two at once hide the old one as a slide would."""
 _NO_RIM = 2.7
 """It overlaps the old card, whose rim could not be judged."""
-_GONE_NEAR, _GONE_FAR, _GONE_LONG = -4.5, -2.0, 5.0
-"""The old card has just gone from about here; from elsewhere; and a while ago."""
+_GONE_NEAR, _GONE_TOSSED, _GONE_FAR, _GONE_LONG = -4.5, -3.0, -0.7, 5.0
+"""The old card has just gone: from about here; from within a toss; from elsewhere. Or it went a while ago."""
 _COVERED_NEAR, _COVERED_FAR = -0.5, 4.0
 """Something hides the old card's place. After a while that is less likely a hand than a place that is empty."""
 _STRIP = -1.5
 """A part shows in the pile where the old card was, which has been pushed."""
 _SLID_OUT, _ON_TOP = 2.0, 9.0
 """The old card was under another, and this lies whole beside that; and on it."""
-_GLIMPSED = 1.0
-"""The same, but this was never seen well, and may be the old card itself, bared for a moment."""
-_NEAR = 1.2
-"""Card lengths within which a pile is tidied or put back."""
+_BARED = 1.0
+"""The same, but this was never seen well, or lies just as the old card did, which a push may have bared."""
+_NEAR, _A_TOSS = 1.2, 2.8
+"""Card lengths within which a pile is tidied or put back; and a card is played towards the middle."""
+_SAME_POSE = 0.07
+"""Card lengths within which no twin lands on a buried card by chance, unless the pile is squared."""
+_SQUARED = 0.82
+"""The overlap from which it is."""
 _A_WHILE = 8.0
 """Seconds. A pile that is lifted to be counted comes back sooner."""
 _NOTICED = 1.0
@@ -44,7 +48,8 @@ def cost_of_being(new: Sight, old: Sight, between: Sequence[Sight], brought_anot
     """Of `new` being `old` again. `between` are the rests that were reported between the two."""
     if new.seen.track in old.laid_on or new.seen.landed_between == old.seen.landed_between:
         return math.inf
-    near = math.dist(centre(new.quad), centre(old.quad)) < _NEAR * length(new.quad)
+    distance = math.dist(centre(new.quad), centre(old.quad)) / length(new.quad)
+    near = distance < _NEAR
     away_for = (new.seen.landed_between[1] - old.gone_at) if old.gone_at is not None else 0
     stays = _stays(old, new)
     overlaps = away_for <= 0 and shared_area(new.quad, old.quad) > 0
@@ -61,14 +66,19 @@ def cost_of_being(new: Sight, old: Sight, between: Sequence[Sight], brought_anot
         # Whatever has become of those rests, a card does not pass from under another to on top of it.
         names = {one.seen.card for one in covers}
         if any(one.seen.track in new.laid_on and one.seen.card in names for one in between):
-            return _ON_TOP if new.seen.real == 1 else _GLIMPSED
+            bared = apart(new.quad, old.quad) < _SAME_POSE and all(
+                overlap(one.quad, old.quad) < _SQUARED for one in covers
+            )
+            return _BARED if bared or new.seen.real < 1 else _ON_TOP
         if stays:
             return _SLID_OUT
     if stays:
         return _NO_RIM
     if old.gone_at is None:
         return _COVERED_NEAR if near or new.at - old.seen_at > _A_WHILE else _COVERED_FAR
-    return _GONE_LONG if away_for > _A_WHILE else _GONE_NEAR if near else _GONE_FAR
+    return (
+        _GONE_LONG if away_for > _A_WHILE else _GONE_NEAR if near else _GONE_TOSSED if distance < _A_TOSS else _GONE_FAR
+    )
 
 
 def _stays(old: Sight, new: Sight) -> bool:

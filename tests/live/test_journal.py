@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from companion.games.love_letter.accounts import Accounts
+from companion.games.love_letter.decoder import Decoder
 from companion.games.love_letter.players import CLASSIC, LetterGame
 from companion.live.journal import replay
 from companion.live.setup import Setup
@@ -81,15 +81,15 @@ def test_asks_and_families_replay_as_they_went(session, phone):
 
 
 def test_a_tap_does_not_wait_for_the_estimators_search_and_replays_in_its_place(session, monkeypatch):
-    table, likeliest, taps = Described(session), Accounts.likeliest, [card(1, "handmaid")]
+    table, decode, taps = Described(session), Decoder.decode, [card(1, "handmaid")]
 
     def interrupted(*arguments):
         while taps:
             assert not session._lock.locked()
             table.tap(taps.pop())
-        return likeliest(*arguments)
+        return decode(*arguments)
 
-    monkeypatch.setattr(Accounts, "likeliest", interrupted)
+    monkeypatch.setattr(Decoder, "decode", interrupted)
     table.play((0, "priest"), (1, "handmaid"), (2, "countess"))
     assert (table.cards, table.calls) == ([(0, "priest"), (1, "handmaid"), (2, "countess")], set())
     assert replayed(session) == public(session.match)

@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
-from companion.core.events import Card, Draw, End, Event, players_in
+from companion.core.events import Card, Draw, End, Event, Gap, players_in
 from companion.core.match import FIRST_LINE, Entry, Match, in_common
 from companion.core.now import Phrase
 from companion.core.phases import MatchPhase, Phase, match_phase_of, phase_of
 from companion.games.estimator import Estimator, Proposal, Repair, Search
-from companion.games.love_letter.accounts import Account, Accounts, Item
+from companion.games.love_letter.accounts import Account, Item
+from companion.games.love_letter.decoder import Decoder
 from companion.games.love_letter.editions import Edition, edition_of
 from companion.games.love_letter.evidence import TAP_LAG, Evidence
 from companion.games.love_letter.ledger import Ledger, Running, face_of
@@ -18,6 +19,7 @@ from companion.games.love_letter.outages import Found, dealt_again
 from companion.games.love_letter.phases import Phases
 from companion.games.love_letter.piles import Piles, sticks_out_from_under
 from companion.games.love_letter.readings import Readings
+from companion.games.love_letter.round import LetterRound
 from companion.games.love_letter.sorting import BRISK
 from companion.games.seats import Seats
 from companion.games.sight import Sight
@@ -66,7 +68,7 @@ class LetterEstimator(Estimator):
         """The epoch in which the record was last set against what the camera found on starting."""
         self._redealing: Proposal | None = None
         self._hidden_at: dict[int, float] = {}
-        self._accounts: tuple[object, Accounts] | None = None
+        self._decoder: tuple[object, Decoder] | None = None
         self._weighing: _Weighing | None = None
         self._table_state: object = None
 
@@ -97,7 +99,7 @@ class LetterEstimator(Estimator):
         if proposal and self._ledger.may_make(match, proposal, self._table_state):
             return proposal
         if running.round and (cleared or (self.finished and running.round.could_be_over())):
-            abandoned = len(running.round.cards) < 2 and not running.round.could_be_over()
+            abandoned = len(running.round.cards) < 2 and not _may_have_ended(running.round)
             return Proposal.adding(match, self.seen(End(abandoned=abandoned or None)))
         self.repairs = [repair for repair in offered if repair.id not in self.dismissed]
         return None
@@ -169,6 +171,8 @@ class LetterEstimator(Estimator):
     def _weigh(self, match: Match, running: Running, cleared: bool) -> _Weighing:
         table, piles, ledger = self.table, self._piles, self._ledger
         blind, passed_over = list(piles.blind(match.referee.seated)), piles.passed_over(match.referee.seated)
+        # A hand that has come since the last card can explain nothing yet.
+        blind = [one for one in blind if one.between[0] < table.changed_at]
         self._table_state = table.changed_at, len(piles.draws), cleared, blind, piles.shared.cards, piles.taken_away
         state = match.entries, self.phase, len(self.dismissed), self._table_state
         if not self._weighing or self._weighing.state != state:
@@ -180,17 +184,17 @@ class LetterEstimator(Estimator):
             items = evidence.items(tail, running, bound, ledger.revisable, struck - set(bound.values()))
             draws = list(self._draw_items(match, running))
             blind = [one for one in blind + passed_over if one.player not in ledger.gapless]
-            search = partial(self._start(match, running).likeliest, items, draws, blind, cleared)
+            search = partial(self._start(match, running).decode, items, draws, blind, cleared)
             self._weighing = _Weighing(state, search, edition_of(match.header))
         return self._weighing
 
-    def _start(self, match: Match, running: Running) -> Accounts:
+    def _start(self, match: Match, running: Running) -> Decoder:
         key = match.entries[: running.start], match.referee.seated
-        if not self._accounts or self._accounts[0] != key:
+        if not self._decoder or self._decoder[0] != key:
             dealt = Readings(edition_of(match.header), len(match.header.players), match.referee.seated)
             start = running.round.public_before(running.start + FIRST_LINE) if running.round else dealt
-            self._accounts = key, Accounts(start)
-        return self._accounts[1]
+            self._decoder = key, Decoder(start)
+        return self._decoder[1]
 
     def _draw_items(self, match: Match, running: Running) -> Iterator[Item]:
         """The deal comes from the same pile, so draws count from the first play until the round is decided."""
@@ -283,6 +287,12 @@ class LetterEstimator(Estimator):
                 merged = replace(entry, event=entry.event.model_copy(update={"t": old.event.t}), picture=old.picture)
                 return Proposal(index := match.index(old.id), index + 1, (merged,))
         return Proposal.adding(match, entry)
+
+
+def _may_have_ended(played: LetterRound) -> bool:
+    """Even if its last card went unseen."""
+    after = (played.public.then(Gap(player=player)) for player in played.seated)
+    return played.could_be_over() or any(one and one.believable(finished=True) for one in after if played.cards)
 
 
 def _says_the_same(old: Event, new: Event) -> bool:

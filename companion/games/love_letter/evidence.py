@@ -8,6 +8,7 @@ import numpy as np
 
 from companion.core.events import Aside, Card, Event
 from companion.core.match import Entry
+from companion.core.phases import Phase
 from companion.games.love_letter.accounts import Again, Item
 from companion.games.love_letter.ledger import Running, face_of
 from companion.games.love_letter.phases import Phases
@@ -30,6 +31,8 @@ _SWEPT_IN = 0.1
 _BY_A_STRIP, _BY_A_SLIVER = 0.9995, 0.97
 """It was named by the part that another leaves; and the same, but by too little to accuse anybody, or on its twin,
 which may only have been pushed."""
+_IN_THE_MIDDLE, _WHERE_THE_SPARE_LAY = 0.15, 0.03
+"""It lies on nobody's pile; and the same, where the set-aside card did."""
 _ASTRAY = 0.4
 """It lies far from its player's pile, as the set-aside card does when somebody turns it up."""
 # Costs of its being a known one, as in `sameness.py`.
@@ -47,13 +50,10 @@ _RIVAL, _NEIGHBOUR = 2.0, 2.5
 _WHOSE_ARM = 1.5
 """The cost of the second likeliest arm, below which a card's owner is in doubt."""
 _UNCOVERED, _PUSHED_OUT = 2.0, 4.2
-"""A strip takes its time from the card on it. These are the costs of its having lain there before, and of its having
-been pushed out from deeper in the pile."""
+"""A strip takes its time from the card on it. These are the costs of its having lain there before: if its pile has
+been pushed; and if not, or if the push must have brought it from deeper in the pile."""
 _SLIVER = 0.2
 """The share of a card below which it may be taken for another. A higher one lets more cheats pass for misreads."""
-_SLOW, _LONG_UNDER_A_HAND = 2.0, 4.5
-"""Seconds of being hidden after which a card's time is in doubt, since a hand that rests is taken for the table; and
-the cost of that."""
 _REACHES = 1.0
 """Seconds from a hand hiding a place to its card lying there. A hand that stays has most often brought one."""
 
@@ -62,6 +62,19 @@ def _likeliest(item: Item) -> float:
     """When it most likely happened."""
     earliest, latest = item.between
     return latest if item.pinned or earliest == -math.inf else min(latest, earliest + _REACHES)
+
+
+def _place_of(item: Item, items: Sequence[Item]) -> int:
+    """Among the taps and the rests that landed before it, unless what lies on what says otherwise."""
+
+    def comes_later(other: Item) -> bool:
+        if other.pinned:
+            return other.rank > item.rank if item.entry else _likeliest(other) > _likeliest(item)
+        return item.track in other.on_top_of and item.between[0] <= other.between[1]
+
+    before = {*item.on_top_of, *(track for track, cost in item.again if cost <= 0)}
+    under = [place + 1 for place, other in enumerate(items) if other.track in before]
+    return max([next((place for place, other in enumerate(items) if comes_later(other)), len(items)), *under])
 
 
 def _cost(chance: float) -> float:
@@ -84,33 +97,23 @@ class Evidence:
         `bound` has the rest of each entry, by its id, and those that are `loose` may be revised. A person has ruled
         out the rests that are `struck`.
         """
-        items: list[Item] = []
-        for entry in tail:
+        items, seen, t = list[Item](), dict[Sight, Item](), -math.inf
+        for rank, entry in enumerate(tail):
             if entry.id in loose and (sight := bound.get(entry.id)):
                 chance = _TAKEN_UP if sight.present else max(_GATHERED, self._chance(sight, entry.id in running.called))
-                chance *= sight not in self._piles.sorted
-                items.append(replace(self._item(sight, chance, struck), entry=entry))
+                item = self._item(sight, chance * (sight not in self._piles.sorted), struck)
+                seen[sight], t = replace(item, entry=entry, rank=rank), item.between[1]
             else:
-                t = self._time_of(entry)
-                t = (items[-1].between[1] if items else -math.inf) if t is None else t
+                t = t if (tapped_at := self._time_of(entry)) is None else tapped_at
                 lag = TAP_LAG if face_of(entry.event) else 0
-                items.append(Item([(entry.event, 0)], (t - lag, t), entry=entry, pinned=True))
-        spoken_for, gathering_at = {*bound.values(), *struck}, self._phases.gathering_at
-        new = [
-            s for s in self._piles.owners if s not in spoken_for and s.seen.card in self._cards and s.at <= gathering_at
-        ]
-        for sight in sorted(new, key=self._order):
-            item = self._item(sight, self._chance(sight), struck)
-            item = replace(item, again=(*item.again, *self._entries_of(sight, running.faces, bound)))
-            after = {*item.on_top_of, *(track for track, cost in item.again if cost <= 0)}
-            later = (
-                place
-                for place, other in enumerate(items)
-                if (sight.seen.track in other.on_top_of and item.between[0] <= other.between[1])
-                or (other.entry and _likeliest(other) > _likeliest(item) and other.track not in after)
-            )
-            under = [place + 1 for place, other in enumerate(items) if other.track in after]
-            items.insert(max([next(later, len(items)), *under]), item)
+                items.append(Item([(entry.event, 0)], (t - lag, t), entry=entry, rank=rank, pinned=True))
+        spoken_for = {*bound.values(), *struck}
+        for sight in self._piles.owners:
+            if sight not in spoken_for and sight.seen.card in self._cards and sight.at <= self._phases.gathering_at:
+                item = self._item(sight, self._chance(sight), struck)
+                seen[sight] = replace(item, again=(*item.again, *self._entries_of(sight, running.faces, bound)))
+        for sight in sorted(seen, key=self._order):
+            items.insert(_place_of(seen[sight], items), seen[sight])
         return items
 
     def _time_of(self, entry: Entry) -> float | None:
@@ -120,10 +123,18 @@ class Evidence:
         owner, card = self._piles.owners[sight], card or sight.seen.card
         return Aside(card=card) if owner is None else Card(player=owner, card=card)
 
+    def _is_in_the_middle(self, sight: Sight) -> bool:
+        return self._piles.owners[sight] is None and sight not in self._piles.asides
+
     def _chance(self, sight: Sight, called: bool = False) -> float:
         """That it belongs on the record, if it is no known card."""
-        if self._piles.owners[sight] is None and sight not in self._piles.asides:
+        if sight in self._piles.sorted:
             return 0
+        if self._is_in_the_middle(sight):
+            in_play = (
+                self._phases.phase is not Phase.DEALING and sight.at < self._phases.decided_at and not sight.present
+            )
+            return in_play * (_WHERE_THE_SPARE_LAY if self._piles.is_turned_up(sight) else _IN_THE_MIDDLE)
         if sight.present:
             return _PRESENT * (sight.now.gone_at is None)
         taken_up = self._is_taken_up(sight) and not called
@@ -177,7 +188,8 @@ class Evidence:
     def _options(self, sight: Sight) -> list[tuple[Event, float]]:
         seen, event = sight.seen, self._event(sight)
         others = [(self._event(sight, rival), _RIVAL) for rival in seen.rivals if rival in self._cards]
-        if isinstance(event, Card) and sight in self._piles.shared.cards:
+        if sight in self._piles.shared.cards or self._is_in_the_middle(sight):
+            others = [one for one in others if isinstance(one[0], Card)]
             (likeliest, _), *less_likely = self._piles.shared.costs(sight, self._seated).items()
             others += [(Card(player=player, card=seen.card, unsure=True), extra) for player, extra in less_likely]
             event = Card(player=likeliest, card=seen.card, unsure=less_likely[0][1] < _WHOSE_ARM or None)
@@ -192,10 +204,9 @@ class Evidence:
             (old.seen.track, _REPLAYED if old in struck and sight.at - (old.gone_at or math.inf) > _LIFTED else cost)
             for old, cost in sight.likes.items()
         ]
-        earliest, latest = between = self._between(sight)
+        between = self._between(sight)
         item = Item(options, between, _cost(1 - chance), again, track=sight.seen.track, on_top_of=tuple(sight.laid_on))
-        if chance <= _TAKEN_UP or latest > self._phases.decided_at + _SETTLED:
+        if not sight.is_strip or chance <= _TAKEN_UP or between[1] > self._phases.decided_at + _SETTLED:
             return item
-        if sight.is_strip:
-            return replace(item, earlier=_UNCOVERED, deeper=_PUSHED_OUT)
-        return replace(item, earlier=_LONG_UNDER_A_HAND) if latest - earliest > _SLOW else item
+        pushed = any(one.origin for one in self._piles.owners if one.seen.landed_between == sight.seen.landed_between)
+        return replace(item, earlier=_UNCOVERED if pushed else _PUSHED_OUT, deeper=_PUSHED_OUT if pushed else math.inf)

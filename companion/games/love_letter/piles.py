@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from companion.games.love_letter.accounts import ONE_MOVEMENT, Blind
+from companion.games.love_letter.accounts import Blind
+from companion.games.love_letter.decoder import ONE_MOVEMENT
 from companion.games.love_letter.shared_pile import SharedPile
 from companion.games.love_letter.sorting import is_sorting, runs
 from companion.games.seats import IN_THE_MIDDLE, Seats
