@@ -141,16 +141,17 @@ class Account:
     def gaps(self) -> int:
         return sum(isinstance(event, Gap) for _, event in self.steps)
 
-    def result(self, edition: Edition) -> set[Outcome]:
-        """Empty while play may go on."""
+    def result(self, edition: Edition, cleared: bool) -> set[Outcome]:
+        """Empty while play may go on, which it does not once the table has been `cleared`."""
         cards = [event for _, event in self.steps if isinstance(event, Card)]
-        return outcomes(edition, self.node.readings.believable(), cards, ()) if self.node.is_decided else set()
+        finished = self.node.readings.believable(finished=True) if cleared or self.node.is_decided else []
+        return outcomes(edition, finished, cards, ())
 
-    def contested_by(self, rivals: Sequence["Account"], edition: Edition) -> "Account":
+    def contested_by(self, rivals: Sequence["Account"], edition: Edition, cleared: bool) -> "Account":
         """If it gives a heart that one of the `rivals` does not, with the card marked at which they part."""
         seen = [place for place, (item, event) in enumerate(self.steps) if item.track and isinstance(event, Card)]
-        result = self.result(edition)
-        other = next((rival for rival in rivals if rival.result(edition) != result), None)
+        result = self.result(edition, cleared)
+        other = next((rival for rival in rivals if rival.result(edition, cleared) != result), None)
         theirs = [step for step in (other or self).steps if not isinstance(step[1], Draw)]
         # No later play shows whether one unseen card near the end was really two.
         ends_unseen = any(isinstance(event, Gap) for _, event in theirs[-2:])

@@ -52,9 +52,9 @@ _DISTRUST = 0.5
 """What that grows by for each nat that the best account costs: a camera that has erred in a round errs again."""
 _WIDEST_MARGIN = 4.5
 """What it grows to. Beyond that every round with a cheat would be asked about."""
-_WIDTH = 14
+_WIDTH = 20
 """Accounts that are kept at each step. Time grows with it."""
-_ALIKE = 3
+_ALIKE = 5
 """How many of them may have the same cards. More would crowd out the one that leaves a doubtful card out."""
 _log = logging.getLogger(__name__)
 

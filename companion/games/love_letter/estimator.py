@@ -11,13 +11,14 @@ from companion.core.now import Phrase
 from companion.core.phases import MatchPhase, Phase, match_phase_of, phase_of
 from companion.games.estimator import Estimator, Proposal, Repair, Search
 from companion.games.love_letter.accounts import Account, Item
+from companion.games.love_letter.blind_spots import BlindSpots, sticks_out_from_under
 from companion.games.love_letter.decoder import Decoder
 from companion.games.love_letter.editions import Edition, edition_of
 from companion.games.love_letter.evidence import TAP_LAG, Evidence
 from companion.games.love_letter.ledger import Ledger, Running, face_of
 from companion.games.love_letter.outages import Found, dealt_again
 from companion.games.love_letter.phases import Phases
-from companion.games.love_letter.piles import Piles, sticks_out_from_under
+from companion.games.love_letter.piles import Piles
 from companion.games.love_letter.readings import Readings
 from companion.games.love_letter.round import LetterRound
 from companion.games.love_letter.sorting import BRISK
@@ -47,18 +48,19 @@ class _Weighing:
     state: object
     search: Callable[[], list[Account]]
     edition: Edition
+    cleared: bool
     best: Account | None = None
 
     def run(self) -> None:
         best, *rivals = self.search()
-        self.best = best.contested_by(rivals, self.edition)
+        self.best = best.contested_by(rivals, self.edition, self.cleared)
 
 
 class LetterEstimator(Estimator):
     def __init__(self, seats: Seats, table: Sightings) -> None:
         super().__init__(seats, table)
         self._piles, self._ledger = Piles(self.table, seats), Ledger()
-        self._phases = Phases(self.table, self._piles)
+        self._phases, self._blind = Phases(self.table, self._piles), BlindSpots(self.table, self._piles)
         self._draws: dict[float, Entry] = {}
         self._drawn: set[str] = set()
         self._last_round: tuple[str | None, list[Sight]] = None, []
@@ -67,7 +69,6 @@ class LetterEstimator(Estimator):
         self._stock_taken: int | None = None
         """The epoch in which the record was last set against what the camera found on starting."""
         self._redealing: Proposal | None = None
-        self._hidden_at: dict[int, float] = {}
         self._decoder: tuple[object, Decoder] | None = None
         self._weighing: _Weighing | None = None
         self._table_state: object = None
@@ -85,7 +86,7 @@ class LetterEstimator(Estimator):
             if self._redealing:
                 return self._redealing
         cleared = self._phases.next_round(running) is not None and running.key != self._ended
-        weighing = self._weigh(match, running, cleared)
+        weighing = self._weigh(match, running, cleared or self.finished)
         if (account := weighing.best) is None:
             self.repairs = asked
             return weighing.run
@@ -93,7 +94,7 @@ class LetterEstimator(Estimator):
         shown = {repair.id for repair in asked}
         offered = list(self._repairs(running, account, shown)) if self.phase is Phase.PLAYING else []
         self.repairs = [repair for repair in offered if repair.id in shown]
-        if not (cleared or self.finished) and self._should_wait(match, running, account):
+        if not (cleared or self.finished) and self._should_wait(running, account):
             return None
         proposal = self._difference(match, running, account)
         if proposal and self._ledger.may_make(match, proposal, self._table_state):
@@ -139,6 +140,7 @@ class LetterEstimator(Estimator):
         played_at = plays[0] - self._offset if plays else math.inf
         self._piles.place(match.referee.seated, played_at, len(running.faces) - len(plays))
         self._phases.follow(match, running)
+        self._blind.follow(match.referee.seated)
         self.phase = self._phases.phase
         return running
 
@@ -161,6 +163,7 @@ class LetterEstimator(Estimator):
         self._last_round = running.key, [sight for sight in self._piles.owners if sight not in keep]
         self.table.retire(keep)
         self._piles.forget()
+        self._blind.forget()
         self._ledger.forget_gaps()
         self._draws, self._drawn = {}, set()
 
@@ -170,9 +173,8 @@ class LetterEstimator(Estimator):
 
     def _weigh(self, match: Match, running: Running, cleared: bool) -> _Weighing:
         table, piles, ledger = self.table, self._piles, self._ledger
-        blind, passed_over = list(piles.blind(match.referee.seated)), piles.passed_over(match.referee.seated)
-        # A hand that has come since the last card can explain nothing yet.
-        blind = [one for one in blind if one.between[0] < table.changed_at]
+        spans = self._blind.spans(match.referee.seated)
+        blind = [one for one in spans if not one.unchanged]  # Hands come and go too often to search again for each.
         self._table_state = table.changed_at, len(piles.draws), cleared, blind, piles.shared.cards, piles.taken_away
         state = match.entries, self.phase, len(self.dismissed), self._table_state
         if not self._weighing or self._weighing.state != state:
@@ -183,9 +185,9 @@ class LetterEstimator(Estimator):
             tail = [entry for entry in match.entries[running.start :] if entry.id not in self._drawn | set(ledger.gaps)]
             items = evidence.items(tail, running, bound, ledger.revisable, struck - set(bound.values()))
             draws = list(self._draw_items(match, running))
-            blind = [one for one in blind + passed_over if one.player not in ledger.gapless]
+            blind = [one for one in spans if one.player not in ledger.gapless]
             search = partial(self._start(match, running).decode, items, draws, blind, cleared)
-            self._weighing = _Weighing(state, search, edition_of(match.header))
+            self._weighing = _Weighing(state, search, edition_of(match.header), cleared)
         return self._weighing
 
     def _start(self, match: Match, running: Running) -> Decoder:
@@ -208,12 +210,9 @@ class LetterEstimator(Estimator):
             if entry.id in tail or entry.id not in self._drawn:
                 yield Item([(entry.event, 0)], (t, t), entry=entry)
 
-    def _should_wait(self, match: Match, running: Running, account: Account) -> bool:
+    def _should_wait(self, running: Running, account: Account) -> bool:
         """A card that breaks the rules may only be ahead of one that a hand still hides, or be one that was moved."""
         view = self.table.view
-        for player in match.referee.seated:
-            if view.hidden and self._piles.is_hidden(player, view.hidden):
-                self._hidden_at[player] = view.t
         new = [self.table.sights[item.track] for item, _ in account.steps if item.track and not item.entry]
         breaches = [
             before for item, before in account.breaches if not item.entry or item.entry.id not in running.called
@@ -226,7 +225,7 @@ class LetterEstimator(Estimator):
         if not (breaches or (doubtful and account.node.is_decided)):
             return False
         waited, expected = view.t - min(sight.at for sight in new), breaches[0].expected() if breaches else ()
-        hidden = any(view.t - self._hidden_at.get(player, -math.inf) < _GRACE for player in expected)
+        hidden = any(view.t - self._blind.hand_at.get(player, -math.inf) < _GRACE for player in expected)
         if hidden or any(sight.may_have_moved for sight in new):
             return waited < _WHILE_HIDDEN
         if breaches and len(run := self._piles.last_run) > 1 and view.t - run[-1].at < BRISK:
@@ -260,7 +259,9 @@ class LetterEstimator(Estimator):
         for item, odds in (one for one in account.skipped if one[0].options and not one[0].entry):
             sight, event = self.table.sights[item.track or -1], item.options[0][0]
             likely = odds >= _LIKELY or (sight.present and item.track in account.strays)
-            patience = _WHILE_HIDDEN if t - max(self._hidden_at.values(), default=-math.inf) < _GRACE else _ASK_AFTER
+            patience = (
+                _WHILE_HIDDEN if t - max(self._blind.hand_at.values(), default=-math.inf) < _GRACE else _ASK_AFTER
+            )
             due = sight.now.gone_at is None and (sight.present or t - sight.at > patience or _missed(sight) in shown)
             if likely and due and isinstance(event, Card):
                 phrase = Phrase("repair.missed", {"player": event.player, "card": event.card})

@@ -144,7 +144,7 @@ class Evidence:
         if sight.origin and self._piles.owners.get(sight.first) is None and self._piles.is_turned_up(sight.first):
             return _SWEPT_IN
         landed = sight.seen.landed_between[1]
-        if (landed if sight.at - landed < _SETTLED else sight.at) > self._phases.disturbed_at:
+        if (sight.at if sight.likes and sight.at - landed > _SETTLED else landed) > self._phases.disturbed_at:
             return _GATHERED
         if self._piles.is_astray(sight, self._seated, self._phases.decided_at):
             return _ASTRAY
@@ -183,7 +183,9 @@ class Evidence:
         earliest, latest = sight.seen.landed_between
         if latest > self._phases.decided_at + _SETTLED:
             return latest, latest  # A round that has stood decided is not reopened for a card that nobody had seen.
-        return -math.inf if earliest is None else min(earliest, latest), latest
+        below = [one.seen.landed_between[0] for one in self._piles.owners if one.seen.track in sight.laid_on]
+        since = [t for t in (earliest, *(() if sight.is_strip else below[:1])) if t is not None]
+        return -math.inf if earliest is None else min(max(since), latest), latest
 
     def _options(self, sight: Sight) -> list[tuple[Event, float]]:
         seen, event = sight.seen, self._event(sight)

@@ -5,14 +5,12 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from companion.games.love_letter.accounts import Blind
-from companion.games.love_letter.decoder import ONE_MOVEMENT
 from companion.games.love_letter.shared_pile import SharedPile
 from companion.games.love_letter.sorting import is_sorting, runs
 from companion.games.seats import IN_THE_MIDDLE, Seats
 from companion.games.sight import Sight
 from companion.games.sightings import Sightings
-from vision.geometry import Array, centre, length, overlap
+from vision.geometry import Array, centre, length
 from vision.table.view import Corners, Point
 
 _ASIDE, _DRAW_PILE = 0.38, 0.55
@@ -28,25 +26,14 @@ _ASTRAY = 1.6
 """Card lengths. A card that is laid beside a pile, or tossed at it, lands nearer."""
 _BESIDE = 1.25
 """Card lengths from the draw pile to the set-aside card."""
-_READ_WITHIN = 1.5
-"""Seconds in which a card that a hand uncovers is read."""
 _IN_THE_HAND = 5.0
 """Seconds for which a pile is lifted to be counted. With less, its cards come and go on the record."""
-_LAYING = 0.1
-"""Seconds for which the quickest hand covers a pile."""
-_STICKS_OUT = 0.015
-"""Card areas around a card that came with it. Less is its shadow; a higher limit calls more honest plays cheats."""
 _EVEN = 0.5
 """The chance of being new up to which a card does not take one of the three places of those set aside."""
-_SQUARED = 0.7
-"""The overlap from which a card was squared on its pile, so that one under it would not stick out."""
-_AT_THE_PILE, _TURNED_UP = 0.9, 0.6
-"""Card lengths: from a pile or seat, within which a hand can hide a play; and from where the set-aside card lay."""
-
-
-def sticks_out_from_under(sight: Sight) -> bool:
-    """Whether something came with this card."""
-    return max(sight.seen.rim, sight.seen.unread) > _STICKS_OUT
+_AT_THE_PILE = 0.9
+"""Card lengths from a pile or seat, within which a hand can hide a play. More lets any hand excuse a cheat."""
+_TURNED_UP = 0.6
+"""Card lengths from where the set-aside card lay, within which a face is that card. More takes in tossed ones."""
 
 
 class Piles:
@@ -66,15 +53,10 @@ class Piles:
         """Where backs have lain in this round, and whether that is in the middle."""
         self._middles: list[Array] = []
         """Where the draw pile and the set-aside card have lain."""
-        self._blind_since: dict[int, float] = {}
-        self._blind_until: dict[int, float] = {}
-        self._passed_over: list[Blind] = []
-        """The times in this round for which something was over a pile."""
-        self._over_since: dict[int, float] = {}
 
     def forget(self) -> None:
         self.owners, self.asides, self.draws, self._backs, self._middles = {}, set(), [], {}, []
-        self._passed_over, self.sorted, self.last_run = [], set(), []
+        self.sorted, self.last_run = set(), []
         self.shared.forget()
 
     @property
@@ -189,50 +171,6 @@ class Piles:
         home, sights = self._table.home(sight), self._table.sights.values()
         showing = (one for one in sights if one.gone_at is None and not one.stale and one.seen_at >= sight.now.seen_at)
         return any(math.dist(centre(one.quad), home) < _ON_THE_SPOT * length(one.quad) for one in showing)
-
-    def blind(self, seated: Sequence[int]) -> Iterator[Blind]:
-        """When each pile was out of sight until a new card showed on it, and those that are out of sight now."""
-        for sight, owner in self.owners.items():
-            earliest, latest = sight.seen.landed_between
-            if owner is not None and not sight.origin and self._may_lie_on_an_unseen_card(sight):
-                between = -math.inf if earliest is None else min(earliest, latest - _LAYING), latest
-                # What went down in one movement with a card came from the same hand.
-                anybody = sight in self.shared.cards and (latest - between[0] > ONE_MOVEMENT or not sight.seen.arm)
-                for player in seated if anybody else [owner]:
-                    yield Blind(player, between, sight.seen.track)
-        view, last_play = self._table.view, max((sight.at for sight in self.cards), default=-math.inf)
-        for player in seated:
-            # A pile that is gathered from under a hand was never seen again, so what went after the last play counts.
-            own = [s for s, owner in self.owners.items() if owner == player and (s.gone_at or math.inf) > last_play]
-            own = [sight for sight in own if not sight.successor]
-            places = view.landing if own else view.landing + view.hidden
-            under = {track for sight in own for track in sight.seen.on_top_of}
-            covered = any(sight.seen.state == "covered" for sight in own if sight.seen.track not in under)
-            if covered or (places and self.is_hidden(player, places)):
-                self._blind_since.setdefault(player, view.t)
-                self._blind_until[player] = view.t + _READ_WITHIN
-            if view.t < self._blind_until.get(player, -math.inf):
-                yield Blind(player, (self._blind_since[player], math.inf))
-            else:
-                self._blind_since.pop(player, None)
-
-    def _may_lie_on_an_unseen_card(self, sight: Sight) -> bool:
-        """A card that came down beside the last, with nothing sticking out from under it, came alone."""
-        seen, sights = sight.seen, self._table.sights
-        if sight.present or seen.showing < 1 or sticks_out_from_under(sight):
-            return True
-        return any(overlap(sight.quad, sights[track].quad) > _SQUARED for track in seen.on_top_of if track in sights)
-
-    def passed_over(self, seated: Sequence[int]) -> list[Blind]:
-        """When a hand was at each pile, however briefly. Call it at every view."""
-        view = self._table.view
-        for player in seated:
-            if view.hidden and self.is_hidden(player, view.hidden):
-                self._over_since.setdefault(player, view.t)
-            elif player in self._over_since:
-                self._passed_over.append(Blind(player, (self._over_since.pop(player), view.t), unchanged=True))
-        still_there = [Blind(player, (since, view.t), unchanged=True) for player, since in self._over_since.items()]
-        return self._passed_over + still_there
 
     def is_hidden(self, player: int, places: Sequence[Point]) -> bool:
         """Whether one of these places is where this player's next card would lie."""
