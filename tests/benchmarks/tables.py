@@ -69,32 +69,33 @@ def dotted(rng, width, height):
     return to_bytes(top * (1 + 0.04 * noise(rng, width, height, 120, 120)[..., None]))
 
 
-def cork(rng, width, height):
-    grains = 0.16 * noise(rng, width, height, 2.5, 2.5) + 0.08 * noise(rng, width, height, 9, 9)
-    return to_bytes(np.array([95, 140, 182]) * (1 + grains[..., None]))
+def walnut(rng, width, height):
+    grain = np.sin(np.arange(height)[:, None] / 5 + 4 * noise(rng, width, height, 260, 60))
+    return to_bytes(np.array([52, 78, 118]) * (1 + 0.13 * grain + 0.05 * noise(rng, width, height, 30, 2))[..., None])
 
 
-def ticking(rng, width, height):
-    stripe = (np.arange(width) + rng.integers(46)) % 46
-    top = np.where(((stripe < 9) | (abs(stripe - 14) < 2))[None, :, None], (110, 70, 45), (212, 222, 226))
-    return to_bytes(top * (1 + 0.03 * noise(rng, width, height, 2, 2)[..., None]))
+def gingham(rng, width, height):
+    across, down = ((np.arange(side) + rng.integers(60)) // 30 % 2 for side in (width, height))
+    dyed = (across[None] + down[:, None]) / 2
+    return to_bytes(228 - dyed[..., None] * np.array([150, 95, 160]) + 4 * noise(rng, width, height, 2, 2)[..., None])
 
 
-def burgundy(rng, width, height):
-    sheen = 0.13 * noise(rng, width, height, 70, 150) + 0.03 * noise(rng, width, height, 1.5, 1.5)
-    return to_bytes(np.array([48, 32, 105]) * (1 + sheen[..., None]))
+def denim(rng, width, height):
+    twill = np.sin((np.arange(width)[None] + np.arange(height)[:, None]) * 1.1)
+    faded = 0.12 * noise(rng, width, height, 110, 110) + 0.06 * noise(rng, width, height, 1.5, 9)
+    return to_bytes(np.array([135, 92, 62]) * (1 + 0.06 * twill + faded)[..., None])
 
 
-def rings(rng, width, height):
-    top = np.full((height, width, 3), (120, 205, 225), np.uint8)
-    for x, y in rng.integers(0, (width, height), (width * height // 7000, 2)).tolist():
-        ink = [(130, 120, 30), (50, 90, 200), (240, 240, 240)][rng.integers(3)]
-        cv2.circle(top, (x, y), int(rng.integers(10, 40)), ink, 4, cv2.LINE_AA)
+def leaves(rng, width, height):
+    top = np.full((height, width, 3), (165, 185, 200), np.uint8)
+    for x, y in rng.integers(0, (width, height), (width * height // 5000, 2)).tolist():
+        size, ink = int(rng.integers(14, 34)), [(60, 110, 70), (50, 110, 190), (120, 150, 120)][rng.integers(3)]
+        cv2.ellipse(top, (x, y), (size, size // 3), rng.uniform(0, 180), 0, 360, ink, -1, cv2.LINE_AA)
     return top
 
 
 SURFACES = [baize, tartan, marble, terrazzo, slate, flowers, linen, dotted]
-UNSEEN_SURFACES = [cork, ticking, burgundy, rings]
+UNSEEN_SURFACES = [walnut, gingham, denim, leaves]
 """For the final measurement alone: nothing is tuned on these, or on `unseen_letter_decks`."""
 
 
@@ -173,7 +174,7 @@ def letter_decks():
 
 def unseen_letter_decks():
     return [
-        _recoloured_deck(("cat", "pig", "fox"), [2, 0, 1]),
-        _painted_deck("gold-framed", 21, (70, 160, 200)),
-        _painted_deck("grey-framed", 22, (150, 145, 140)),
+        _recoloured_deck(("rabbit", "bear", "pig"), [1, 0, 2]),
+        _painted_deck("red-framed", 31, (50, 45, 150)),
+        _painted_deck("teal-framed", 32, (150, 140, 70)),
     ]

@@ -147,9 +147,11 @@ class Plane:
 
     def scale_at(self, point: Array) -> Array:
         """The matrix that takes a step on the table, in card lengths, to pixels."""
-        size, wide, skew = self._place_rows(point) @ self._mean[: _LENS + 1]
-        values, axes = np.linalg.eigh(np.array([[size + wide, skew], [skew, size - wide]]))
-        return np.asarray(axes @ np.diag(np.exp(values)) @ axes.T)
+        size, wide, skew = (self._place_rows(point) @ self._mean[: _LENS + 1]).tolist()
+        # The exponential of a symmetric matrix, written out because NumPy's routines are slow on one so small.
+        stretch = math.hypot(wide, skew)
+        even, odd = math.cosh(stretch), math.sinh(stretch) / stretch if stretch else 1
+        return math.exp(size) * np.array([[even + odd * wide, odd * skew], [odd * skew, even - odd * wide]])
 
     def card_at(self, point: Array, angle: float = 0) -> Quad:
         return np.asarray(placed((0, 0), 1 / self._aspect, 1, angle) @ self.scale_at(point).T + point, np.float32)

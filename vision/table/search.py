@@ -64,11 +64,14 @@ class Search:
         self._t = motion.t
         if not size or (middles := self._middles(self._inside_a_card(), held)) is None:
             return
-        count, labels, boxes, _ = cv2.connectedComponentsWithStats(middles)
+        left, top, across, down = cv2.boundingRect(middles)
+        if not across:
+            return
+        count, labels, boxes, _ = cv2.connectedComponentsWithStats(middles[top : top + down, left : left + across])
         for label, (x, y, width, height, pixels) in enumerate(boxes[1:count], 1):
             if pixels * motion.shrink**2 >= _SPECK * size**2:
                 points = np.argwhere(labels[y : y + height, x : x + width] == label)[:, ::-1] + (x + 0.5, y + 0.5)
-                yield from self._by_their_pictures(frame, points * motion.shrink, wanted)
+                yield from self._by_their_pictures(frame, (points + (left, top)) * motion.shrink, wanted)
 
     def overlooked(self, frame: Picture, wanted: Wanted, held: list[Quad]) -> Iterator[tuple[Sighting, float]]:
         """Plain faces where something has moved, each with the time since which it could have lain there."""
