@@ -8,7 +8,7 @@ import math
 from collections.abc import Sequence
 
 from companion.games.sight import Sight
-from vision.geometry import apart, centre, length, overlap, shared_area
+from vision.geometry import apart, centre, length, overlap, shared_area, turned
 
 _SLID = -7.0
 """Its edge was seen to leave. As much as a cheat costs, so that a nudge never passes for the play that was skipped."""
@@ -34,6 +34,8 @@ _BARED = 1.0
 """The same, but this was never seen well, or lies just as the old card did, which a push may have bared."""
 _NEAR, _A_TOSS = 1.2, 2.8
 """Card lengths within which a pile is tidied or put back; and a card is played towards the middle."""
+_UNMOVED = 0.03
+"""Card lengths within which hardly any hand squares a twin that it has turned round, so that the rim says nothing."""
 _SAME_POSE = 0.07
 """Card lengths within which no twin lands on a buried card by chance, unless the pile is squared."""
 _SQUARED = 0.82
@@ -48,37 +50,35 @@ def cost_of_being(new: Sight, old: Sight, between: Sequence[Sight], brought_anot
     """Of `new` being `old` again. `between` are the rests that were reported between the two."""
     if new.seen.track in old.laid_on or new.seen.landed_between == old.seen.landed_between:
         return math.inf
-    distance = math.dist(centre(new.quad), centre(old.quad)) / length(new.quad)
-    near = distance < _NEAR
-    away_for = (new.seen.landed_between[1] - old.gone_at) if old.gone_at is not None else 0
-    stays = _stays(old, new)
-    overlaps = away_for <= 0 and shared_area(new.quad, old.quad) > 0
+    distance, stays = math.dist(centre(new.quad), centre(old.quad)) / length(new.quad), _stays(old, new)
+    overlaps = _away_for(old, new) <= 0 and shared_area(new.quad, old.quad) > 0
     if stays and not overlaps:
         return math.inf
-    if new.is_strip:
-        return _STRIP if near else math.inf if stays else _GONE_LONG if away_for > _A_WHILE else 0
+    if new.seen.showing < 1:
+        return _STRIP if distance < _NEAR else max(0, _by_its_absence(old, new, distance, stays))
     if overlaps and new.seen.stayed is not None and not any(_is_like_under(new, one) for one in between):
-        return max(
-            _WITH_ANOTHER if brought_another else _SLID,
-            _by_the_rim(new.seen.stayed) + _GONE_NEAR * (old.gone_at is not None and not stays),
-        )
-    if covers := [one for one in between if old.seen.track in one.laid_on]:
-        # Whatever has become of those rests, a card does not pass from under another to on top of it.
-        names = {one.seen.card for one in covers}
-        if any(one.seen.track in new.laid_on and one.seen.card in names for one in between):
-            bared = apart(new.quad, old.quad) < _SAME_POSE and all(
-                overlap(one.quad, old.quad) < _SQUARED for one in covers
-            )
-            return _BARED if bared or new.seen.real < 1 else _ON_TOP
-        if stays:
-            return _SLID_OUT
+        cost = _by_the_rim(new.seen.stayed, new, old) + _GONE_NEAR * (old.gone_at is not None and not stays)
+        return max(_WITH_ANOTHER if brought_another else _SLID, cost)
+    covers = [one for one in between if old.seen.track in one.laid_on]
+    # Whatever has become of those rests, a card does not pass from under another to on top of it.
+    if {one.seen.card for one in covers} & {one.seen.card for one in between if one.seen.track in new.laid_on}:
+        splayed = all(overlap(one.quad, old.quad) < _SQUARED for one in covers)
+        return _BARED if new.seen.real < 1 or (splayed and apart(new.quad, old.quad) < _SAME_POSE) else _ON_TOP
+    return _SLID_OUT if covers and stays else _by_its_absence(old, new, distance, stays)
+
+
+def _away_for(old: Sight, new: Sight) -> float:
+    return 0 if old.gone_at is None else new.seen.landed_between[1] - old.gone_at
+
+
+def _by_its_absence(old: Sight, new: Sight, distance: float, stays: bool) -> float:
     if stays:
         return _NO_RIM
     if old.gone_at is None:
-        return _COVERED_NEAR if near or new.at - old.seen_at > _A_WHILE else _COVERED_FAR
-    return (
-        _GONE_LONG if away_for > _A_WHILE else _GONE_NEAR if near else _GONE_TOSSED if distance < _A_TOSS else _GONE_FAR
-    )
+        return _COVERED_NEAR if distance < _A_TOSS or new.at - old.seen_at > _A_WHILE else _COVERED_FAR
+    if _away_for(old, new) > _A_WHILE:
+        return _GONE_LONG
+    return _GONE_NEAR if distance < _NEAR else _GONE_TOSSED if distance < _A_TOSS else _GONE_FAR
 
 
 def _stays(old: Sight, new: Sight) -> bool:
@@ -94,7 +94,10 @@ def _is_like_under(new: Sight, one: Sight) -> bool:
     return one.seen.card == new.seen.card and lay_there and shared_area(new.quad, one.quad) > 0
 
 
-def _by_the_rim(stayed: float) -> float:
+def _by_the_rim(stayed: float, new: Sight, old: Sight) -> float:
+    # A card whose halves are alike may be read either way up.
+    if stayed and apart(turned(new.quad, 2), old.quad) < _UNMOVED:
+        return _RIM_AT_LEAST
     if stayed in (0, 1):
         return math.inf if stayed else _SLID
     return round(max(_RIM_AT_LEAST, _RIM_WEIGHT * math.log(stayed / (1 - stayed)) + _RIM_ODDS), 1)

@@ -292,7 +292,7 @@ def test_a_set_aside_card_that_lay_well_towards_a_seat_is_no_play_when_turned_up
 
 
 @pytest.mark.parametrize("where", [(0.35, 0.8), (0.4, 0.36)])
-@pytest.mark.parametrize("step", [0.015, 0.07])
+@pytest.mark.parametrize("step", [0.025, 0.07])
 @pytest.mark.parametrize("players", [["Ada", "Bo"], ["Ada", "Bo", "Cy"]])
 def test_cards_that_are_laid_out_to_be_sorted_are_no_plays(session, players, step, where):
     session.start(Setup(players=players))

@@ -48,15 +48,30 @@ def test_a_princess_that_a_thumb_holds_flat_on_the_table_is_not_recorded(court_r
 
 
 @pytest.mark.parametrize("surface", [marble, tartan])
-@pytest.mark.parametrize("rise", [1.015, 1.025])
+@pytest.mark.parametrize("rise", [1.02, 1.035])
 def test_a_princess_that_lies_flat_and_dead_still_on_fingers_is_not_recorded(court_reader, court, surface, rise):
+    """No finger is on her face, and she is hardly larger than a laid card."""
     table = Watched(court_reader, court, surface=surface)
     table.lay(table.card("priest", (-150, 0)))
     hand = table.stage.seat(SEAT, Manners()).keeper
-    hand.pose, hand.fan = "cradle", [table.card("princess")]
+    hand.pose = "flat"
     hand.do(hand.move(SEAT + (40, 0), rise=rise))
-    assert table.news(table.stage.act(hand, pause(12)), then=0) == []
-    assert "princess" in [seen.card for seen in court_reader.read_photo(table.stage.shoot()[0])]
+    hand.do(pause(30))
+    table.news(table.stage.wait(0.5))
+    princess = replace(table.card("princess", hand.tip - SEAT - (0, 20)), rise=rise)
+    assert table.news(table.stage.wait(8, [princess]), then=0) == []
+    assert "princess" in [seen.card for seen in court_reader.read_photo(table.stage.shoot([princess])[0])]
+
+
+def test_a_card_that_was_held_flat_is_not_taken_to_lie_under_the_next_one_laid_there(table):
+    table.lay(table.card("priest", (-250, 0)))
+    hand = table.stage.seat(SEAT, Manners()).keeper
+    hand.pose, hand.fan = "pinch", [table.card("princess")]
+    hand.do(hand.move(SEAT + (40, 0), rise=1))
+    assert table.news(table.stage.act(hand, pause(3)), then=0) == []
+    hand.fan = []
+    table.stage.things.append(table.card("king", (103, -91)))
+    assert table.news(table.stage.wait(2)) == ["king"]
 
 
 def test_the_debug_log_names_a_laid_card_and_no_held_one(table, caplog):

@@ -1,7 +1,6 @@
 """Opens a rest for a card that has proved to be laid, and keeps what is known of it exact."""
 
 import logging
-import math
 from dataclasses import replace
 
 from vision.cards.deck import BACK
@@ -24,8 +23,6 @@ _POORLY_SEEN = 0.6
 """The chance that what fits its picture poorly is a card."""
 _BESIDE_ITS_TWIN = 0.15
 """Card lengths from which a glimpse under a card of its name is a twin. Nearer, it is that card being straightened."""
-_STILL_COVERED = 0.3
-"""Seconds after a glimpse by which its place must have been hidden. With more, the card may have been taken back."""
 _ON_IT = 0.3
 """The overlap from which a card cannot land while the one below is in view."""
 _RESTING = 7.0
@@ -106,22 +103,19 @@ class Arrivals:
 
     def _glimpsed(self, frame: Picture, one: Candidate, top: Candidate) -> Track | None:
         """In a hurry, the next card is on one before the fingers have left it."""
-        seen, hidden_since = one.seen, top.landed_between[0] or -math.inf
+        seen = one.seen
         if any(old.seen.card == seen.card and apart(old.quad, seen.quad) < 0.1 for old in self._tracks.faces):
             return None
         if not self._plane.is_good_fit(seen):
             return None
-        there, track = (
-            self._tracks.is_there(frame, seen, [top.seen.quad]),
-            Track(replace(seen, showing=1), one.landed_between),
-        )
+        there = self._tracks.is_there(frame, seen, [top.seen.quad])
+        track = Track(replace(seen, showing=1), one.landed_between)
         if seen.card == top.seen.card:
             return track if there and apart(seen.quad, top.seen.quad) > _BESIDE_ITS_TWIN else None
         if there:
             return track
-        # Two cards that come at once may hide more of it than the top one does.
-        stayed_hidden = hidden_since < one.seen_at + _STILL_COVERED and self._plane.is_exactly_flat(seen)
-        if one.seen_at > one.since and ((there is None and not one.has_moved) or stayed_hidden):
+        # If it should show and does not, it was in somebody's hand.
+        if there is None and one.seen_at > one.since and not one.has_moved:
             track.real = _GLIMPSED if share(one.never_clear) > FINGERTIP else _SEEN_CLEAR
             return track
         return None

@@ -151,7 +151,7 @@ class Plane:
         # The exponential of a symmetric matrix, written out because NumPy's routines are slow on one so small.
         stretch = math.hypot(wide, skew)
         even, odd = math.cosh(stretch), math.sinh(stretch) / stretch if stretch else 1
-        return math.exp(size) * np.array([[even + odd * wide, odd * skew], [odd * skew, even - odd * wide]])
+        return np.asarray(math.exp(size) * np.array([[even + odd * wide, odd * skew], [odd * skew, even - odd * wide]]))
 
     def card_at(self, point: Array, angle: float = 0) -> Quad:
         return np.asarray(placed((0, 0), 1 / self._aspect, 1, angle) @ self.scale_at(point).T + point, np.float32)

@@ -24,6 +24,8 @@ _THROWN_AWAY = 2.6
 """Playing the Princess by choice. It is more often the showdown, after a card that went unseen."""
 _OWN_PRINCE = 1.5
 """Losing her to one's own Prince, which only a Handmaid on the other side forces."""
+_NEARLY = 1.0
+"""By which a play may fall short of the likeliest reading, and still have to keep its place in the order."""
 _LIKES = 2
 """Known cards that are tried for one rest. More crowd the beam with accounts that give the same record."""
 _DRAW = Draw()
@@ -62,8 +64,8 @@ class Item:
 
     @cached_property
     def is_likely(self) -> bool:
-        """Whether the picture alone makes it a play."""
-        return bool(self.options) and self.options[0][1] <= self.least
+        """Whether the picture alone makes it a play, or nearly."""
+        return bool(self.options) and self.options[0][1] <= self.least + _NEARLY
 
 
 @dataclass(frozen=True)
@@ -130,6 +132,8 @@ class Account:
     """The rests, and the entries, whose cards have been seen again."""
     strays: frozenset[int | str | None] = frozenset()
     """The rests of cards that are not on the record."""
+    reordered: bool = False
+    """It has the record's entries in another order."""
     thrown_in: bool = False
     """Somebody plays the Princess by choice in it."""
 

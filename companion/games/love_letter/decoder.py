@@ -31,7 +31,7 @@ _UNREAD_AFTER = 2.0
 """Seconds for which the pile must have been hidden."""
 _TURN = 4.0
 """Seconds by which that may have ended before the next player's card came."""
-_AFTERWARDS = 2.0
+_AFTERWARDS = 3.0
 """A card at a seat after the round is decided: somebody turns up the set-aside card, or throws in their hand. It
 costs as much again for each unseen card, since it may be the very one that is missing."""
 _STILL_A_STRAY = 3.0
@@ -42,6 +42,8 @@ _SWAP = 0.4
 """Taking two cards whose times overlap in the less likely order."""
 _MOST_SWAPS = 3
 """A card that was hidden for long could have come at any time, so passing more than this many costs no more."""
+_MIDWAY = 2.0
+"""A hand that stays on a pile lays its card as it comes or as it goes, and seldom in between."""
 _TIE = 0.02
 """Any other change of order, so that the order seen wins a tie."""
 _TOGETHER = 0.25
@@ -130,7 +132,11 @@ class _Moves:
         for place, item in enumerate(account.left):
             if not item.options or (cost := self._cost_of_passing(item, account.left[:place])) == math.inf:
                 continue
-            cost += REVISION * any(item.entry and one.entry and one.rank < item.rank for one in account.left)
+            cost += _MIDWAY * _is_midway(account, item)
+            reordered = account.reordered or any(
+                item.entry and one.entry and one.rank < item.rank for one in account.left
+            )
+            cost += REVISION * (reordered - account.reordered)
             # A card that strayed, as one does that is tossed to the middle, may count where it ends up.
             strayed = (again for again in account.known_as(item) if again[0] in account.strays and again[1] < 0)
             known, saved = next(strayed, (None, 0))
@@ -140,6 +146,7 @@ class _Moves:
                 account,
                 left=(*account.left[:place], *account.left[place + 1 :]),
                 own_cost=account.own_cost + cost + saved - item.least,
+                reordered=reordered,
                 moved=account.moved if known is None else account.moved | {known},
             )
             yield account.cost + least, _taking(without, item)
@@ -188,6 +195,15 @@ class _Moves:
                 yield Item([(Gap(player=player), cost)], (since, until))
 
 
+def _is_midway(account: Account, item: Item) -> bool:
+    """Whether taking `item` now has other cards come both before and after it, while its place was hidden."""
+    earliest, latest = item.between
+    if item.track is None or latest - earliest < 2 * ONE_MOVEMENT or earliest == -math.inf:
+        return False
+    after = any(other.track and other.between[0] > earliest + ONE_MOVEMENT for other, _ in account.steps)
+    return after and any(one.track and one.is_likely and one.between[1] < latest - ONE_MOVEMENT for one in account.left)
+
+
 def _leaving_out(account: Account) -> Iterator[Account]:
     first = account.left[0]
     afterwards = _AFTERWARDS * (1 + account.gaps) if account.node.is_decided and not first.entry else math.inf
@@ -204,7 +220,9 @@ def _after_a_gap(account: Account, gap: Item, item: Item) -> Iterator[_Step]:
 
 def _taking(account: Account, item: Item) -> Iterator[_Step]:
     # While a hand hid the card, a draw may have come before it or after.
-    latest = min(other.between[1] for other in (item, *account.left) if other is item or other.track is not None)
+    latest = min(
+        other.between[1] for other in (item, *account.left) if other is item or (other.track and other.is_likely)
+    )
     earliest = item.between[0] if item.between[0] <= latest + _TOGETHER else -math.inf
     least, most = (sum(draw.between[0] < t for draw in account.draws) for t in (min(earliest, latest), latest))
     for drawn in range(most, max(least, most - 2) - 1, -1):

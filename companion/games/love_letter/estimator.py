@@ -48,12 +48,12 @@ class _Weighing:
     state: object
     search: Callable[[], list[Account]]
     edition: Edition
-    cleared: bool
+    ends: bool
     best: Account | None = None
 
     def run(self) -> None:
         best, *rivals = self.search()
-        self.best = best.contested_by(rivals, self.edition, self.cleared)
+        self.best = best.contested_by(rivals, self.edition, self.ends)
 
 
 class LetterEstimator(Estimator):
@@ -86,7 +86,7 @@ class LetterEstimator(Estimator):
             if self._redealing:
                 return self._redealing
         cleared = self._phases.next_round(running) is not None and running.key != self._ended
-        weighing = self._weigh(match, running, cleared or self.finished)
+        weighing = self._weigh(match, running, cleared)
         if (account := weighing.best) is None:
             self.repairs = asked
             return weighing.run
@@ -176,7 +176,7 @@ class LetterEstimator(Estimator):
         spans = self._blind.spans(match.referee.seated)
         blind = [one for one in spans if not one.unchanged]  # Hands come and go too often to search again for each.
         self._table_state = table.changed_at, len(piles.draws), cleared, blind, piles.shared.cards, piles.taken_away
-        state = match.entries, self.phase, len(self.dismissed), self._table_state
+        state = match.entries, self.phase, len(self.dismissed), self.finished, self._table_state
         if not self._weighing or self._weighing.state != state:
             bound, cards = self._bound(running), list(edition_of(match.header).copies)
             evidence = Evidence(piles, self._phases, self.seats, match.referee.seated, cards, self._offset)
@@ -187,7 +187,7 @@ class LetterEstimator(Estimator):
             draws = list(self._draw_items(match, running))
             blind = [one for one in spans if one.player not in ledger.gapless]
             search = partial(self._start(match, running).decode, items, draws, blind, cleared)
-            self._weighing = _Weighing(state, search, edition_of(match.header), cleared)
+            self._weighing = _Weighing(state, search, edition_of(match.header), cleared or self.finished)
         return self._weighing
 
     def _start(self, match: Match, running: Running) -> Decoder:

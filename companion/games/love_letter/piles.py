@@ -110,7 +110,9 @@ class Piles:
     def _leave_out_the_sorted(self, sights: Sequence[Sight], seated: Sequence[int]) -> None:
         def same_hand(*pair: Sight) -> bool:
             arms = {next(iter(self.shared.costs(one, seated))) if one.seen.arm else None for one in pair}
-            return pair[1] not in self.shared.cards or (len(arms) == 1 and None not in arms)
+            if pair[1] in self.shared.cards:
+                return len(arms) == 1 and None not in arms
+            return pair[0] in self.sorted or len({self.owners[one] for one in pair} - {None}) <= 1
 
         laid = [sight for sight in sights if not (sight.origin or sight.present) and sight.seen.real > _EVEN]
         *_, self.last_run = found = runs(laid, self.draws, same_hand) or [[]]

@@ -10,8 +10,10 @@ BRISK = 3.0
 """Seconds from one such card to the next. More delays every call on a player's second card."""
 _PAUSE = 8.0
 """The same once it is plain what they are doing. More swallows the first card of a deal that follows at once."""
-_BESIDE = 1.6
+_BESIDE = 1.25
 """Card lengths from one of the others. More joins the piles of neighbours."""
+_LAID_OUT = 1.1
+"""Card lengths between the two that are furthest apart. Less takes a heap for them."""
 _MOST_IN_A_ROW = 3
 """Cards that a player may lay with none between: a Prince, what it discards, and the last one shown."""
 
@@ -36,4 +38,5 @@ def _continues(run: Sequence[Sight], sight: Sight, draws: Sequence[float]) -> bo
 def is_sorting(run: Sequence[Sight]) -> bool:
     """Whether no player could have played these. Three that do not touch are no pile."""
     whole = [sight for sight in run if not sight.is_strip]
-    return len(whole) > _MOST_IN_A_ROW or (len(run) == _MOST_IN_A_ROW and not any(sight.laid_on for sight in run))
+    many = len(whole) > _MOST_IN_A_ROW or (len(run) == _MOST_IN_A_ROW and not any(sight.laid_on for sight in run))
+    return many and any(math.dist(a.home, b.home) > _LAID_OUT * length(a.quad) for a in whole for b in whole)
