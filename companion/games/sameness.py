@@ -22,18 +22,30 @@ _WITH_ANOTHER = -2.0
 """The same for any sign, if a card of a new name came under it: two at once hide the old one as a slide would."""
 _NO_RIM = 2.7
 """It overlaps the old card, whose rim could not be judged."""
-_GONE_NEAR, _GONE_TOSSED, _GONE_FAR, _GONE_LONG = -4.5, -3.0, -0.7, 5.0
-"""The old card has just gone: from about here; from within a toss; from elsewhere. Or it went a while ago."""
-_COVERED_NEAR, _COVERED_FAR = -0.5, 4.0
-"""Something hides the old card's place. After a while that is less likely a hand than a place that is empty."""
+_GONE_NEAR = -4.5
+"""The old card has just gone from about here."""
+_GONE_TOSSED = -3.0
+"""It has just gone from within a toss."""
+_GONE_FAR = -0.7
+"""It has just gone from elsewhere. Twins on other piles are as common as cards that are carried there."""
+_GONE_LONG = 5.0
+"""It went a while ago, and has most likely been pushed out of sight in its pile."""
+_COVERED_NEAR = -0.5
+"""Something hides the old card's place, within a toss. Or it has for a while, and the place may really be empty."""
+_COVERED_FAR = 4.0
+"""Something hides it elsewhere."""
 _STRIP = -1.5
 """A part shows in the pile where the old card was, which has been pushed."""
-_SLID_OUT, _ON_TOP = 2.0, 9.0
-"""The old card was under another, and this lies whole beside that; and on it."""
+_SLID_OUT = 2.0
+"""The old card was under another, and this lies whole beside that."""
+_ON_TOP = 9.0
+"""This lies on a card that the old one was under."""
 _BARED = 1.0
 """The same, but this was never seen well, or lies just as the old card did, which a push may have bared."""
-_NEAR, _A_TOSS = 1.2, 2.8
-"""Card lengths within which a pile is tidied or put back; and a card is played towards the middle."""
+_NEAR = 1.2
+"""Card lengths within which a pile is tidied or put back."""
+_A_TOSS = 2.8
+"""Card lengths within which a card is played towards the middle. More reaches the next player's pile."""
 _UNMOVED = 0.03
 """Card lengths within which hardly any hand squares a twin that it has turned round, so that the rim says nothing."""
 _SAME_POSE = 0.07

@@ -13,13 +13,24 @@ _TURNS = np.linspace(0, 2 * np.pi, 36, endpoint=False)
 _WAYS = np.column_stack([np.cos(_TURNS), np.sin(_TURNS)])
 _ALONG = np.linspace(0.7, 1.9, 7)
 """Card lengths from a card's middle: past its edge, and as far as the wrist."""
-_REMEMBERED, _STAYED, _REACHES = 15.0, 1.2, 0.35
-"""Seconds: for which arms are remembered; of hiding a place, after which a hand has stayed on the card that it brought;
-and from hiding a place to laying a card there."""
-_EARLIER, _BEFORE, _AFTER = 0.8, 0.5, 0.1
-"""Seconds around a card's coming to rest: when its arm had yet to come, and between which that is the one in view."""
-_LINGERING, _UNMOVED, _WITHDRAWN = 0.1, 0.15, 0.3
-"""How little an arm counts that lay there already, that does not move, and that has gone as the card comes to rest."""
+_REMEMBERED = 15.0
+"""Seconds for which arms are remembered. Less loses the arm of a card that is read late."""
+_STAYED = 1.2
+"""Seconds of hiding a place, after which a hand has stayed on the card that it brought."""
+_REACHES = 0.35
+"""Seconds from hiding a place to laying a card there."""
+_EARLIER = 0.8
+"""Seconds before a card comes to rest at which its arm had yet to come. More takes in the last player's."""
+_BEFORE = 0.5
+"""Seconds before it from which its arm is the one in view. Less misses a card that is tossed."""
+_AFTER = 0.1
+"""The same after it. More takes in the next player's."""
+_LINGERING = 0.1
+"""How little an arm counts that lay there already. With none, a second card in a row has no arm."""
+_UNMOVED = 0.15
+"""The same for one that does not move."""
+_WITHDRAWN = 0.3
+"""The same for one that has gone as the card comes to rest. With none, a tossed card has no arm."""
 _AN_ARM = 0.0005
 """The least evidence: that of a glimpse of fingers."""
 _TWO_ARMS = 0.85

@@ -29,8 +29,10 @@ _RESTING = 7.0
 """Seconds for which a hand commonly stays on a pile."""
 _SQUARED = 0.7
 """The overlap from which a card may pass for the look-alike that it hides."""
-_TELLING, _INTACT = 0.25, 0.04
-"""A card that has this share of its face hidden loses more than this much likeness."""
+_TELLING = 0.25
+"""The share of a known card that a new one must cross, for its likeness to say which is on top. Less goes by noise."""
+_INTACT = 0.04
+"""The likeness that it may lose and still be on top. More puts new cards under old ones."""
 _log = logging.getLogger(__name__)
 
 

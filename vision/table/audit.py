@@ -9,12 +9,16 @@ import numpy as np
 from vision.geometry import Array, Quad
 from vision.table.motion import Motion
 
-_EVERY, _CALM = 0.25, 0.6
-"""Seconds: between two places, which bounds the cost; and for which a place must have been still."""
+_EVERY = 0.25
+"""Seconds between two places. Less costs CPU, and more finds a missed card later."""
+_CALM = 0.6
+"""Seconds for which a place must have been still. Less searches hands that pause."""
 _REACH = 2
 """Patches to each side of a look's middle: a little over a card's length."""
-_STIRRED, _STILL = 0.2, 0.9
-"""Shares of a card's place: that move between two looks if a card comes, and that are calm once it has."""
+_STIRRED = 0.2
+"""The share of a card's place that moves between two looks if a card comes. More misses a squared one."""
+_STILL = 0.9
+"""The share that is calm once it has. More waits for every finger to leave."""
 _CHANGED = 4
 """How many times more a place counts if it is not the table."""
 

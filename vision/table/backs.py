@@ -14,10 +14,14 @@ from vision.table.motion import Motion
 from vision.table.plane import FLAT, Plane
 from vision.table.tracks import EXACT, Track, Tracks, lies_across, quads
 
-_AT_REST, _GIVE_UP = 0.3, 1.5
-"""Seconds."""
-_FINGERS, _BESIDE = 0.03, 0.25
-"""Shares of a back, and of its surroundings, that show it to be in a hand."""
+_AT_REST = 0.3
+"""Seconds for which a back must lie still. Less takes in one that is being dealt."""
+_GIVE_UP = 1.5
+"""Seconds after which one that has not is looked for afresh. Less costs searches."""
+_FINGERS = 0.03
+"""The share of a back that is covered if it is in a hand. More lets held backs into the plane."""
+_BESIDE = 0.25
+"""The same of its surroundings. Less misses a draw pile that a hand rests near."""
 
 
 class Backs:

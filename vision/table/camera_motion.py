@@ -11,8 +11,10 @@ from vision.table.view import UNMOVED
 
 _STEADY = 0.15
 """Seconds without a jolt after which the camera has come to rest."""
-_CHECK_EVERY, _LONGEST_WAIT = 1.0, 16.0
+_CHECK_EVERY = 1.0
 """Seconds between looks for a bump that was not seen to happen. Each that finds none doubles the wait."""
+_LONGEST_WAIT = 16.0
+"""What that grows to. Less costs CPU at a crowded table."""
 _LEAST_BUMP = 1.0
 """Pixels of a picture 720 wide. Features wander this far when the focus hunts."""
 _MOVED = 0.25

@@ -19,11 +19,11 @@ from vision.table.tracks import SPOILED, THERE
 
 # Seconds that a clear card must have lain still.
 _RELEASED = 0.08
-"""Once fingers have left it."""
+"""Once fingers have left it. More delays every play, and less believes one frame."""
 _ALONE = 0.15
-"""With nothing beside it."""
+"""With nothing beside it. Less takes a card at the top of a toss."""
 _UNSURE = 0.4
-"""If it fits the plane less well. A hand beside it adds to either."""
+"""If it fits the plane less well. A hand beside it adds to either. Less takes a steady hand."""
 _PART_HIDDEN = 1.5
 """If a part of it never shows."""
 _HOVERED = 3.0
@@ -35,11 +35,14 @@ _OFF_THE_PLANE = 3.0
 
 _LONG_GRIP = 0.8
 """Seconds. After a longer grip, one frame that shows no finger is not believed."""
-_GLIMPSE, _RECHECK, _IN_A_HAND = 2.5, 0.5, 0.5
-"""Seconds for which a hidden candidate is kept, in case a card has been laid on it; between checks while nothing
-moves; and for which a card that is plainly held is not looked at again."""
+_GLIMPSE = 2.5
+"""Seconds for which a hidden candidate is kept, in case a card has been laid on it. More risks naming a held one."""
+_RECHECK = 0.5
+"""Seconds between checks while nothing moves. Less costs CPU."""
+_IN_A_HAND = 0.5
+"""Seconds for which a card that is plainly held is not looked at again. More delays it once it is laid."""
 _LONG_HIDDEN = 20.0
-"""The same as the first, for one that lay still for long, or exactly flat, and has been covered since."""
+"""Seconds for which one is kept that lay still for long, or exactly flat, and has been covered since."""
 _RAISED = 0.012
 """The share by which a card looks larger with fingers under it. Less makes more laid cards wait for a hand to stir."""
 _AT_ITS_EDGE = 0.05
@@ -48,22 +51,53 @@ _UNMOVED = 0.8
 """The share of those fingers that must have stayed just where they were. More lets noise pass for a move."""
 _STRIKES = 3
 """A card that is being put down moves once or twice before it rests. One that moves this often is held."""
-_ROUGH, _CLOSE = 0.12, 0.04
-"""Errors from the plane, as shares of a card's size: of a rough fit with fingers on it, and of a good fit."""
+_ROUGH = 0.12
+"""The error from the plane, as a share of a card's size, that fingers cause in a rough fit. More fits more held
+cards."""
+_CLOSE = 0.04
+"""The same of a good fit. More shortens the wait for a card that is held low."""
 _BESIDE = 0.12
 """The share of a card's surroundings that is a hand and not noise."""
 _SHIFTED = 0.03
 """The share of a face by which what covers it must have shifted. No grip does that while its card lies dead still."""
-_IN_THE_PICTURE, _MOST_OF_IT, _LEAST_CLEAR = 0.75, 0.75, 0.3
-"""Shares of a card."""
+_IN_THE_PICTURE = 0.75
+"""The share of a card that must be in the picture. With less, the fingers that hold it may be outside."""
+_MOST_OF_IT = 0.75
+"""The share of a card whose stillness says when it landed. More dates it by the last finger to leave."""
+_LEAST_CLEAR = 0.3
+"""The share that must be clear to judge whether it has moved. Less goes by noise."""
 _SMALLEST = 44
 """Pixels. A smaller face is a token, or a flower on the cloth."""
 _SWEPT_OVER = 0.1
-"""The share of a face that has been newly covered."""
+"""The share of a face that is newly covered if a hand sweeps over it. More takes that hand for a move."""
 _PLAINLY_BETTER = 0.05
-"""Likeness."""
+"""Likeness by which one pose beats another. Less lets poses take turns."""
 _HIDDEN = 0.25
-"""The loss of likeness at which a candidate no longer shows."""
+"""The loss of likeness at which a candidate no longer shows. More lets a look-alike on top pass for it."""
+_SHIFTS = 3
+"""Times that what covers a card must move while it lies still. One or two may be noise."""
+_STIRS = 0.01
+"""The share of a card's place that moves if it is checked at once. More misses a slow lift."""
+_SAME_POSE = 0.08
+"""Card lengths within which a sighting is a waiting candidate. More follows a held card as if it lay still."""
+_OTHER_POSE = 0.2
+"""The same from which it is at another angle."""
+_ABOUT_HERE = 0.1
+"""The same within which a card that moved was trembling. More slows a card that is put down slowly."""
+_IN_ITS_PLACE = 0.4
+"""The overlap from which two fits are of one place. Less lets a card drop its neighbour."""
+_SAME_CARD = 0.6
+"""The same for two fits of one name. Less takes a splayed twin for a move."""
+_AS_A_STRIP = 0.7
+"""The same for a candidate that has been read from under another."""
+_UNDER_A_LOOK_ALIKE = 0.75
+"""The same from which a candidate that seems to go on showing lies under the new card."""
+_UNDER = 0.05
+"""The same for one that has stopped showing."""
+_UNCOVERED = 0.5
+"""The share of a face from which what covers it is no grip, and nothing can be fitted."""
+_RESIZED = 0.12
+"""The share by which two cards may differ in size if a moved camera has resized both."""
 _log = logging.getLogger(__name__)
 
 
@@ -147,16 +181,16 @@ class Candidates:
         """A round emblem also fits at another angle, and a look-alike a little aside. Either may seem flat."""
         for one in [one for one in self.waiting if one.seen_at == self._motion.t]:
             alike = one.seen.card == seen.card
-            other_fit = apart(one.seen.quad, seen.quad) > 0.2 if alike else one.moved_at == one.since
+            other_fit = apart(one.seen.quad, seen.quad) > _OTHER_POSE if alike else one.moved_at == one.since
             if (
                 other_fit
-                and overlap(one.seen.quad, seen.quad) > 0.4
+                and overlap(one.seen.quad, seen.quad) > _IN_ITS_PLACE
                 and seen.likeness > one.seen.likeness + _PLAINLY_BETTER
             ):
                 self.waiting.remove(one)
 
     def _is_at(self, one: Candidate, seen: Sighting) -> bool:
-        if one.seen_at != self._motion.t or one.seen.card != seen.card or apart(one.seen.quad, seen.quad) >= 0.08:
+        if one.seen_at != self._motion.t or one.seen.card != seen.card or apart(one.seen.quad, seen.quad) >= _SAME_POSE:
             return False
         # A fit that fingers pulled aside gives way to a clear one.
         flatter = self._plane.misfit(one.seen).error > 2 * max(_CLOSE, self._plane.misfit(seen).error)
@@ -169,14 +203,14 @@ class Candidates:
             one.clearest = one.latest = CloseUp.of(frame, one.seen, self._namer)
 
     def drop(self, seen: Sighting) -> None:
-        self.waiting = [one for one in self.waiting if overlap(one.seen.quad, seen.quad) < 0.7]
+        self.waiting = [one for one in self.waiting if overlap(one.seen.quad, seen.quad) < _AS_A_STRIP]
 
     def offer(self, frame: Picture, seen: Sighting, hidden_since: float | None, soft: bool) -> None:
         t = self._motion.t
         if length(seen.quad) < _SMALLEST or any(self._is_at(one, seen) for one in self.waiting):
             return
         close = CloseUp.of(frame, seen, self._namer)
-        if seen.likeness < THERE and not FINGERTIP < share(close.cover) < 0.5:
+        if seen.likeness < THERE and not FINGERTIP < share(close.cover) < _UNCOVERED:
             return
         if share(close.cover) > FINGERTIP:  # Fingers pull a fit towards themselves.
             seen = self._namer.fit(frame, seen, close.hulls(), blurs=(3,))
@@ -190,7 +224,9 @@ class Candidates:
             self._strike(seen)
             return
         close = close if seen.quad is close.quad else CloseUp.of(frame, seen, self._namer)
-        same = [one for one in self.waiting if one.seen.card == seen.card and overlap(one.seen.quad, seen.quad) > 0.6]
+        same = [
+            one for one in self.waiting if one.seen.card == seen.card and overlap(one.seen.quad, seen.quad) > _SAME_CARD
+        ]
         # Fingers excuse much of a wrong fit, so two poses of one card are compared without them.
         bare = self._namer.likeness(frame, seen).likeness if same else 0
         if any(self._namer.likeness(frame, one.seen).likeness > bare + _PLAINLY_BETTER for one in same):
@@ -200,7 +236,9 @@ class Candidates:
         there_by = t - self._motion.still_for(seen.quad, close.hulls(), _MOST_OF_IT)
         landed = hidden_since, t if hidden_since is None or there_by <= hidden_since else round(there_by, 2)
         new = Candidate(seen, t, landed, flat, close.gripped, close, close, close.grip, t, t, t)
-        new.trembled = sum(t - at < _GLIMPSE and apart(old.quad, seen.quad) < 0.1 for old, at in self._strikes) > 1
+        new.trembled = (
+            sum(t - at < _GLIMPSE and apart(old.quad, seen.quad) < _ABOUT_HERE for old, at in self._strikes) > 1
+        )
         new.prop = None if close.gripped else self._prop(seen)
         self.waiting.append(new)
 
@@ -232,7 +270,7 @@ class Candidates:
         moved: Array = 1 - self._motion.still(t - self._followed_at - 1e-3)
         self._followed_at = t
         for one in list(self.waiting):
-            if self._motion.share(moved, one.seen.quad, margin=1.1) > 0.01:
+            if self._motion.share(moved, one.seen.quad, margin=1.1) > _STIRS:
                 one.moved_at = t
             if soft and t - one.since > _LONG_GRIP:
                 continue
@@ -294,7 +332,7 @@ class Candidates:
         clear = share(one.never_clear) <= FINGERTIP or self._is_a_blemish(one, still_for)
         if not clear and one.flat and still_for >= _UNSURE:
             clear = one.under = self._is_under(one, cards, frame.shape)
-        shifted = one.shifts >= _STRIKES or share(one.clearest.grip) - share(one.never_clear) > _SHIFTED
+        shifted = one.shifts >= _SHIFTS or share(one.clearest.grip) - share(one.never_clear) > _SHIFTED
         shifted &= still_for >= _PART_HIDDEN and self._plane.is_good_fit(one.seen)
         if still_for < _RELEASED or not (clear or shifted) or self._is_propped(one):
             return False
@@ -331,7 +369,7 @@ class Candidates:
         """Either the plane is wrong or the card is held, perhaps from below. Stillness alone never proves the first."""
         if one.gripped and self._plane.is_tentative:  # Fingers were seen to leave it.
             return _NO_GUIDE if self._plane.is_outdone_by(one.seen) else _OFF_THE_PLANE
-        on_a_heap = any(overlap(one.seen.quad, quad) > 0.4 for quad in known)
+        on_a_heap = any(overlap(one.seen.quad, quad) > _IN_ITS_PLACE for quad in known)
         misfitted = self._plane.is_outdone_by(one.seen) and (alone or on_a_heap)
         moved = self._plane.has_dissent_like(one.seen) or self._has_camera_moved(one, known)
         if self._is_resized(one) and (misfitted or moved):
@@ -347,7 +385,7 @@ class Candidates:
         return all(self._motion.share(self._motion.foreground, quad) > _BESIDE for quad in known) and any(
             not (other.flat or other.never_clear.any() or overlap(other.seen.quad, one.seen.quad))
             and other.seen_at - other.since >= _NO_GUIDE
-            and abs(length(other.seen.quad) / length(one.seen.quad) - 1) < _ROUGH
+            and abs(length(other.seen.quad) / length(one.seen.quad) - 1) < _RESIZED
             for other in self.waiting
         )
 
@@ -376,7 +414,7 @@ class Candidates:
             for one in [*self._moved, *self.waiting]
             # Under a look-alike, a card can seem to go on showing.
             if one.since < top.since
-            and overlap(one.seen.quad, top.seen.quad) > (0.05 if one.seen_at <= top.since else _MOST_OF_IT)
+            and overlap(one.seen.quad, top.seen.quad) > (_UNDER if one.seen_at <= top.since else _UNDER_A_LOOK_ALIKE)
         ]
         self.waiting = [one for one in self.waiting if one not in under]
         self._moved = [one for one in self._moved if one not in under]

@@ -11,8 +11,10 @@ from vision.geometry import Picture, Quad, centre, length, overlap, straighten
 
 _HIDDEN = 0.15
 """The share of a card that glare must hide to be the reason."""
-_LYING, _GONE = 1.5, 2.0
-"""Seconds for which it must look the same to be a pile and not a held card, and must look otherwise to be put right."""
+_LYING = 1.5
+"""Seconds for which it must look the same to be a pile. Less warns of a held card that catches the lamp."""
+_GONE = 2.0
+"""Seconds for which it must look otherwise to be put right. Less drops the warning for a passing hand."""
 _SAME = 6
 """The mean difference, in levels, between two looks at one thing."""
 

@@ -12,19 +12,21 @@ from vision.table.tracks import corners
 from vision.table.view import SeenDraw
 
 _TOUCHED = 0.1
-"""The share of a pile that a hand covers."""
+"""The share of a pile that a hand covers. More misses a draw by the fingertips."""
 _WINDOW = 1.7
 """Card lengths around a pile within which the hand is followed."""
-_SHORT, _BEYOND = -0.6, 0.95
-"""Card lengths past the pile's middle between which fingertips are on it. An arm that passes over goes further."""
+_SHORT = -0.6
+"""Card lengths past the pile's middle from which fingertips are on it. Less counts a hand that rests beside it."""
+_BEYOND = 0.95
+"""The same up to which they are. More counts an arm that passes over."""
 _STOPPED = 2.5
-"""Card lengths a second."""
+"""Card lengths a second below which fingertips have stopped. Less misses a quick draw."""
 _GONE_AFTER = 0.15
-"""Seconds."""
+"""Seconds with no hand after which a visit is over. More joins two draws into one."""
 _CARRIED = 0.08
-"""How much more of the back's colour must leave than came, in card areas."""
+"""How much more of the back's colour must leave than came, in card areas. Less takes a tap for a draw."""
 _SAME_COLOUR = 11
-"""Levels."""
+"""Levels within which a pixel has the back's colour. More takes skin for a red back."""
 
 
 @dataclass(eq=False)

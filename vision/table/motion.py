@@ -10,17 +10,22 @@ from vision.geometry import Array, Picture, Quad, bounds, grown
 from vision.table.view import Point
 
 _LONGEST = 320
+"""Pixels along the small frame. Every frame's cost grows with its square, and fewer lose a card's strips."""
 _THREE = np.ones((3, 3), np.uint8)
-_LEAST_STEP, _MOST_STEP = 7, 16
-"""Levels of a shading-free picture, whose mean is about 100, by which a pixel must differ. Noise raises it."""
-_DEEPEST_SHADOW, _GREY_SHADOW = 34, 18
-"""Levels of log brightness, at 40 to a factor of e. What is darker or lighter than this is a thing. Without colour,
-nothing else tells the back of a hand from a plain table."""
+_LEAST_STEP = 7
+"""Levels of a shading-free picture, whose mean is about 100, by which a pixel must differ. Less sees noise move."""
+_MOST_STEP = 16
+"""What noise may raise that to. More loses pale cards in poor light."""
+_DEEPEST_SHADOW = 34
+"""Levels of log brightness, at 40 to a factor of e, beyond which a change is a thing. Less takes shadows for hands."""
+_GREY_SHADOW = 18
+"""The same without colour, where nothing else tells the back of a hand from a plain table."""
 _FURNITURE = 12.0
 """Seconds after which what lies still counts as part of the table."""
 _DIM = 130
 """The level of its brightest part below which a frame is brightened, so that print keeps its contrast."""
 _MOST_WINDOWS = 500
+"""Masks that are kept. More cost memory."""
 Window = tuple[tuple[slice, slice], Array]
 _LOG = np.asarray(40 * np.log1p(np.arange(256) / 3), np.uint8)
 

@@ -15,21 +15,36 @@ from vision.geometry import Array, Quad, centre, length, placed, project
 
 FLAT = 3.6
 """Standard deviations from the plane within which a card is flat."""
-FIT_ERROR, _ROUGH_ERROR = 0.012, 0.08
-"""How far the look of a flat card is measured off, as a share of its size: by a fit, and by its outline alone."""
+FIT_ERROR = 0.012
+"""How far a fit measures the look of a flat card off, as a share of its size. Less takes laid cards for held ones."""
+_ROUGH_ERROR = 0.08
+"""The same for an outline alone. Less lets one faint back fix the plane."""
 _EXACTLY_FLAT = 0.02
 """The error up to which a card is surely on the table. More lets in one that is held just above it."""
-_CUT_ERROR, _ASPECT_ERROR = 0.02, 0.02
-"""Each of a deck's pictures is cut a little too wide or too tight, and all of them may be out of shape."""
-_BARREL, _BARREL_ERROR = 0.15, 0.3
-"""The radial distortion that is expected of a lens, with radii in picture widths. A greater error learns a wide lens
-sooner, and takes longer to tell a held card from a laid one near the edge."""
-_POORER, _BETTER, _DOUBTFUL, _BEYOND_DOUBT = 0.14, 0.05, 0.72, 0.9
-"""Likeness."""
-_ENOUGH_CARDS, _MOST_CARDS = 3, 48
+_CUT_ERROR = 0.02
+"""Each of a deck's pictures is cut a little too wide or too tight. More hides a card that is held low."""
+_ASPECT_ERROR = 0.02
+"""All of them may be out of shape. More learns a leaning camera later."""
+_BARREL = 0.15
+"""The radial distortion that is expected of a lens, with radii in picture widths."""
+_BARREL_ERROR = 0.3
+"""More learns a wide lens sooner, and takes longer to tell a held card from a laid one near the edge."""
+_POORER = 0.14
+"""Likeness by which a good fit may fall short of the usual. More lets in fits that are pixels off."""
+_BETTER = 0.05
+"""The same by which one must beat a tentative plane's cards to overrule them. Less lets a held card do that."""
+_DOUBTFUL = 0.72
+"""The likeness below which a poor fit may be no card. More delays every card of a badly taught deck."""
+_BEYOND_DOUBT = 0.9
+"""The likeness from which the finder is not asked again. More costs CPU at the start."""
+_ENOUGH_CARDS = 3
+"""Cards from which the plane is sure. With fewer, one misfit makes it."""
+_MOST_CARDS = 48
+"""Cards that it is fitted to. More are slower, and forget an old place of the camera later."""
 _NEIGHBOURHOOD = 0.5
 """Card lengths within which a new card replaces an old one as evidence."""
 _TERMS = 6
+"""Those of a quadratic in two variables."""
 _LENS = 3 * _TERMS
 """The place of the lens's number among the plane's."""
 _SAME_SIZE = 0.25

@@ -12,6 +12,7 @@ _EVEN = 0.95
 _SLID = 2.0
 """The same, from which it has surely slid."""
 _FEATURELESS = 0.025
+"""The difference in log brightness below which a rim shows nothing. Less decides by noise."""
 _SUREST = 0.9995
 """High enough that a plain twin is believed even if it breaks the rules."""
 

@@ -18,8 +18,10 @@ from vision.table.tracks import SPOILED, Track, Tracks, lies_across, quads
 
 _READ_AFTER = (0.1, 0.3, 0.7, 1.5, 3.0, 6.0)
 """Seconds after a card at which the strips beside it are read, if they have changed. The hand is often still there."""
-_TRY_AGAIN, _GIVE_UP = 0.5, 10.0
-"""Seconds: after which a look that a hand spoiled is repeated, and for how long once the top card shows."""
+_TRY_AGAIN = 0.5
+"""Seconds after which a look that a hand spoiled is repeated. Less costs CPU."""
+_GIVE_UP = 10.0
+"""Seconds for which that goes on once the top card shows. Less loses strips under a hand that stays."""
 _ARM_LEAVES = 1.4
 """Seconds. An arm is beside most cards for a moment, and is not worth reading."""
 _STILL = 0.2
@@ -32,8 +34,10 @@ _MOST_OF_IT = 0.8
 """The share of a card that shows if it only touches another, as a held one may. It must then be clear of fingers."""
 _NEARLY = 0.06
 """Likeness by which a strip that resembles several cards may fall short of the usual."""
-_SWEEP, _SLOW_SWEEP = 0.6, 3.0
-"""Seconds in which a row is spread; the second if its first card was read with something on it."""
+_SWEEP = 0.6
+"""Seconds in which a row is spread. More reads an earlier card again as a strip."""
+_SLOW_SWEEP = 3.0
+"""The same if its first card was read with something on it."""
 
 
 @dataclass

@@ -12,8 +12,10 @@ _SLIVER = 0.12
 """Of a stack's rim, about this much is the cards' faces and the rest their borders."""
 _RIM = 0.22
 """Card lengths across which something is too wide for a rim."""
-_TINT, _NOISE = 0.16, 2.5
-"""A pixel has changed colour if its channels' gains differ by the first, and by the second times as much as usual."""
+_TINT = 0.16
+"""A pixel has changed colour if its channels' gains differ by this. Less takes a shadow for a rim."""
+_NOISE = 2.5
+"""They must also differ this many times as much as usual. More misses a rim in poor light."""
 _LOOKS = 3
 """A shadow or a fingertip can spoil one."""
 

@@ -12,21 +12,29 @@ from vision.cards.reader import Reader
 from vision.geometry import Picture, Quad, straighten, turned
 from vision.table.close_ups import CloseUp, share
 
-_PLAIN, _BETTER = 0.72, 0.05
-"""The likeness that a face must reach with another deck, and by how much it must beat the present one."""
+_PLAIN = 0.72
+"""The likeness that a face must reach with another deck. Less changes the deck for a look-alike."""
+_BETTER = 0.05
+"""By how much it must beat the present one. More keeps a poor copy of the right deck."""
 _MISFIT_LEFT = 0.55
 """The share of its misfit that it may keep."""
-_IN_A_MIRROR, _LEAST_MISFIT = 0.35, 0.006
-"""A simple picture fits its own mirror image well, so each face votes, with the logarithm of how many times worse it
-fits one way than the other. These are the sum of votes that decides, and the misfit that noise alone makes."""
-_PROVED, _SYMMETRIC, _UNTAUGHT = 2, 5, 3
-"""Different faces that must be named plainly, and the same if they look alike in a mirror; and different cards that
-must go unnamed, one of which is the back."""
+_IN_A_MIRROR = 0.35
+"""Each face votes with the logarithm of how many times worse it fits one way than the other, and this sum decides. Less
+mirrors the picture for one simple face."""
+_LEAST_MISFIT = 0.006
+"""The misfit that noise alone makes. Less lets near-perfect fits cast wild votes."""
+_PROVED = 2
+"""Different faces that must be named plainly for the deck to be the right one. More keeps costly checks going."""
+_SYMMETRIC = 5
+"""The same if they look alike in a mirror."""
+_UNTAUGHT = 3
+"""Different cards that must go unnamed, one of which is the back. Fewer warn of coasters."""
 _DESPITE_THE_BACK = 5
 """Different cards that must go unnamed if the deck's own back lies there. A box holds reference cards too."""
 _FINGERS = 0.25
 """The share of a face that a grip covers at most. More than this is a wrong fit."""
 _MOST_CARDS = 6
+"""Finds that are tried with other decks at one look. Each holds up the frames."""
 _SAME_CARD = 0.8
 """The correlation of two looks at one card."""
 _GIST = 10, 14

@@ -17,8 +17,10 @@ from vision.geometry import Array, Box, Picture, Quad, area, bounds, enclosing, 
 from vision.table.motion import Motion
 from vision.table.plane import Plane
 
-_FIRST_SIZE, _SIZE_STEP = 88, 2.1
-"""Card lengths in pixels for which the picture is scaled. One look serves cards half a step shorter or longer."""
+_FIRST_SIZE = 88
+"""The least card length in pixels for which the picture is scaled. Less costs far more CPU."""
+_SIZE_STEP = 2.1
+"""From one such length to the next. More needs fewer looks, and misses cards that fall between."""
 _SIZE_REACH = 1.8
 """A find this many times off the size that was looked for is a panel of a card, or a heap of them."""
 _LARGEST_CARD = 0.6
@@ -31,8 +33,10 @@ _RESTLESS = 0.2
 """The share of a card's place that may still be moving."""
 _APART = 8
 """How many times more a change counts if no arm is joined to it. A fingertip that has left is then enough."""
-_NAMING_COST, _PERSISTING_COST = 20_000, 70_000
-"""Naming a find takes about as long as finding cards in this many pixels: at one try, and at other sizes and angles."""
+_NAMING_COST = 20_000
+"""Naming a find at one try takes about as long as finding cards in this many pixels."""
+_PERSISTING_COST = 70_000
+"""The same at other sizes and angles."""
 _FAINT_BACK = 0.35
 """The likeness that a back needs. A webcam all but loses a fine pattern, and taking a stranger for one costs little."""
 
@@ -52,8 +56,11 @@ class _Pace:
 
 
 _STARTING = _Pace(every=0.15, calm=0.15, rate=450_000, names=3, room=0.03)
+"""While the plane is likely wrong. Slower misses a first card that the next soon covers."""
 _CHECKING = _Pace(every=0.2, calm=0.25, rate=120_000, names=2, room=0.03)
+"""While it rests on few cards."""
 _SURE = _Pace(every=0.3, calm=0.3, rate=5_000, names=1, room=0.2)
+"""From then on, at about a hundredth of a core."""
 _SAVED_UP = 200_000
 """Unused pixels that are kept. With more, a burst of looks would hold up the frames."""
 

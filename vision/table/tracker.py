@@ -37,10 +37,14 @@ from vision.table.view import NO_VIEW, TableView
 
 DOZE = 0.15
 """While nothing happens, frames this close together are skipped: no hand gets anywhere in less."""
-_LOOKS_BACK, _LOOK_BACK_EVERY = 4, 2.0
-"""Frames that are kept until the deck has proved itself, and the seconds between them."""
-_BLOCKED, _TOO_DARK = 0.6, 8
-"""The share of the picture that is not the table, and its mean level, at which nothing can be read."""
+_LOOKS_BACK = 4
+"""Frames that are kept until the deck has proved itself. Each costs memory."""
+_LOOK_BACK_EVERY = 2.0
+"""Seconds between them. Less loses the first card when the deck or the mirror is found out late."""
+_BLOCKED = 0.6
+"""The share of the picture that is not the table, at which nothing can be read. Less stops for two pairs of arms."""
+_TOO_DARK = 8
+"""The same for its mean level. More stops in evening light."""
 _UNCHANGED = 0.012
 """The likeness that a card loses by moving about a pixel."""
 _ANOTHER_TABLE = 10.0

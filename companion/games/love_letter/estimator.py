@@ -26,9 +26,10 @@ from companion.games.seats import Seats
 from companion.games.sight import Sight
 from companion.games.sightings import Sightings
 
-_GRACE, _WHILE_HIDDEN = 1.0, 8.0
-"""Seconds for which a card that breaks the rules is held back: in any case, and while a hand is where a missing card
-would be."""
+_GRACE = 1.0
+"""Seconds for which a card that breaks the rules is held back. Less calls a card that is read before an earlier one."""
+_WHILE_HIDDEN = 8.0
+"""The same while a hand is where a missing card would be. More leaves the scoreboard behind the table."""
 _ALL_READ = 3.0
 """Seconds after which a camera that has just started has found what lies on the table."""
 _STRIPS_READ = 2.2

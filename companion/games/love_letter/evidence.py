@@ -28,30 +28,39 @@ _GATHERED = 0.3
 """It came while the piles were beginning to be gathered."""
 _SWEPT_IN = 0.1
 """It was first seen where the set-aside card lay."""
-_BY_A_STRIP, _BY_A_SLIVER = 0.9995, 0.97
-"""It was named by the part that another leaves; and the same, but by too little to accuse anybody, or on its twin,
-which may only have been pushed."""
-_IN_THE_MIDDLE, _WHERE_THE_SPARE_LAY = 0.15, 0.03
-"""It lies on nobody's pile; and the same, where the set-aside card did."""
+_BY_A_STRIP = 0.9995
+"""It was named by the part that another leaves. Less lets a cheat's lower card be left out."""
+_BY_A_SLIVER = 0.97
+"""It was named by too little to accuse anybody, or lies on its twin, which may only have been pushed."""
+_IN_THE_MIDDLE = 0.15
+"""It lies on nobody's pile. More ends a round with a card that somebody turned up."""
+_WHERE_THE_SPARE_LAY = 0.03
+"""It lies where the set-aside card did."""
 _ASTRAY = 0.4
 """It lies far from its player's pile, as the set-aside card does when somebody turns it up."""
 # Costs of its being a known one, as in `sameness.py`.
-_TAPPED, _TAPPED_EARLIER, _FOUND = -3.9, 0.4, -7.0
-"""Somebody has tapped in such a card; the same, but others have played since; the record has one that a camera which
-has just started should find."""
+_TAPPED = -3.9
+"""Somebody has tapped in such a card."""
+_TAPPED_EARLIER = 0.4
+"""The same, but others have played since."""
+_FOUND = -7.0
+"""The record has such a card, which a camera that has just started should find."""
 _REPLAYED = 2.2
 """A card that was taken off the record has been lifted, and this is laid in its place."""
 _LIFTED = 0.5
 """Seconds for which it must have been away. Less takes a nudge for that."""
 _SETTLED = 3.0
-"""Seconds."""
-_RIVAL, _NEIGHBOUR = 2.0, 2.5
-"""Costs of reading a card as one that it resembles, and as the next player's where it lies between the two."""
+"""Seconds after which a card that landed is usually read, and a decided round stands."""
+_RIVAL = 2.0
+"""The cost of reading a card as one that it resembles. Less lets a look-alike excuse a cheat."""
+_NEIGHBOUR = 2.5
+"""The cost of its being the next player's, where it lies between the two."""
 _WHOSE_ARM = 1.5
 """The cost of the second likeliest arm, below which a card's owner is in doubt."""
-_UNCOVERED, _PUSHED_OUT = 2.0, 4.2
-"""A strip takes its time from the card on it. These are the costs of its having lain there before: if its pile has
-been pushed; and if not, or if the push must have brought it from deeper in the pile."""
+_UNCOVERED = 2.0
+"""The cost of a strip's having lain there before the card on it came, if its pile has been pushed."""
+_PUSHED_OUT = 4.2
+"""The same if it has not, or if the push must have brought it from deeper in the pile."""
 _SLIVER = 0.2
 """The share of a card below which it may be taken for another. A higher one lets more cheats pass for misreads."""
 _REACHES = 1.0

@@ -13,9 +13,10 @@ from companion.games.sightings import Sightings
 from vision.geometry import Array, centre, length
 from vision.table.view import Corners, Point
 
-_ASIDE, _DRAW_PILE = 0.38, 0.55
-"""How far towards the middle a card lies at least: if it is one of the three that two players turn up, and if it is the
-draw pile or the set-aside card. A player's own card, put face down, is nearer their seat."""
+_ASIDE = 0.38
+"""How far towards the middle the three cards lie that two players turn up. Less takes a first play for one."""
+_DRAW_PILE = 0.55
+"""The same for the draw pile and the set-aside card. Less takes a hand that is put face down for them."""
 _AT_A_SEAT = 0.2
 """How far towards the middle a card lies at most if it is plainly a player's."""
 _CARRIED_AWAY = 1.2

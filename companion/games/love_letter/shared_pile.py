@@ -10,12 +10,16 @@ from companion.games.seats import Place, Seats
 from companion.games.sight import Sight
 from vision.geometry import Array, centre, length
 
-_INWARDS, _OFF_CENTRE = 0.4, 0.3
-"""How far towards the middle such a pile lies at least; and the same if one of its cards plainly came from afar."""
+_INWARDS = 0.4
+"""How far towards the middle such a pile lies at least. Less takes one player's pile for it."""
+_OFF_CENTRE = 0.3
+"""The same if one of its cards plainly came from afar."""
 _ON_IT = 1.0
 """Card lengths from another of its cards."""
-_SPREAD, _WRONG_ARM = 0.55, 3.5
-"""Radians by which an arm is usually off the line to its seat; and the most that another arm's word can cost."""
+_SPREAD = 0.55
+"""Radians by which an arm is usually off the line to its seat."""
+_WRONG_ARM = 3.5
+"""The most that another arm's word can cost. More calls more cheats, and more honest players."""
 _log = logging.getLogger(__name__)
 
 
