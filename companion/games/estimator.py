@@ -45,7 +45,9 @@ class Proposal:
 
     def make(self, match: Match, photograph: Callable[[Tracks], str | None] = lambda tracks: None) -> None:
         entries = [
-            replace(entry, picture=photograph(self.bindings[entry.id])) if entry.id in self.bindings else entry
+            replace(entry, picture=photograph(self.bindings[entry.id]))
+            if entry.id in self.bindings and not entry.picture
+            else entry
             for entry in self.entries
         ]
         if self.start == len(match.entries):

@@ -22,8 +22,9 @@ class Sight:
     """When it was last in view, or under cards that were."""
     sweeps: int
     """How often the table had been swept before it came."""
+    in_a_pause: bool = False
     retired: bool = False
-    """It came in a pause, or its round is over."""
+    """Its round is over."""
     gone_at: float | None = None
     laid_on: frozenset[int] = frozenset()
     """The tracks that it has ever lain on, which still tells their order once they have gone."""
@@ -49,7 +50,7 @@ class Sight:
     @property
     def stale(self) -> bool:
         """It belongs to no round that is being played."""
-        return self.retired or bool(self.origin and self.origin.stale)
+        return self.retired or self.in_a_pause or bool(self.origin and self.origin.stale)
 
     @property
     def first(self) -> "Sight":

@@ -31,7 +31,7 @@ class Sightings:
         self._drawn_at, self._sweeps = -np.inf, 0
 
     def see(self, view: TableView, counting: bool = True) -> None:
-        """What lands while the camera is not `counting` never counts."""
+        """What lands while the camera is not `counting` is stale."""
         if view.epoch != self.view.epoch:
             self.sights, self.draws, self.began = {}, [], view.t
             self._drawn_at = -np.inf
@@ -55,7 +55,7 @@ class Sightings:
                 sight.seen, sight.gone_at = seen, None
             else:
                 home = project(np.linalg.inv(view.camera), centre(np.array(seen.corners)))[0]
-                self.sights[seen.track] = Sight(seen, view.t, home, view.t, self._sweeps, retired=not counting)
+                self.sights[seen.track] = Sight(seen, view.t, home, view.t, self._sweeps, in_a_pause=not counting)
                 self.changed_at = view.t
         for seen in view.cards:
             # A pile that is pushed about out of sight can seem to change its order.

@@ -7,6 +7,7 @@ import asyncio
 import json
 import os
 import socket
+import subprocess
 import sys
 import tempfile
 import threading
@@ -26,6 +27,7 @@ from companion.live.demo import SEATS
 from companion.live.setup import Setup
 from tests.helpers import DRAW, run, serving, write_video
 from tests.sessions import OpenSession
+from vision.assets import FINDER
 from vision.capture.frames import Recording
 from vision.capture.photos import jpeg
 from vision.cards.finder import Finder
@@ -98,19 +100,33 @@ def play(rounds=4):
     )
 
 
+def timed(work):
+    began = time.perf_counter()
+    return work(), time.perf_counter() - began
+
+
 def watch():
+    """It needs ffmpeg and the `train` extra. Ultralytics is timed on the first frames, as its time does not vary."""
+    from vision.training.trainer import YOLO  # It keeps Ultralytics from calling home.
+
     with tempfile.TemporaryDirectory() as scratch:
         stage, _, frames = film(2)
         # Each frame is given two or three times, with fresh noise, as a camera at 30 a second would cost.
         grain = [np.random.default_rng(n).integers(0, 4, (720, 1280, 3), np.uint8) for n in range(3)]
         shots = ((cv2.add(frame, grain[k]), t) for n, (frame, t) in enumerate(frames) for k in range(2 + n % 2))
         video = write_video(Path(scratch) / "table.mp4", shots, 30)
-        began = time.perf_counter()
-        assert "Round 2" in run("watch", video, *TABLE).stdout
-        ours, capture, began = time.perf_counter() - began, cv2.VideoCapture(str(video)), time.perf_counter()
-        while capture.read()[0]:
-            continue
-        return f"{stage.t / ours:.1f}x real time, and {ours / (time.perf_counter() - began):.1f}x the time of decoding"
+        done, ours = timed(lambda: run("watch", video, *TABLE))
+        assert "Round 2" in done.stdout
+        _, decoding = timed(
+            lambda: subprocess.run(["ffmpeg", "-v", "error", "-i", video, "-f", "null", "-"], check=True)
+        )
+        results = YOLO(FINDER.with_suffix(".pt")).predict(str(video), stream=True, verbose=False)
+        next(results)
+        predicting = timed(lambda: list(islice(results, 100)))[1] / 100 * 30 * stage.t
+        return (
+            f"{stage.t / ours:.1f}x real time, {ours / decoding:.1f}x ffmpeg's time to decode it, "
+            f"and {ours / predicting:.2f}x that of Ultralytics' predict on every frame"
+        )
 
 
 def still():

@@ -321,3 +321,46 @@ def test_a_nudge_does_not_pass_for_the_turn_that_a_cheat_skipped(table):
     table.lay(0, "priest", stayed=0)
     table.lay(1, "king", wait=4)
     assert (table.cards, table.calls) == ([*UNDECIDED[:3], (1, "king")], {"turn"})
+
+
+@pytest.mark.parametrize("played_on", [False, True])
+def test_cards_that_came_in_a_pause_count_only_if_the_next_plays_need_them(table, session, played_on):
+    plays = [(0, "priest"), (1, "handmaid"), (2, "countess"), (0, "handmaid")]
+    table.play(plays[0])
+    session.evening.paused = True
+    table.play(*(plays[1:3] if played_on else [(2, "king")]))
+    session.evening.paused = False
+    table.wait(5)
+    assert table.cards == plays[:1]
+    table.play(*(plays[3:] if played_on else plays[1:]))
+    assert (table.cards, table.calls) == (plays, set())
+
+
+@pytest.mark.parametrize("alone", [False, True])
+def test_a_deleted_card_comes_back_only_if_it_is_laid_again_by_itself(table, phone, alone):
+    under, *_, top = table.play(*UNDECIDED[:3], (0, "king"))
+    phone.delete(f"/api/events/{phone.timeline()[-1]['id']}")
+    lifted = [top] if alone else [under, top]
+    table.take(*lifted, wait=3)
+    table.play(*((0, one.card) for one in lifted))
+    assert table.cards == UNDECIDED[:3] + [(0, "king")] * alone
+
+
+def test_a_card_keeps_its_picture_when_it_comes_into_doubt(table, phone, session, monkeypatch):
+    monkeypatch.setattr(session.camera, "photograph", lambda tracks: (np.zeros((9, 9, 3), np.uint8), None))
+    table.play(*WON_BY_CY[:2])
+    table.lay(*WON_BY_CY[2], real=0.7)
+    picture = session.match.entries[-1].picture
+    monkeypatch.setattr(session.camera, "photograph", lambda tracks: (None, None))
+    table.lay(*WON_BY_CY[3], wait=4)
+    contested = [entry.picture for entry in session.match.entries if getattr(entry.event, "contested", None)]
+    assert picture and contested == [picture]
+
+
+def test_a_pile_that_is_in_a_hand_when_the_camera_restarts_counts_once(table):
+    plays = [*UNDECIDED[:3], (0, "handmaid")]
+    under, *_, top = table.play(*plays)
+    table.take(under, top, wait=0.5)
+    table.restart()
+    table.play((0, "priest"), (0, "handmaid"), (1, "guard"))
+    assert (table.cards, table.calls) == ([*plays, (1, "guard")], set())

@@ -12,16 +12,16 @@ from tests.benchmarks.letter_films import HARSH, LOG, played
 from tests.benchmarks.letter_rounds import FAULTS, judged
 
 ROUNDS = {
-    "a cheat on a shared pile": (0, {}),
-    "a cheat out of turn": (21, {"blinks": 1}),
-    "a cheat near a hand": (56, {}),
-    "a cheat whose card is read late": (63, {}),
-    "a tossed card and its twin on another pile": (116, {}),
-    "three twins that each seem to be one that was tossed": (8, {"questions": 1}),
-    "a card that is pushed out from under the next": (37, {"questions": 1}),
-    "a misnamed sliver early in a long round": (89, {"questions": 1, "blinks": 1}),
-    "a twin laid squarely under a hand that stays": (106, {"card errors": 1, "questions": 2}),
-    "a question while hands come and go": (35, {"card errors": 1, "questions": 1, "cheats missed": 1}),
+    "a cheat while piles are counted": (203, {"out of order": 1}),
+    "a cheat on a shared pile": (210, {}),
+    "twins that are moved on two piles at once": (212, {}),
+    "a Prince and the Princess side by side in one movement": (219, {}),
+    "slivers and a glimpse on a shared pile": (220, {"questions": 1}),
+    "a cheat whose culprit turns on a late card": (224, {"out of order": 1, "false calls": 1, "cheats missed": 1}),
+    "a twin that is laid squarely": (233, {}),
+    "a last card that is read only as the piles are gathered": (247, {"card errors": 1, "questions": 1}),
+    "a card that is covered before it is read": (253, {"card errors": 1, "questions": 1}),
+    "cards that are tossed to the middle": (256, {"questions": 1}),
 }
 
 

@@ -240,7 +240,8 @@ class LetterEstimator(Estimator):
             if item.entry and (item.track is None or _says_the_same(item.entry.event, event)):
                 entries.append(item.entry)
             elif item.track is not None:
-                entries.append(entry := self.seen(event, self.table.sights[item.track].at))
+                entry = self.seen(event, self.table.sights[item.track].at)
+                entries.append(replace(entry, picture=item.entry.picture if item.entry else None))
                 bindings[entry.id] = (item.track,)
             else:
                 entries.append(

@@ -22,6 +22,8 @@ TAP_LAG = 20.0
 # Chances that a card which is none of the known ones was played.
 _PRESENT = 0.35
 """It lay there when the camera started."""
+_IN_A_PAUSE = 0.2
+"""It came while the camera was paused. It counts only if the plays after it would otherwise break the rules."""
 _TAKEN_UP = 0.5
 """It has left the table again."""
 _GATHERED = 0.3
@@ -32,6 +34,10 @@ _BY_A_STRIP = 0.9995
 """It was named by the part that another leaves. Less lets a cheat's lower card be left out."""
 _BY_A_SLIVER = 0.97
 """It was named by too little to accuse anybody, or lies on its twin, which may only have been pushed."""
+_CAME_TO_LIGHT = 0.7
+"""It shows under a card that has only been moved. Nobody plays a card there, but one may have gone unseen."""
+_BY_A_GUESS = 0.5
+"""It was named by that little, and resembles other cards as well. Only the rules can say."""
 _IN_THE_MIDDLE = 0.15
 """It lies on nobody's pile. More ends a round with a card that somebody turned up."""
 _WHERE_THE_SPARE_LAY = 0.03
@@ -45,6 +51,8 @@ _TAPPED_EARLIER = 0.4
 """The same, but others have played since."""
 _FOUND = -7.0
 """The record has such a card, which a camera that has just started should find."""
+_PUT_BACK = -2.0
+"""It did not find that card, which lay under others, or in a pile that was then in somebody's hand."""
 _REPLAYED = 2.2
 """A card that was taken off the record has been lifted, and this is laid in its place."""
 _LIFTED = 0.5
@@ -144,6 +152,8 @@ class Evidence:
                 self._phases.phase is not Phase.DEALING and sight.at < self._phases.decided_at and not sight.present
             )
             return in_play * (_WHERE_THE_SPARE_LAY if self._piles.is_turned_up(sight) else _IN_THE_MIDDLE)
+        if sight.first.in_a_pause:
+            return _IN_A_PAUSE
         if sight.present:
             return _PRESENT * (sight.now.gone_at is None)
         taken_up = self._is_taken_up(sight) and not called
@@ -160,18 +170,27 @@ class Evidence:
         if not sight.is_strip:
             return 1
         below = [one.seen.card for one in self._piles.owners if one.seen.track in sight.laid_on]
+        if self._was_pushed(sight):
+            return _CAME_TO_LIGHT
+        if sight.seen.showing < _SLIVER and sight.seen.rivals:
+            return _BY_A_GUESS
         return _BY_A_SLIVER if sight.seen.showing < _SLIVER or below[-1:] == [sight.seen.card] else _BY_A_STRIP
 
     def _entries_of(self, sight: Sight, faces: Sequence[Entry], bound: Mapping[str, Sight]) -> Iterator[Again]:
         """The entries with no rest of their own that may be of this card."""
         landed, face = sight.seen.landed_between[0], face_of(self._event(sight))
+        owners = self._piles.owners
+        was_found = any(one.present and owners[one] == owners[sight] for one in owners)
         for place, entry in enumerate(faces):
             anybodys = sight in self._piles.shared.cards and getattr(entry.event, "card", None) == sight.seen.card
             if entry.id in bound or not (anybodys or face_of(entry.event) == face):
                 continue
             if landed is None:
                 yield entry.id, _FOUND
-            elif entry.event.source != "camera" and (self._time_of(entry) or math.inf) > landed - TAP_LAG:
+            elif entry.event.source == "camera":
+                if sight.is_strip or not was_found:
+                    yield entry.id, _PUT_BACK
+            elif (self._time_of(entry) or math.inf) > landed - TAP_LAG:
                 played_since = any((self._time_of(later) or math.inf) < landed for later in faces[place + 1 :])
                 yield entry.id, _TAPPED_EARLIER if played_since else _TAPPED
 
@@ -209,15 +228,24 @@ class Evidence:
             others += [] if neighbour is None else [(Card(player=neighbour, card=seen.card), _NEIGHBOUR)]
         return [(event, 0), *others]
 
+    def _was_pushed(self, sight: Sight) -> bool:
+        came_with = (one for one in self._piles.owners if one.seen.landed_between == sight.seen.landed_between)
+        return any(one.origin for one in came_with if not one.is_strip)
+
+    def _is_laid_again(self, sight: Sight, old: Sight) -> bool:
+        """On purpose, and not as one of a pile that was lifted."""
+        gone_at, others = old.gone_at or math.inf, (one for one in self._piles.owners if one is not old)
+        return sight.at - gone_at > _LIFTED and not any(abs((one.gone_at or 0) - gone_at) < _SETTLED for one in others)
+
     def _item(self, sight: Sight, chance: float, struck: Set[Sight]) -> Item:
         options = [(event, extra + _cost(chance)) for event, extra in self._options(sight)] if chance else []
         again = [
-            (old.seen.track, _REPLAYED if old in struck and sight.at - (old.gone_at or math.inf) > _LIFTED else cost)
+            (old.seen.track, _REPLAYED if old in struck and self._is_laid_again(sight, old) else cost)
             for old, cost in sight.likes.items()
         ]
         between = self._between(sight)
         item = Item(options, between, _cost(1 - chance), again, track=sight.seen.track, on_top_of=tuple(sight.laid_on))
         if not sight.is_strip or chance <= _TAKEN_UP or between[1] > self._phases.decided_at + _SETTLED:
             return item
-        pushed = any(one.origin for one in self._piles.owners if one.seen.landed_between == sight.seen.landed_between)
+        pushed = self._was_pushed(sight)
         return replace(item, earlier=_UNCOVERED if pushed else _PUSHED_OUT, deeper=_PUSHED_OUT if pushed else math.inf)

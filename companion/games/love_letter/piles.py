@@ -77,7 +77,8 @@ class Piles:
 
     def place(self, seated: Sequence[int], played_at: float, asides: int) -> None:
         """Give each new card its owner. `played_at` is the time of the round's first play."""
-        table, sights = self._table, [sight for sight in self._table.sights.values() if not sight.stale]
+        table = self._table
+        sights = [sight for sight in table.sights.values() if not sight.stale or self._is_played_on(sight, played_at)]
         backs = {*table.view.backs, *(draw.pile for draw in table.draws)} - set(self._backs)
         for back in sorted(backs, key=lambda back: -self._seats.nearest(back, seated)[1]):
             self._note(back, seated)
@@ -107,6 +108,11 @@ class Piles:
         for sight in self.shared.follow(played, seated):
             self.owners[sight] = next(iter(self.shared.costs(sight.first, seated)))
         self._leave_out_the_sorted(sights, seated)
+
+    def _is_played_on(self, sight: Sight, played_at: float) -> bool:
+        """Whether a card came to this round's table in a pause, during which the players may have gone on."""
+        first, sweeps = sight.first, next(iter(self.owners), sight).sweeps
+        return first.in_a_pause and not first.retired and first.at > played_at and first.sweeps == sweeps
 
     def _leave_out_the_sorted(self, sights: Sequence[Sight], seated: Sequence[int]) -> None:
         def same_hand(*pair: Sight) -> bool:
