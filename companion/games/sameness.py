@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from companion.games.sight import Sight
 from vision.geometry import apart, centre, length, overlap, shared_area, turned
 
-_SLID = -7.0
-"""Its edge was seen to leave. As much as a cheat costs, so that a nudge never passes for the play that was skipped."""
+_SLID = -8.0
+"""Its edge was seen to leave. More than a cheat costs, so that a nudge never passes for the play that was skipped."""
 _RIM_WEIGHT = 1.25
 """What the log odds that a rim gives are multiplied by, so that the plainest twin is believed even in a cheat."""
 _RIM_ODDS = -1.8

@@ -364,3 +364,14 @@ def test_a_pile_that_is_in_a_hand_when_the_camera_restarts_counts_once(table):
     table.restart()
     table.play((0, "priest"), (0, "handmaid"), (1, "guard"))
     assert (table.cards, table.calls) == ([*plays, (1, "guard")], set())
+
+
+def test_counting_the_deck_after_a_won_match_starts_no_other(session):
+    session.start(Setup(players=["Ada", "Bo", "Cy"], options={"hearts": 1}))
+    table, won = Described(session), session.match_id
+    table.play(*WON_BY_CY)
+    table.sweep()
+    for place, name in enumerate(["guard", "guard", "priest", "baron", "king"]):
+        table.lay(None, name, (0.35 + 0.07 * place, 0.8))
+    table.wait(10)
+    assert (session.match_id, table.cards, table.scores) == (won, WON_BY_CY, [0, 0, 1])

@@ -16,7 +16,7 @@ ROUNDS = {
     "a cheat on a shared pile": (210, {}),
     "twins that are moved on two piles at once": (212, {}),
     "a Prince and the Princess side by side in one movement": (219, {}),
-    "slivers and a glimpse on a shared pile": (220, {"questions": 1}),
+    "slivers and a glimpse on a shared pile": (220, {}),
     "a cheat whose culprit turns on a late card": (224, {"out of order": 1, "false calls": 1, "cheats missed": 1}),
     "a twin that is laid squarely": (233, {}),
     "a last card that is read only as the piles are gathered": (247, {"card errors": 1, "questions": 1}),

@@ -140,7 +140,7 @@ class _Moves:
             # A card that strayed, as one does that is tossed to the middle, may count where it ends up.
             strayed = (again for again in account.known_as(item) if again[0] in account.strays and again[1] < 0)
             known, saved = next(strayed, (None, 0))
-            if (least := cost + saved + item.options[0][1] - item.least) >= CHEAT:
+            if (least := cost + saved + item.options[0][1] - item.least) >= CHEAT and place:
                 continue
             without = replace(
                 account,
@@ -238,6 +238,6 @@ def _taking(account: Account, item: Item) -> Iterator[_Step]:
                 )
             elif drawn < most or event is not item.options[0][0] or isinstance(event, Gap):
                 continue
-            elif item.entry or not start.node.is_decided:
+            elif item.entry or not account.node.is_decided:
                 breaches = (*start.breaches, (item, start.node.readings))
                 yield replace(start, own_cost=cost + CHEAT, steps=steps, breaches=breaches), event

@@ -21,7 +21,6 @@ from companion.games.love_letter.phases import Phases
 from companion.games.love_letter.piles import Piles
 from companion.games.love_letter.readings import Readings
 from companion.games.love_letter.round import LetterRound
-from companion.games.love_letter.sorting import BRISK
 from companion.games.seats import Seats
 from companion.games.sight import Sight
 from companion.games.sightings import Sightings
@@ -229,8 +228,8 @@ class LetterEstimator(Estimator):
         hidden = any(view.t - self._blind.hand_at.get(player, -math.inf) < _GRACE for player in expected)
         if hidden or any(sight.may_have_moved for sight in new):
             return waited < _WHILE_HIDDEN
-        if breaches and len(run := self._piles.last_run) > 1 and view.t - run[-1].at < BRISK:
-            return True  # They may only be sorting cards.
+        if breaches and self._piles.may_be_sorting:
+            return True
         return waited < (_STRIPS_READ if stayed or any(map(sticks_out_from_under, new)) else _GRACE)
 
     def _difference(self, match: Match, running: Running, account: Account) -> Proposal | None:

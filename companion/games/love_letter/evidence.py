@@ -33,9 +33,7 @@ _SWEPT_IN = 0.1
 _BY_A_STRIP = 0.9995
 """It was named by the part that another leaves. Less lets a cheat's lower card be left out."""
 _BY_A_SLIVER = 0.97
-"""It was named by too little to accuse anybody, or lies on its twin, which may only have been pushed."""
-_CAME_TO_LIGHT = 0.7
-"""It shows under a card that has only been moved. Nobody plays a card there, but one may have gone unseen."""
+"""It can accuse nobody: too little of it shows, it lies on its twin, or it came to light when its pile was pushed."""
 _BY_A_GUESS = 0.5
 """It was named by that little, and resembles other cards as well. Only the rules can say."""
 _IN_THE_MIDDLE = 0.15
@@ -170,11 +168,10 @@ class Evidence:
         if not sight.is_strip:
             return 1
         below = [one.seen.card for one in self._piles.owners if one.seen.track in sight.laid_on]
-        if self._was_pushed(sight):
-            return _CAME_TO_LIGHT
         if sight.seen.showing < _SLIVER and sight.seen.rivals:
             return _BY_A_GUESS
-        return _BY_A_SLIVER if sight.seen.showing < _SLIVER or below[-1:] == [sight.seen.card] else _BY_A_STRIP
+        unsure = sight.seen.showing < _SLIVER or below[-1:] == [sight.seen.card] or self._was_pushed(sight)
+        return _BY_A_SLIVER if unsure else _BY_A_STRIP
 
     def _entries_of(self, sight: Sight, faces: Sequence[Entry], bound: Mapping[str, Sight]) -> Iterator[Again]:
         """The entries with no rest of their own that may be of this card."""

@@ -58,9 +58,7 @@ class Phases:
         drawn = any(self.gathering_at < t < sight.at for t in piles.draws for sight in fresh)
         hidden = fresh and all(sight.seen.state != "visible" for sight in left)
         bare = not left and (self.decided_at < math.inf or self._table.view.t - self._table.changed_at > _PUT_BACK)
-        return (
-            frozenset(fresh) if bare or (fresh and not left) or hidden or (drawn and 2 * len(left) < len(old)) else None
-        )
+        return frozenset(fresh) if bare or hidden or (drawn and 2 * len(left) < len(old)) else None
 
     def is_dealt(self, match: Match) -> bool:
         """Between rounds, one card alone may be the set-aside card, turned up out of curiosity."""
@@ -71,6 +69,8 @@ class Phases:
             if sight.now.gone_at is None and not sight.present and not stale & set(sight.seen.on_top_of)
         ]
         played = [sight for sight in cards if self._piles.owners[sight] is not None]
-        if played and self.phase is Phase.DEALING and not match.referee.standing()[1]:
+        if (won := bool(match.referee.standing()[1])) and self._piles.may_be_sorting:
+            return False  # The deck is often counted before it is put away.
+        if played and self.phase is Phase.DEALING and not won:
             return True
         return len(cards) > 1 or any(t < sight.at for sight in played for t in self._piles.draws)

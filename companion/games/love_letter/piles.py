@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from companion.games.love_letter.shared_pile import SharedPile
-from companion.games.love_letter.sorting import is_sorting, runs
+from companion.games.love_letter.sorting import BRISK, is_sorting, runs
 from companion.games.seats import IN_THE_MIDDLE, Seats
 from companion.games.sight import Sight
 from companion.games.sightings import Sightings
@@ -45,7 +45,7 @@ class Piles:
         self.asides: set[Sight] = set()
         self.sorted: set[Sight] = set()
         """Cards that were laid out, and not played."""
-        self.last_run: list[Sight] = []
+        self._last_run: list[Sight] = []
         """The latest cards, as far as they may turn out to be such."""
         self.shared = SharedPile(seats)
         self.draws: list[float] = []
@@ -57,7 +57,7 @@ class Piles:
 
     def forget(self) -> None:
         self.owners, self.asides, self.draws, self._backs, self._middles = {}, set(), [], {}, []
-        self.sorted, self.last_run = set(), []
+        self.sorted, self._last_run = set(), []
         self.shared.forget()
 
     @property
@@ -65,6 +65,11 @@ class Piles:
         """Each card that was played or set aside, as it first landed."""
         placed = {sight for sight, owner in self.owners.items() if owner is not None} | self.asides
         return [sight for sight in self.owners if sight in placed and sight.origin not in placed]
+
+    @property
+    def may_be_sorting(self) -> bool:
+        """Whether the next card could still show that the last ones were only laid out."""
+        return len(self._last_run) > 1 and self._table.view.t - self._last_run[-1].at < BRISK
 
     @property
     def taken_away(self) -> set[Sight]:
@@ -122,7 +127,8 @@ class Piles:
             return pair[0] in self.sorted or len({self.owners[one] for one in pair} - {None}) <= 1
 
         laid = [sight for sight in sights if not (sight.origin or sight.present) and sight.seen.real > _EVEN]
-        *_, self.last_run = found = runs(laid, self.draws, same_hand) or [[]]
+        found = runs(laid, self.draws, same_hand)
+        self._last_run = found[-1] if found else []
         self.sorted.update(*(run for run in found if is_sorting(run) and not set(run) <= self.asides))
         self.sorted |= {sight for sight in sights if sight.origin in self.sorted}
         self.asides -= self.sorted
