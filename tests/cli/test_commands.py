@@ -43,7 +43,7 @@ def test_a_deck_taught_from_one_photo_referees_a_video(grid, tmp_path, court):
     table, record, log = ["--players", "Ada,Bo,Cy", "--deck", "Nonna's"], tmp_path / "round.jsonl", tmp_path / "v.jsonl"
     run("watch", video, *table, "--record", record, "--views", log)
     again = run("watch", log, *table, "--record", tmp_path / "again.jsonl", "--debug")
-    assert re.search(r"^accounts: [\d.]+ nats: \d:", again.stderr, re.MULTILINE)
+    assert re.search(r"^decoder: [\d.]+ nats: \d:", again.stderr, re.MULTILINE)
     assert (tmp_path / "again.jsonl").read_text() == record.read_text()
     events = [json.loads(line) for line in record.read_text().splitlines()]
     assert [(e["player"], e["card"]) for e in events if "card" in e] == [(e.player, e.card) for e in game.seen("cards")]

@@ -59,7 +59,7 @@ def test_a_princess_that_lies_flat_and_dead_still_on_fingers_is_not_recorded(cou
     hand.do(pause(30))
     table.news(table.stage.wait(0.5))
     princess = replace(table.card("princess", hand.tip - SEAT - (0, 20)), rise=rise)
-    assert table.news(table.stage.wait(8, [princess]), then=0) == []
+    assert table.news(table.stage.wait(16, [princess]), then=0) == []
     assert "princess" in [seen.card for seen in court_reader.read_photo(table.stage.shoot([princess])[0])]
 
 

@@ -49,6 +49,10 @@ _AT_ITS_EDGE = 0.05
 """The share of the strip round a card that such fingers fill. Less takes an arm's shadow for them."""
 _UNMOVED = 0.8
 """The share of those fingers that must have stayed just where they were. More lets noise pass for a move."""
+_LEAVING = 0.5
+"""Seconds after a move nearby for which they must also be joined to an arm. Less misses a quick hand's leaving."""
+_AN_ARMS_REACH = 3
+"""How many times larger than the card that neighbourhood is. More lets another player's move release it."""
 _STRIKES = 3
 """A card that is being put down moves once or twice before it rests. One that moves this often is held."""
 _ROUGH = 0.12
@@ -254,7 +258,10 @@ class Candidates:
     def _is_propped(self, one: Candidate) -> bool:
         """Only a laid card stays where it is while the hand beside it moves."""
         if one.prop is not None:
-            unmoved = one.prop & self._motion.foreground & self._motion.still(self._motion.t - one.since)
+            motion = self._motion
+            # Cards that came with it were part of the arm until that left. An arm that only rests fades into the table.
+            left = motion.share(1 - motion.still(_LEAVING), one.seen.quad, margin=_AN_ARMS_REACH) > _STIRS
+            unmoved = one.prop & (motion.arms() if left else motion.foreground) & motion.still(motion.t - one.since)
             one.prop = one.prop if np.count_nonzero(unmoved) > _UNMOVED * np.count_nonzero(one.prop) else None
         return one.prop is not None
 
