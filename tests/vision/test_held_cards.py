@@ -1,11 +1,14 @@
 """A card in somebody's hand is never named in a view, and its pixels are in no picture."""
 
 from dataclasses import replace
+from itertools import takewhile
 
 import numpy as np
 import pytest
 
-from tests.benchmarks.tables import marble, tartan
+from companion.live.watching import views_of
+from tests.benchmarks.letter_films import HARSH, filmed
+from tests.benchmarks.tables import UNSEEN_SURFACES, marble, tartan, unseen_letter_decks
 from tests.vision.conftest import SEAT, Watched
 from vision.cards.reader import Reader
 from vision.synthetic.hand import pause
@@ -72,6 +75,15 @@ def test_a_card_that_was_held_flat_is_not_taken_to_lie_under_the_next_one_laid_t
     hand.fan = []
     table.stage.things.append(table.card("king", (103, -91)))
     assert table.news(table.stage.wait(2)) == ["king"]
+
+
+def test_the_thumb_of_a_hand_that_has_been_taken_for_the_table_is_no_blemish(finder):
+    """In this film a player holds a Handmaid low and dead still, from the sixth second to the nineteenth."""
+    deck = unseen_letter_decks()[0]
+    _, film, frames = filmed(deck, HARSH, 20279, UNSEEN_SURFACES)
+    views = list(views_of(takewhile(lambda frame: frame[1] < 18, frames), Reader(finder, deck)))
+    assert any(one.card == "handmaid" and one.to_t - one.from_t > 10 for one in film.held)
+    assert {rest.card for view in views for rest in view.cards} == {one.card for one in film.laid if one.released < 17}
 
 
 def test_the_debug_log_names_a_laid_card_and_no_held_one(table, caplog):

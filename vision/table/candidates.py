@@ -121,6 +121,8 @@ class Candidate:
     seen_at: float
     moved_at: float
     """When anything last moved over it."""
+    newcomers: Array
+    """What had only just been taken for the table when it came, and may be the hand that holds it."""
     shifts: int = 0
     """How often what covers it has been seen to move while it lay still."""
     trembled: bool = False
@@ -239,7 +241,9 @@ class Candidates:
             self._set_aside(one)
         there_by = t - self._motion.still_for(seen.quad, close.hulls(), _MOST_OF_IT)
         landed = hidden_since, t if hidden_since is None or there_by <= hidden_since else round(there_by, 2)
-        new = Candidate(seen, t, landed, flat, close.gripped, close, close, close.grip, t, t, t)
+        new = Candidate(
+            seen, t, landed, flat, close.gripped, close, close, close.grip, t, t, t, self._motion.newcomers.copy()
+        )
         new.trembled = (
             sum(t - at < _GLIMPSE and apart(old.quad, seen.quad) < _ABOUT_HERE for old, at in self._strikes) > 1
         )
@@ -412,7 +416,8 @@ class Candidates:
             return False
         hulls = one.latest.hulls(one.never_clear)
         around = [grown(hull, 1 + 0.5 * length(quad) / np.ptp(hull, axis=0).max()) for hull in hulls]
-        return all(motion.share(motion.foreground, hull, [quad]) < 2 * _BESIDE for hull in around)
+        hands: Array = motion.foreground | (motion.still(motion.t - one.since) & one.newcomers)
+        return all(motion.share(hands, hull, [quad]) < 2 * _BESIDE for hull in around)
 
     def beneath(self, top: Candidate) -> list[Candidate]:
         """Flat ones that lay still where `top` then came, which stop being candidates. From the bottom up."""
