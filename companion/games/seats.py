@@ -17,6 +17,8 @@ _IN_A_LINE = 0.01
 """The share of the picture below which seats enclose too little to run either way round."""
 _BETWEEN = 1.3
 """A card lies between two seats if the farther is less than this many times as far."""
+_AT_A_SEAT = 0.12
+"""The share of the picture within which the seats' middle is one of them. More ignores where a small table is."""
 
 
 def evenly_spaced(count: int) -> list[Place]:
@@ -86,7 +88,7 @@ class Seats:
         distances = np.linalg.norm(seats - centre(quad), axis=1)
         # With everybody along one side, the middle of the seats is itself a seat.
         middle = seats.mean(axis=0)
-        if np.linalg.norm(seats - middle, axis=1).min() < 0.12 * self.size.min():
+        if np.linalg.norm(seats - middle, axis=1).min() < _AT_A_SEAT * self.size.min():
             middle = self.size / 2
         from_middle = np.linalg.norm(middle - centre(quad))
         return seated[int(distances.argmin())], float(distances.min() / (distances.min() + from_middle + 1e-6))

@@ -35,6 +35,10 @@ _AN_ARM = 0.0005
 """The least evidence: that of a glimpse of fingers."""
 _TWO_ARMS = 0.85
 """The share of the plainest arm's evidence at which another leaves it open whose card it is."""
+_ANOTHER_WAY = 0.5
+"""The cosine below which a direction is another arm's. More takes a wide sleeve for two."""
+_THE_SAME_WAY = 0.8
+"""The cosine above which directions are averaged. Less lets a neighbour's arm pull the result aside."""
 _MOVING, _COVERED = 1, 2
 
 
@@ -64,8 +68,8 @@ class Arms:
         evidence = ((covered[during] * np.where(earlier, _LINGERING, 1)).mean(axis=2) ** 2).mean(axis=0)
         evidence *= (_UNMOVED + moving.mean(axis=2).max(axis=0)) * (_WITHDRAWN + then.mean(axis=1))
         cosines = _WAYS @ _WAYS[evidence.argmax()]
-        if evidence.max() < _AN_ARM or evidence[cosines < 0.5].max() > _TWO_ARMS * evidence.max():
+        if evidence.max() < _AN_ARM or evidence[cosines < _ANOTHER_WAY].max() > _TWO_ARMS * evidence.max():
             return None
-        way = (evidence * (cosines > 0.8)) @ _WAYS
+        way = (evidence * (cosines > _THE_SAME_WAY)) @ _WAYS
         across, down = (way / np.linalg.norm(way)).round(2).tolist()
         return across, down

@@ -8,9 +8,9 @@ from vision.cards.naming import NAMED, Namer
 from vision.geometry import Picture, apart, overlap
 from vision.table import redaction
 from vision.table.arms import Arms
-from vision.table.candidates import Candidate
 from vision.table.close_ups import BLEMISH, FINGERTIP, CloseUp, share
 from vision.table.continuity import Continuity
+from vision.table.gate import Candidate
 from vision.table.motion import Motion
 from vision.table.plane import Plane
 from vision.table.tracks import EXACT, Track, Tracks, lies_across, quads
@@ -33,6 +33,10 @@ _TELLING = 0.25
 """The share of a known card that a new one must cross, for its likeness to say which is on top. Less goes by noise."""
 _INTACT = 0.04
 """The likeness that it may lose and still be on top. More puts new cards under old ones."""
+_KNOWN_POSE = 0.1
+"""Card lengths within which a glimpse is of a known card. More loses a twin that was glimpsed."""
+_RELIT = 0.03
+"""The share of a card that must differ from how it lay to be taken in again. Less does that for noise."""
 _log = logging.getLogger(__name__)
 
 
@@ -106,7 +110,7 @@ class Arrivals:
     def _glimpsed(self, frame: Picture, one: Candidate, top: Candidate) -> Track | None:
         """In a hurry, the next card is on one before the fingers have left it."""
         seen = one.seen
-        if any(old.seen.card == seen.card and apart(old.quad, seen.quad) < 0.1 for old in self._tracks.faces):
+        if any(old.seen.card == seen.card and apart(old.quad, seen.quad) < _KNOWN_POSE for old in self._tracks.faces):
             return None
         if not self._plane.is_good_fit(seen):
             return None
@@ -136,8 +140,6 @@ class Arrivals:
     def refresh(self, frame: Picture, track: Track) -> None:
         """A known card may be clear again, in another light."""
         motion = self._motion
-        if (
-            motion.share(motion.foreground, track.quad) > 0.03
-            and not CloseUp.of(frame, track.seen, self._namer).gripped
-        ):
+        relit = motion.share(motion.foreground, track.quad) > _RELIT
+        if relit and not CloseUp.of(frame, track.seen, self._namer).gripped:
             motion.settle(frame, [track.quad])

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from vision.geometry import Array, Quad
-from vision.table.motion import Motion
+from vision.table.motion import WITH_ITS_FINGERS, Motion
 
 _EVERY = 0.25
 """Seconds between two places. Less costs CPU, and more finds a missed card later."""
@@ -34,7 +34,10 @@ class Audit:
         motion = self._motion
         if motion.t - self._at < _EVERY:
             return None
-        masks: list[Array] = [1 - motion.still(motion.t - self._at), motion.still(_CALM) & ~motion.outline(held, 1.25)]
+        masks: list[Array] = [
+            1 - motion.still(motion.t - self._at),
+            motion.still(_CALM) & ~motion.outline(held, WITH_ITS_FINGERS),
+        ]
         moved, calm = (cv2.boxFilter(mask, cv2.CV_32F, place.shape[::-1]) for mask in masks)
         np.minimum(self._since, self._at, out=self._since, where=moved > _STIRRED)
         self._at, middles = motion.t, np.isfinite(self._since) & (calm > _STILL)

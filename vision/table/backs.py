@@ -10,7 +10,7 @@ from vision.geometry import Picture, Quad, apart, area, grown, overlap
 from vision.table import redaction
 from vision.table.candidates import Candidates
 from vision.table.close_ups import CloseUp
-from vision.table.motion import Motion
+from vision.table.motion import AROUND, Motion
 from vision.table.plane import FLAT, Plane
 from vision.table.tracks import EXACT, Track, Tracks, lies_across, quads
 
@@ -22,6 +22,16 @@ _FINGERS = 0.03
 """The share of a back that is covered if it is in a hand. More lets held backs into the plane."""
 _BESIDE = 0.25
 """The same of its surroundings. Less misses a draw pile that a hand rests near."""
+_KNOWN_POSE = 0.02
+"""Card lengths within which a back is a known one. More misses that a draw has shifted the pile."""
+_SAME_BACK = 0.5
+"""The overlap from which a new find replaces one that waits. More judges one back twice."""
+_SAME_PILE = 0.3
+"""The same for one that is known. Less forgets the set-aside card for the draw pile beside it."""
+_OTHER_SIZE = 0.45
+"""The log ratio of areas beyond which a faint find is no card. More takes in phones and coasters."""
+_NEW = 0.4
+"""The share of it that must differ from the table. Less takes a pattern of the cloth for a back."""
 
 
 class Backs:
@@ -32,9 +42,9 @@ class Backs:
 
     def offer(self, seen: Sighting, hidden_since: float | None) -> None:
         """With no picture of the deck's back, any card that is not a face may be one."""
-        known = any(back.seen.card and apart(back.quad, seen.quad) < 0.02 for back in self._tracks.backs)
+        known = any(back.seen.card and apart(back.quad, seen.quad) < _KNOWN_POSE for back in self._tracks.backs)
         if (seen.card or BACK not in self._namer.cards) and not known:
-            self.waiting = [back for back in self.waiting if overlap(back.quad, seen.quad) < 0.5]
+            self.waiting = [back for back in self.waiting if overlap(back.quad, seen.quad) < _SAME_BACK]
             self.waiting.append(Track(seen, (hidden_since, self._motion.t)))
 
     def follow(self, frame: Picture, t: float) -> None:
@@ -62,7 +72,7 @@ class Backs:
             self._plane.learn(back.seen, rough=True)
             back.photo = self._namer.faces[seen.template]  # What is there cannot be vouched for.
         known = tracks.quads
-        tracks.backs = [*(old for old in tracks.backs if overlap(old.quad, back.quad) < 0.3), back]
+        tracks.backs = [*(old for old in tracks.backs if overlap(old.quad, back.quad) < _SAME_PILE), back]
         motion.settle(frame, [back.quad])
         motion.clear(known, tracks.quads)
 
@@ -74,14 +84,17 @@ class Backs:
         return namer.fit(frame, max(fits, key=lambda one: one.likeness), exact=True)
 
     def _is_alone(self, quad: Quad) -> bool:
-        return self._motion.share(self._motion.foreground, quad, [quad], 1.6) < _BESIDE
+        return self._motion.share(self._motion.foreground, quad, [quad], AROUND) < _BESIDE
 
     def _is_a_faint_back(self, back: Track) -> bool:
         motion, quad = self._motion, back.quad
         taken = [*quads(self._tracks.faces), *(one.seen.quad for one in self._candidates.waiting)]
         if any(lies_across(quad, other) for other in taken):
             return False
-        if self._plane.card_length and abs(np.log(area(quad) / area(self._plane.card_at(quad.mean(axis=0))))) > 0.45:
+        if (
+            self._plane.card_length
+            and abs(np.log(area(quad) / area(self._plane.card_at(quad.mean(axis=0))))) > _OTHER_SIZE
+        ):
             return False
-        there = back.landed_between[0] is None or motion.share(motion.foreground, quad) > 0.4
+        there = back.landed_between[0] is None or motion.share(motion.foreground, quad) > _NEW
         return there and self._is_alone(quad)

@@ -17,6 +17,10 @@ BLEMISH = 0.045
 """The share of a face that may differ from its picture for good, such as another printing's numeral."""
 TREMBLE = 0.3
 """Pixels of a card 80 long. Sensor noise moves a fit by about a third of this."""
+_SPECK = 20
+"""Pixels of a close-up below which a cover is noise. More leaves a fingertip in the fit."""
+_SAME_COVER = 0.2
+"""The share by which a cover may grow or shrink and be the same thing. More takes a new hand for a move."""
 _Y, _X = np.mgrid[-1 : 1 : HEIGHT * 1j, -WIDTH / HEIGHT : WIDTH / HEIGHT : WIDTH * 1j].astype(np.float32)
 _EDGE = inside(WIDTH, HEIGHT, 7) == 0
 _INNER = inside(WIDTH, HEIGHT, 3) > 0
@@ -55,11 +59,11 @@ class CloseUp:
         """What lies on it, as outlines in the frame."""
         to_frame, mask = mapping(rectangle(WIDTH, HEIGHT), self.quad), self.cover if cover is None else cover
         contours = cv2.findContours(mask.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
-        return [project(to_frame, cv2.convexHull(one)[:, 0] + 0.5) for one in contours if cv2.contourArea(one) > 20]
+        return [project(to_frame, cv2.convexHull(one)[:, 0] + 0.5) for one in contours if cv2.contourArea(one) > _SPECK]
 
     def cover_moved(self, since: "CloseUp") -> bool:
         """Whether the same thing covers it as then, and has moved."""
-        if not since.gripped or not 0.8 < share(self.cover) / share(since.cover) < 1.2:
+        if not since.gripped or abs(share(self.cover) / share(since.cover) - 1) >= _SAME_COVER:
             return False
         where = cv2.dilate(since.cover.view(np.uint8), np.ones((5, 5))) > 0
         return drift(since.picture, self.picture, where) > 3 * TREMBLE

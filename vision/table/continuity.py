@@ -27,6 +27,12 @@ _BETTER_FIT = 0.008
 """Likeness by which a new pose must beat a known one. Less opens rests for noise, and more misses squared twins."""
 _BETTER_NAME = 0.04
 """The same for another name. Less lets look-alikes take turns, and more hides one that is laid on the other."""
+_SAME_PLACE = 0.6
+"""The overlap from which a known card may explain a sighting. Less lets it explain its neighbour."""
+_ROUGH_POSE = 0.1
+"""Card lengths by which the fit of a partly covered card can be off. More loses a twin beside it."""
+_BURIES = 0.4
+"""The overlap from which a card hides the one below. Less takes a card that comes to light for a new one."""
 
 
 def _turn(a: Quad, b: Quad) -> float:
@@ -45,12 +51,12 @@ class Continuity:
 
         for track in self._tracks.faces[::-1]:
             alike, above = track.seen.card == seen.card, self._tracks.above(track)
-            if overlap(track.quad, seen.quad) < 0.6:
+            if overlap(track.quad, seen.quad) < _SAME_PLACE:
                 continue
             # Under other cards, a fit is only as exact as what they leave of it.
-            if above and alike and apart(track.quad, seen.quad) < 0.1 and self._is_intact(frame, above[-1]):
+            if above and alike and apart(track.quad, seen.quad) < _ROUGH_POSE and self._is_intact(frame, above[-1]):
                 return True
-            if sum(overlap(track.quad, other.quad) > 0.4 for other in above) > 1:
+            if sum(overlap(track.quad, other.quad) > _BURIES for other in above) > 1:
                 continue  # Lifting one card would not uncover it.
             # A look-alike that hangs over a card pulls its fit aside, and spoils it.
             inexact = rough or track.rough or seen.likeness < track.seen.likeness - 2 * _BETTER_NAME

@@ -17,6 +17,10 @@ _GONE = 2.0
 """Seconds for which it must look otherwise to be put right. Less drops the warning for a passing hand."""
 _SAME = 6
 """The mean difference, in levels, between two looks at one thing."""
+_NAMED = 0.5
+"""The overlap from which a card that has been read is that one. Less drops the warning for its neighbour."""
+_ON_IT = 0.7
+"""Card lengths within which a reflection lies on a card. More blames one that is beside it."""
 
 
 @dataclass
@@ -44,13 +48,13 @@ class Dazzled:
         self._cards = [
             card
             for card in self._cards
-            if 0 <= t - card.seen_at < _GONE and all(overlap(card.quad, quad) < 0.5 for quad in named)
+            if 0 <= t - card.seen_at < _GONE and all(overlap(card.quad, quad) < _NAMED for quad in named)
         ]
 
 
 def _is_in_glare(frame: Picture, quad: Quad) -> bool:
     size = length(quad)
-    return any(lost > _HIDDEN and math.dist(at, centre(quad)) < 0.7 * size for at, lost in reflections(frame, size))
+    return any(lost > _HIDDEN and math.dist(at, centre(quad)) < _ON_IT * size for at, lost in reflections(frame, size))
 
 
 def _look(frame: Picture, quad: Quad) -> Picture:

@@ -27,6 +27,16 @@ _CARRIED = 0.08
 """How much more of the back's colour must leave than came, in card areas. Less takes a tap for a draw."""
 _SAME_COLOUR = 11
 """Levels within which a pixel has the back's colour. More takes skin for a red back."""
+_SAME_PILE = 0.3
+"""The overlap from which a pile already has its visit. More counts one draw twice as the pile shifts."""
+_NEAR = 0.9
+"""Card lengths from the pile's middle within which a hand has come to it. More follows hands that rest nearby."""
+_RIM = _WINDOW - 0.15
+"""The same from which it is joined to an arm outside the window. Less takes a card beside the pile for a hand."""
+_ONE_SIDED = 0.5
+"""How far off centre, as a share of the window, an arm enters if it ends there. More misses a wide sleeve's draw."""
+_CHANGED = 0.08
+"""The share of a pile that looks different once a card has left it. Less takes a shadow for a draw."""
 
 
 @dataclass(eq=False)
@@ -54,7 +64,7 @@ class DrawWatch:
     def see(self, piles: Sequence[Quad]) -> None:
         motion = self._motion
         for pile in piles:
-            fresh = all(overlap(pile, visit.pile) < 0.3 for visit in self._visits)
+            fresh = all(overlap(pile, visit.pile) < _SAME_PILE for visit in self._visits)
             if fresh and motion.share(motion.foreground & motion.moving, pile, margin=1.3) > _TOUCHED / 2:
                 window, mask = motion.window(pile, margin=0.8)
                 colours = motion.rest[window][mask].astype(float)
@@ -74,14 +84,14 @@ class DrawWatch:
         away = np.hypot(x, y)
         blob = cv2.morphologyEx(motion.foreground[window], cv2.MORPH_CLOSE, np.ones((5, 5))) & (away < _WINDOW)
         labels = np.asarray(cv2.connectedComponents(blob)[1])
-        inner, outer = np.unique(labels[away < 0.9]), np.unique(labels[away > _WINDOW - 0.15])
+        inner, outer = np.unique(labels[away < _NEAR]), np.unique(labels[away > _RIM])
         hand = np.isin(labels, [label for label in inner if label and label in outer])
         if not hand.any():
             return
-        entry = hand & (away > _WINDOW - 0.15)
+        entry = hand & (away > _RIM)
         way = -np.array([x[entry].mean(), y[entry].mean()]) / _WINDOW
         # An arm that passes over shows on both sides.
-        reach = _WINDOW if np.linalg.norm(way) < 0.5 else float((x * way[0] + y * way[1])[hand].max())
+        reach = _WINDOW if np.linalg.norm(way) < _ONE_SIDED else float((x * way[0] + y * way[1])[hand].max())
         if visit.reach and visit.stopped_at is None and _SHORT < reach < _BEYOND:
             then, before = visit.reach[-1]
             slow = reach - before < _STOPPED * (motion.t - then)
@@ -103,6 +113,6 @@ class DrawWatch:
         deepest = max((reach for _, reach in visit.reach), default=_WINDOW)
         if visit.stopped_at is None or deepest > _BEYOND:
             return
-        changed = self._motion.share(self._motion.foreground, visit.pile, margin=1.1) > 0.08
+        changed = self._motion.share(self._motion.foreground, visit.pile, margin=1.1) > _CHANGED
         if changed or visit.carried > (visit.brought or 0) + _CARRIED:
             self.draws = (*self.draws[-15:], SeenDraw(round(visit.stopped_at, 2), corners(visit.pile)))

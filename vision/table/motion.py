@@ -26,6 +26,26 @@ _DIM = 130
 """The level of its brightest part below which a frame is brightened, so that print keeps its contrast."""
 _MOST_WINDOWS = 500
 """Masks that are kept. More cost memory."""
+EDGE = 1.12
+"""How many times larger a card is with its blurred edge and its shadow. Less leaves an outline when it goes."""
+AROUND = 1.6
+"""The same with the place where a hand that holds it would be. More takes in hands that rest nearby."""
+WITH_ITS_FINGERS = 1.25
+"""The same for a held card, which is not searched. Less searches its fingers, and more misses a card beside it."""
+FITS_ON_A_CARD = 0.6
+"""The side of a square that lies within a card at any angle, in card lengths."""
+_MOVING_STEP = 1.2
+"""The steps by which two frames must differ, since both have noise. More misses a slow hand."""
+_BARE_STEP = 1.3
+"""The same against a picture of the bare table, whose light is older. More takes a pale card for gone."""
+_TIDY_EVERY = 0.5
+"""Seconds between updates of the table at rest. Less costs CPU, and more lags behind the light."""
+_CALM = 0.3
+"""Seconds for which a place must be still to be updated. Less smears a slow hand into the table."""
+_BLENDS_IN = 0.9
+"""The share of a place that has the table's colours if it is empty. Less takes a pale card for gone."""
+_HIDES = 80
+"""Parts in 255 of a card-sized place that something covers to hide it. Less lets a passing hand excuse a cheat."""
 Window = tuple[tuple[slice, slice], Array]
 _LOG = np.asarray(40 * np.log1p(np.arange(256) / 3), np.uint8)
 
@@ -91,7 +111,7 @@ class Motion:
         blue, green, red, _ = cv2.split(cv2.absdiff(self.flat[::6, ::6], self.rest[::6, ::6]))
         noise = cv2.max(cv2.max(blue, green), red).ravel()
         self._step = float(np.clip(3 * np.sort(noise)[: 3 * len(noise) // 4].mean() + 3, _LEAST_STEP, _MOST_STEP))
-        self.moving = cv2.morphologyEx(self.differs(self.flat, before, 1.2), cv2.MORPH_OPEN, _THREE[:2, :2])
+        self.moving = cv2.morphologyEx(self.differs(self.flat, before, _MOVING_STEP), cv2.MORPH_OPEN, _THREE[:2, :2])
         self._find_foreground()
         np.putmask(self._moved_at, self.moving.view(bool), t - self._began)
         np.putmask(self._clear_at, (self.foreground == 0) & ~self.newcomers, t - self._began)
@@ -110,11 +130,11 @@ class Motion:
     def absorb(self, frame: Picture, cards: Sequence[Quad], unsure: Sequence[Quad]) -> None:
         """Take what has long been still for part of the table, except on cards and well around `unsure` ones."""
         passed = self.t - self._tidied_at
-        if passed < 0.5:
+        if passed < _TIDY_EVERY:
             return
         self._tidied_at, still_for = self.t, self.t - self._began - self._moved_at
-        calm = (self.outline(unsure, 1.6) == 0) & (still_for > 0.3)
-        free = calm & (self.outline(cards, 1.12) == 0)
+        calm = (self.outline(unsure, AROUND) == 0) & (still_for > _CALM)
+        free = calm & (self.outline(cards, EDGE) == 0)
         bare = cv2.dilate(self.foreground, _THREE) == 0
         np.putmask(self._dwelt, bare, np.minimum(self._dwelt + passed, _FURNITURE))
         cv2.copyTo(cv2.addWeighted(self.rest, 0.7, self.flat, 0.3, 0), (bare & calm).view(np.uint8), self.rest)
@@ -134,7 +154,7 @@ class Motion:
 
     def settle(self, frame: Picture, quads: Sequence[Quad]) -> None:
         """Take these cards into the table at rest."""
-        mask = self.outline(quads, 1.12)
+        mask = self.outline(quads, EDGE)
         cv2.copyTo(self.flat, mask, self.rest)
         self.newcomers &= mask == 0
         cv2.copyTo(frame, self.enlarged(mask, frame.shape), self.picture)
@@ -142,7 +162,7 @@ class Motion:
 
     def clear(self, quads: Sequence[Quad], known: Sequence[Quad]) -> None:
         """These cards have gone."""
-        emptied: Array = self.outline(quads, 1.12) & ~self.outline(known, 1.12)
+        emptied: Array = self.outline(quads, EDGE) & ~self.outline(known, EDGE)
         cv2.copyTo(self._bare, emptied, self.rest)
         self._find_foreground()
 
@@ -151,7 +171,7 @@ class Motion:
         window, mask = self.window(quad, covers, 0.9)
         if not mask.any():
             return 0
-        unlike = (self.differs(self.flat[window], table[window], 1.3) for table in (self._bare, self._older))
+        unlike = (self.differs(self.flat[window], table[window], _BARE_STEP) for table in (self._bare, self._older))
         return 1 - np.count_nonzero(next(unlike) & next(unlike) & mask) / np.count_nonzero(mask)
 
     def blends_in(self, quad: Quad, covers: Sequence[Quad], cards: Sequence[Quad]) -> bool:
@@ -161,14 +181,14 @@ class Motion:
         if not len(inner) or not len(outer):
             return False
         inner, outer = (pixels[:: len(pixels) // 120 + 1].astype(np.int16) for pixels in (inner, outer))
-        return bool(np.mean(np.abs(inner[:, None] - outer).max(axis=2).min(axis=1) < self._step) > 0.9)
+        return bool(np.mean(np.abs(inner[:, None] - outer).max(axis=2).min(axis=1) < self._step) > _BLENDS_IN)
 
     def hidden(self, card_length: float | None, everything: bool) -> tuple[Point, ...]:
         """The middles of the card-sized places that something covers."""
         (height, width), side = self.picture.shape[:2], card_length or self.picture.shape[0] / 7
         across, down = round(width / side), round(height / side)
         shares = cv2.resize(self.foreground * np.uint8(255), (across, down), interpolation=cv2.INTER_AREA)
-        places = np.argwhere((shares > 80) | everything).tolist()
+        places = np.argwhere((shares > _HIDES) | everything).tolist()
         return tuple((round((x + 0.5) * width / across), round((y + 0.5) * height / down)) for y, x in places)
 
     def unsearched(self) -> Array:

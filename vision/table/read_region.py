@@ -12,6 +12,10 @@ from vision.table.motion import Motion
 
 _REACH = 2.8
 """How many times larger than a card the place is in which the next of its row is looked for."""
+_NEXT_TO = 1.7
+"""The same for the place in which its strip must show. More reads for whatever lies nearby."""
+_ENOUGH = 0.6
+"""The share of the least strip that must be new there. More misses one in the colours of the cloth."""
 
 
 @dataclass(frozen=True)
@@ -32,7 +36,7 @@ def beside(motion: Motion, frame: Picture, read: list[Quad], recent: list[Quad],
     touching = np.isin(labels, np.unique(labels[cards > 0]))
     arm = not anything and bool((touching & (cards == 0))[[0, -1]].any() or (touching & (cards == 0))[:, [0, -1]].any())
     joined = touching.view(np.uint8) & near & motion.still(0.05) & ~cards
-    if (joined & motion.outline(read, 1.7)).sum() * motion.shrink**2 < 0.6 * LEAST_SHOWING * area(read[0]):
+    if (joined & motion.outline(read, _NEXT_TO)).sum() * motion.shrink**2 < _ENOUGH * LEAST_SHOWING * area(read[0]):
         return None
     points = np.asarray(cv2.findNonZero(joined | cards)).reshape(-1, 2) * motion.shrink
     box = bounds(points, frame.shape, motion.shrink)

@@ -15,13 +15,19 @@ _FEATURELESS = 0.025
 """The difference in log brightness below which a rim shows nothing. Less decides by noise."""
 _SUREST = 0.9995
 """High enough that a plain twin is believed even if it breaks the rules."""
+_LEAST_WINDOW = 16
+"""Pixels of a pile that must be in the picture each way. With fewer the light cannot be evened out."""
+_LEAST_RIM = 0.004
+"""Card areas of rim that must show. Less decides by noise, and more leaves squared twins to the rules."""
+_LEAST_PIXELS = 24
+"""The same for small cards, in pixels."""
 
 
 def chance_of_a_twin(before: Picture, after: Picture, pile: list[Quad], slide: Array, covers: list[Quad]) -> float:
     """The chance that a pile has not moved by the matrix `slide`, going by what `covers` leave of it."""
     slid = [project(slide, quad) for quad in pile]
     left, top, right, bottom = bounds(np.concatenate(pile + slid), after.shape, 4)
-    if min(right - left, bottom - top) < 16:
+    if min(right - left, bottom - top) < _LEAST_WINDOW:
         return _UNCLEAR
 
     def filled(quads: list[Quad], margin: float) -> Array:
@@ -44,7 +50,7 @@ def chance_of_a_twin(before: Picture, after: Picture, pile: list[Quad], slide: A
     # The top card may have been pushed alone.
     for part in ([pile[-1], slid[-1]], pile + slid):
         rim = filled(part, 0) & ~filled(covers, 0.8)
-        if rim.sum() > max(24, 0.004 * area(pile[-1])):
+        if rim.sum() > max(_LEAST_PIXELS, _LEAST_RIM * area(pile[-1])):
             stayed, went = (np.abs(new[rim] - guess[rim]).mean() for guess in (old, moved))
             ratios += [stayed / (went + 1e-6)] if max(stayed, went) > _FEATURELESS else []
     if not ratios:

@@ -11,7 +11,7 @@ from vision.cards.naming import Sighting
 from vision.cards.reader import Reader
 from vision.geometry import Array, Picture, Quad, centre, overlap
 from vision.table.audit import Audit
-from vision.table.motion import Motion
+from vision.table.motion import FITS_ON_A_CARD, WITH_ITS_FINGERS, Motion
 from vision.table.plane import Plane
 
 _CHANGED = 0.15
@@ -42,13 +42,17 @@ _TRIES = 3
 """Poses that are tried in one place."""
 _PLAIN = 0.8
 """The likeness from which one earns more tries."""
+_SAME_CARD = 0.5
+"""The overlap from which two fits of a name are of one card. Less loses one of two splayed twins."""
+_TRIED = 0.7
+"""The overlap from which a pose has been tried. More screens one card many times."""
 
 Wanted = Callable[[Sighting], bool]
 
 
 def _outdoes(one: Sighting, other: Sighting) -> bool:
     """A round emblem also fits at a wrong angle, only less well."""
-    return one.card == other.card and one.likeness > other.likeness and overlap(one.quad, other.quad) > 0.5
+    return one.card == other.card and one.likeness > other.likeness and overlap(one.quad, other.quad) > _SAME_CARD
 
 
 class Search:
@@ -100,7 +104,7 @@ class Search:
         """A patch of the small frame that fits on a card at any angle. A low camera squashes it."""
         middle = np.array(self._motion.picture.shape[1::-1]) / 2
         across, down = np.diag(self._plane.scale_at(middle))
-        return np.ones([int(0.6 * side / self._motion.shrink) | 1 for side in (down, across)], np.uint8)
+        return np.ones([int(FITS_ON_A_CARD * side / self._motion.shrink) | 1 for side in (down, across)], np.uint8)
 
     def _middles(self, place: Array, held: list[Quad]) -> Array | None:
         """Where the middle of a card that has not been looked for could be."""
@@ -109,7 +113,7 @@ class Search:
         def shares(mask: Array) -> Array:
             return cv2.boxFilter(mask, cv2.CV_32F, place.shape[::-1])
 
-        still: Array = 1 - (motion.moving | motion.outline(held, 1.25))
+        still: Array = 1 - (motion.moving | motion.outline(held, WITH_ITS_FINGERS))
         new = motion.unsearched() & motion.foreground & still
         if cv2.countNonZero(new) < _CHANGED * place.size:
             return None
@@ -129,7 +133,7 @@ class Search:
             # Where plain cards keep turning up, as in a grid, there may be more.
             if pose.likeness < _PROMISING or count >= max(_TRIES, 1 + 2 * sum(one.likeness > _PLAIN for one in tried)):
                 return
-            if any(overlap(pose.quad, other.quad) > 0.7 for other in tried):
+            if any(overlap(pose.quad, other.quad) > _TRIED for other in tried):
                 continue
             if (seen := namer.screen(frame, pose)).likeness >= _PARTLY_COVERED:
                 outdone = any(_outdoes(other, seen) for other in tried)

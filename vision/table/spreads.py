@@ -9,8 +9,8 @@ from vision.cards.occlusion import close_up
 from vision.cards.reader import Reader
 from vision.geometry import Picture, apart, shared_area
 from vision.table import read_region, redaction
-from vision.table.candidates import Candidate
 from vision.table.close_ups import FINGERTIP, TREMBLE, CloseUp, drift, share
+from vision.table.gate import Candidate
 from vision.table.motion import Motion
 from vision.table.plane import FLAT, Plane
 from vision.table.stack_rim import StackRim
@@ -38,6 +38,12 @@ _SWEEP = 0.6
 """Seconds in which a row is spread. More reads an earlier card again as a strip."""
 _SLOW_SWEEP = 3.0
 """The same if its first card was read with something on it."""
+_SAME_POSE = 0.07
+"""Card lengths within which a strip is a known card of its name. More loses a twin in a tight row."""
+_ROUGH_POSE = 0.2
+"""The same if that card's corners are not exact. Less counts it twice."""
+_SAME_PLACE = 0.1
+"""The same for a card of any name. Less reads a known strip again as its look-alike."""
 
 
 @dataclass
@@ -85,7 +91,9 @@ class Spreads:
             later = [
                 one.seen.quad for one in waiting if (one.landed_between[0] or 0) > top.landed_between[1] + _SLOW_SWEEP
             ]
-            spread.strips = [strip for strip in spread.strips if all(apart(strip[0].quad, one) > 0.1 for one in later)]
+            spread.strips = [
+                strip for strip in spread.strips if all(apart(strip[0].quad, one) > _SAME_PLACE for one in later)
+            ]
             if top not in spread.tracks:
                 spread.looks = []
             elif top.state == "visible" and self._confirm(frame, spread, found):
@@ -145,10 +153,10 @@ class Spreads:
         if self._plane.misfit(seen).sigmas > FLAT + 1 or (seen.rivals and not self._plane.is_good_fit(seen, _NEARLY)):
             return False
         alike = [old for old in self._tracks.faces if old.seen.card == seen.card]
-        if any(apart(old.quad, seen.quad) < (0.2 if old.rough else 0.07) for old in alike):
+        if any(apart(old.quad, seen.quad) < (_ROUGH_POSE if old.rough else _SAME_POSE) for old in alike):
             return False
         # The strip of a known card can pass for that of a look-alike.
-        here = [old.seen for old in self._tracks.faces if old not in above and apart(old.quad, seen.quad) < 0.1]
+        here = [old.seen for old in self._tracks.faces if old not in above and apart(old.quad, seen.quad) < _SAME_PLACE]
         namer = self._reader.namer
         return all(namer.likeness(frame, old, quads(above)).likeness <= seen.likeness - _NEARLY for old in here)
 

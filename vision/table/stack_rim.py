@@ -18,6 +18,16 @@ _NOISE = 2.5
 """They must also differ this many times as much as usual. More misses a rim in poor light."""
 _LOOKS = 3
 """A shadow or a fingertip can spoil one."""
+_BRIGHTER = 1.04
+"""The gain, beyond noise, from which a pixel has changed. Less takes uneven light for a rim."""
+_DARKER = 0.66
+"""The same downwards. More takes a card's own thin shadow for a rim."""
+_BORDER_SHOWS = 0.4
+"""The share of the top card's border that must differ from the table. Less misses rims on a cloth of that colour."""
+_LONG = 0.12
+"""The length from which a piece is a sliver, as a share of a card's size. Less counts noise."""
+_LONG_PIXELS = 10
+"""The same for small cards, in pixels."""
 
 
 class StackRim:
@@ -43,13 +53,12 @@ class StackRim:
         ratio /= np.median(ratio[table][::5], axis=0)
         least = max(_TINT, _NOISE * float(np.median(np.ptp(ratio[table][::5], axis=1))))
         in_colour = np.asarray(np.ptp(ratio, axis=2) > least)
-        # A card's own thin shadow is within these bounds.
-        arrived = (in_colour | (ratio[..., 1] > 1.04 + least) | (ratio[..., 1] < 0.66)).view(np.uint8)
+        arrived = (in_colour | (ratio[..., 1] > _BRIGHTER + least) | (ratio[..., 1] < _DARKER)).view(np.uint8)
         wide = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (int(_RIM * length(quad)) | 1,) * 2)
         hands: Array = cv2.dilate(cv2.morphologyEx(arrived & outside(1.03), cv2.MORPH_OPEN, wide), wide)
         band, border = outside(1.03) & ~outside(1.3) & ~hands, outside(0.95) - outside(0.99)
         found = _slivers(arrived & band, area(quad))
-        if np.count_nonzero(border & arrived) < 0.4 * np.count_nonzero(border):
+        if np.count_nonzero(border & arrived) < _BORDER_SHOWS * np.count_nonzero(border):
             # The borders match the table, so only faces show. Only colour tells them from a curled card's shadow.
             found = max(found, _slivers(in_colour.view(np.uint8) & band, area(quad)) / _SLIVER)
         return found
@@ -58,5 +67,7 @@ class StackRim:
 def _slivers(mask: Array, card_area: float) -> float:
     """How much of the mask is in long pieces, in card areas. A dim sensor's noise comes in specks."""
     pieces = cv2.connectedComponentsWithStats(cv2.morphologyEx(mask, cv2.MORPH_OPEN, np.ones((2, 2))))[2][1:]
-    long = np.hypot(pieces[:, cv2.CC_STAT_WIDTH], pieces[:, cv2.CC_STAT_HEIGHT]) > max(10, 0.12 * card_area**0.5)
+    long = np.hypot(pieces[:, cv2.CC_STAT_WIDTH], pieces[:, cv2.CC_STAT_HEIGHT]) > max(
+        _LONG_PIXELS, _LONG * card_area**0.5
+    )
     return float(pieces[long, cv2.CC_STAT_AREA].sum()) / card_area

@@ -14,7 +14,7 @@ from vision.cards.finder import CARD_SIZE, Find
 from vision.cards.naming import Sighting
 from vision.cards.reader import Reader
 from vision.geometry import Array, Box, Picture, Quad, area, bounds, enclosing, length, rectangle
-from vision.table.motion import Motion
+from vision.table.motion import FITS_ON_A_CARD, WITH_ITS_FINGERS, Motion
 from vision.table.plane import Plane
 
 _FIRST_SIZE = 88
@@ -39,6 +39,10 @@ _PERSISTING_COST = 70_000
 """The same at other sizes and angles."""
 _FAINT_BACK = 0.35
 """The likeness that a back needs. A webcam all but loses a fine pattern, and taking a stranger for one costs little."""
+_WORTH_NAMING = 0.2
+"""The finder's confidence from which a find is named. More misses a card on a busy cloth, and less costs CPU."""
+_SOLID = 0.7
+"""The share of its box that a change fills if it is a card. Less tries to name hands and mugs."""
 
 
 @dataclass(frozen=True)
@@ -145,7 +149,7 @@ class Survey:
 
     def _side(self, size: float) -> int:
         """Of a square of the small frame that fits on a card."""
-        return int(0.6 * size / self._motion.shrink) | 1
+        return int(FITS_ON_A_CARD * size / self._motion.shrink) | 1
 
     def _things(self) -> Array:
         """What is not the table. At the start an unread card is soon taken for it, so what came lately counts too."""
@@ -160,7 +164,7 @@ class Survey:
         if max(self._credit.values()) <= 0:
             return
         calm = motion.still(self._pace.calm)
-        things: Array = self._things() & calm & ~motion.outline(watched, 1.25)
+        things: Array = self._things() & calm & ~motion.outline(watched, WITH_ITS_FINGERS)
         if cv2.countNonZero(things) < _CHANGED * self._side(_FIRST_SIZE) ** 2:
             return
         arms = motion.arms()
@@ -185,7 +189,7 @@ class Survey:
                 yield _Place(size, patch, box, on_an_arm, inset)
 
     def _finds(self, frame: Picture, box: Box, size: float) -> list[Find]:
-        finds = self._reader.finder.find(frame, CARD_SIZE / size, box, least=0.2)
+        finds = self._reader.finder.find(frame, CARD_SIZE / size, box, least=_WORTH_NAMING)
         return [find for find in finds if 1 / _SIZE_REACH < length(find.quad) / size < _SIZE_REACH]
 
     def _look(self, frame: Picture, place: _Place, changed: Array) -> Iterator[Sighting]:
@@ -226,5 +230,5 @@ class Survey:
         blob = np.asarray(labels == np.bincount(inside)[1:].argmax() + 1).view(np.uint8)
         contour = max(cv2.findContours(blob, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0], key=len)
         outline = np.asarray((enclosing(contour) + 0.5) * motion.shrink, np.float32)
-        filled = cv2.contourArea(contour) * motion.shrink**2 > 0.7 * area(outline)
+        filled = cv2.contourArea(contour) * motion.shrink**2 > _SOLID * area(outline)
         return outline if filled and 1 / _SIZE_STEP < (length(outline) / place.size) ** 2 < _SIZE_STEP else None

@@ -20,10 +20,11 @@ from vision.table.arms import Arms
 from vision.table.arrivals import Arrivals
 from vision.table.backs import Backs
 from vision.table.camera_motion import CameraMotion
-from vision.table.candidates import Candidate, Candidates
+from vision.table.candidates import Candidates
 from vision.table.continuity import Continuity
 from vision.table.dazzled import Dazzled
 from vision.table.draws import DrawWatch
+from vision.table.gate import Candidate
 from vision.table.motion import Motion
 from vision.table.plane import Plane
 from vision.table.redaction import table_picture
@@ -54,6 +55,14 @@ _AT_REST = 1.0
 _OUTAGE = 10.0
 """Seconds with no picture after which the table is read afresh: it may have been cleared and dealt again. A shorter
 time forgets buried cards at every hiccup."""
+_MOSTLY_STILL = 0.7
+"""The share of a blocked view that is still if it is a table. Less takes somebody who leans in for one."""
+_WHERE_IT_LAY = 0.7
+"""The overlap from which a card lies where a known one did. Less misses a small move of the camera."""
+_KNOWN_POSE = 0.05
+"""Card lengths within which a rough fit is a card in view. Less costs fits, and more is slow to see a nudge."""
+_HELD = 0.5
+"""The overlap from which a fit is of a card that is plainly held. More follows such a card about."""
 
 
 class Tracker:
@@ -199,13 +208,15 @@ class _Table:
         """Whether a view that seems blocked is really the table from another place."""
 
         def still_for(seconds: float) -> bool:
-            return blocked_for > seconds and bool(self.motion.still(seconds).mean() > 0.7)
+            return blocked_for > seconds and bool(self.motion.still(seconds).mean() > _MOSTLY_STILL)
 
         if self._looked_past or not still_for(_AT_REST):
             return still_for(_ANOTHER_TABLE)
         self._looked_past = True
         named = [seen.quad for seen in self.survey.everywhere(frame) if seen.card]
-        return bool(named) and all(overlap(quad, known) < 0.7 for quad in named for known in self.tracks.quads)
+        return bool(named) and all(
+            overlap(quad, known) < _WHERE_IT_LAY for quad in named for known in self.tracks.quads
+        )
 
     def _read(self, frame: Picture, t: float, soft: bool) -> None:
         """A `soft` frame is out of focus: it can show a new card, but says nothing exact about a known one."""
@@ -225,7 +236,7 @@ class _Table:
         for seen in self.survey.changes(frame, candidates.watched):
             self._consider(frame, seen, motion.covered_since(seen.quad))
         visible = quads(track for track in tracks.faces if track.state == "visible")
-        for laid in candidates.laid(frame, t, visible, tracks.quads):
+        for laid in candidates.laid(frame, visible, tracks.quads):
             rim = StackRim(motion.picture, laid.seen.quad)
             if came := self._arrivals.admit(frame, laid, candidates.beneath(laid), soft):
                 self._spreads.watch(came, rim, None if soft else frame)
@@ -238,7 +249,7 @@ class _Table:
 
     def _is_wanted(self, rough: Sighting) -> bool:
         known = any(
-            track.seen.card == rough.card and track.state == "visible" and apart(track.quad, rough.quad) < 0.05
+            track.seen.card == rough.card and track.state == "visible" and apart(track.quad, rough.quad) < _KNOWN_POSE
             for track in self.tracks.faces
         )
         return not known and (rough.card != BACK or rough.likeness >= NAMED) and self._candidates.wants(rough)
@@ -254,7 +265,7 @@ class _Table:
     def _find_again(self, frame: Picture, moved: Candidate) -> None:
         """The deck's pictures cannot yet be relied on to find it, and the finder is slow."""
         seen = self._namer.fit(frame, moved.seen)
-        if seen.likeness >= NAMED and all(overlap(seen.quad, quad) < 0.5 for quad in self._candidates.held):
+        if seen.likeness >= NAMED and all(overlap(seen.quad, quad) < _HELD for quad in self._candidates.held):
             self._consider(frame, seen, moved.landed_between[0])
         else:
             self.survey.lost(moved.seen.quad)

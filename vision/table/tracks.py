@@ -47,6 +47,10 @@ _REMEMBERED = 60.0
 """Seconds for which the picture of a card that has gone can be asked for."""
 _CARRIED_OFF = 3.0
 """Seconds with no face in view, and most of them gone, after which the table has been swept."""
+_UNDER_A_BACK = 0.6
+"""The share of it that the back must cover. Less ends a card when a hand is put face down beside it."""
+_AS_WELL = 0.08
+"""The likeness that a card may have lost when it comes to light. More lets a look-alike on top pass for it."""
 _numbers = count(1)
 
 
@@ -200,7 +204,7 @@ class Tracks:
 
     def _is_face_down(self, track: Track, t: float) -> bool:
         backs = [back for back in self.backs if back.number > track.number and t - back.landed_between[1] > _TURNED]
-        return any(shared_area(back.quad, track.quad) > 0.6 * area(track.quad) for back in backs)
+        return any(shared_area(back.quad, track.quad) > _UNDER_A_BACK * area(track.quad) for back in backs)
 
     def _stays_empty(self, track: Track, empty: bool, t: float) -> bool:
         track.empty_since = None if not empty else t if track.empty_since is None else track.empty_since
@@ -219,7 +223,7 @@ class Tracks:
         for other in self.below(track)[::-1][:3]:
             rest = quads(one for one in self.above(other) if one is not track)
             now, before = (self._namer.likeness(frame, other.seen, rest + more) for more in ([], [track.quad]))
-            if now.showing - before.showing > _UNCOVERED and now.likeness > max(THERE, other.seen.likeness - 0.08):
+            if now.showing - before.showing > _UNCOVERED and now.likeness > max(THERE, other.seen.likeness - _AS_WELL):
                 return True
         return False
 
