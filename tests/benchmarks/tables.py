@@ -69,21 +69,26 @@ def dotted(rng, width, height):
     return to_bytes(top * (1 + 0.04 * noise(rng, width, height, 120, 120)[..., None]))
 
 
-def walnut(rng, width, height):
-    grain = np.sin(np.arange(height)[:, None] / 5 + 4 * noise(rng, width, height, 260, 60))
-    return to_bytes(np.array([52, 78, 118]) * (1 + 0.13 * grain + 0.05 * noise(rng, width, height, 30, 2))[..., None])
+def cork(rng, width, height):
+    grains = 0.14 * noise(rng, width, height, 4, 4) + 0.07 * noise(rng, width, height, 45, 45)
+    return to_bytes(np.array([95, 140, 182]) * (1 + grains)[..., None])
 
 
-def gingham(rng, width, height):
-    across, down = ((np.arange(side) + rng.integers(60)) // 30 % 2 for side in (width, height))
-    dyed = (across[None] + down[:, None]) / 2
-    return to_bytes(228 - dyed[..., None] * np.array([150, 95, 160]) + 4 * noise(rng, width, height, 2, 2)[..., None])
+def ticking(rng, width, height):
+    stripes = np.isin((np.arange(width) + rng.integers(44)) % 44, [0, 1, 6, 7, 8, 9, 10, 11, 12, 13, 18, 19])
+    cloth = np.where(stripes[:, None], (130, 85, 60), (212, 222, 226))[None]
+    return to_bytes(cloth + 5 * noise(rng, width, height, 2, 2)[..., None])
 
 
-def denim(rng, width, height):
-    twill = np.sin((np.arange(width)[None] + np.arange(height)[:, None]) * 1.1)
-    faded = 0.12 * noise(rng, width, height, 110, 110) + 0.06 * noise(rng, width, height, 1.5, 9)
-    return to_bytes(np.array([135, 92, 62]) * (1 + 0.06 * twill + faded)[..., None])
+def velvet(rng, width, height):
+    pile = 0.2 * noise(rng, width, height, 70, 140) + 0.04 * noise(rng, width, height, 2, 2)
+    return to_bytes(np.array([48, 30, 112]) * (1 + pile)[..., None])
+
+
+def zigzags(rng, width, height):
+    waves = np.arange(height)[:, None] + np.abs((np.arange(width) + rng.integers(70)) % 70 - 35)[None]
+    inks = np.array([(200, 215, 220), (80, 170, 205), (200, 215, 220), (135, 135, 125)])
+    return to_bytes(inks[waves // 24 % 4] * (1 + 0.04 * noise(rng, width, height, 130, 130))[..., None])
 
 
 def leaves(rng, width, height):
@@ -95,7 +100,7 @@ def leaves(rng, width, height):
 
 
 SURFACES = [baize, tartan, marble, terrazzo, slate, flowers, linen, dotted]
-UNSEEN_SURFACES = [walnut, gingham, denim, leaves]
+UNSEEN_SURFACES = [cork, ticking, velvet, zigzags]
 """For the final measurement alone: nothing is tuned on these, or on `unseen_letter_decks`."""
 
 
@@ -128,7 +133,7 @@ def _painted_deck(name, seed, frame):
     return _letter_deck(name, faces, cv2.rectangle(printed(rng, 300, 420), (0, 0), (299, 419), frame, 26))
 
 
-def _recoloured_deck(families, channels):
+def recoloured_deck(families, channels):
     faces, back = _animals(*families)
     back, *faces = (np.ascontiguousarray(picture[:, :, channels]) for picture in (back, *faces[::2]))
     return _letter_deck("recoloured", faces, back)
@@ -166,7 +171,7 @@ def letter_decks():
         court,
         _letter_deck("look-alikes", *_animals("fox", "rabbit")),
         Deck(Path("dark"), dark),
-        _recoloured_deck(("owl", "frog", "bear"), [1, 2, 0]),
+        recoloured_deck(("owl", "frog", "bear"), [1, 2, 0]),
         _painted_deck("pale-framed", 11, (225, 235, 238)),
         _painted_deck("black-framed", 12, (24, 20, 22)),
     ]
@@ -174,7 +179,7 @@ def letter_decks():
 
 def unseen_letter_decks():
     return [
-        _recoloured_deck(("rabbit", "bear", "pig"), [1, 0, 2]),
-        _painted_deck("red-framed", 31, (50, 45, 150)),
-        _painted_deck("teal-framed", 32, (150, 140, 70)),
+        recoloured_deck(("fox", "owl", "pig"), [2, 0, 1]),
+        _painted_deck("gold-framed", 41, (70, 160, 200)),
+        _painted_deck("navy-framed", 42, (110, 55, 35)),
     ]

@@ -8,7 +8,7 @@ import pytest
 
 from companion.live.watching import views_of
 from tests.benchmarks.letter_films import HARSH, filmed
-from tests.benchmarks.tables import UNSEEN_SURFACES, marble, tartan, unseen_letter_decks
+from tests.benchmarks.tables import leaves, marble, recoloured_deck, tartan
 from tests.vision.conftest import SEAT, Watched
 from vision.cards.reader import Reader
 from vision.synthetic.hand import pause
@@ -79,8 +79,8 @@ def test_a_card_that_was_held_flat_is_not_taken_to_lie_under_the_next_one_laid_t
 
 def test_the_thumb_of_a_hand_that_has_been_taken_for_the_table_is_no_blemish(finder):
     """In this film a player holds a Handmaid low and dead still, from the sixth second to the nineteenth."""
-    deck = unseen_letter_decks()[0]
-    _, film, frames = filmed(deck, HARSH, 20279, UNSEEN_SURFACES)
+    deck = recoloured_deck(("rabbit", "bear", "pig"), [1, 0, 2])
+    _, film, frames = filmed(deck, HARSH, 20279, [leaves])
     views = list(views_of(takewhile(lambda frame: frame[1] < 18, frames), Reader(finder, deck)))
     assert any(one.card == "handmaid" and one.to_t - one.from_t > 10 for one in film.held)
     assert {rest.card for view in views for rest in view.cards} == {one.card for one in film.laid if one.released < 17}
