@@ -7,11 +7,15 @@ cards twice, and a lower one loses more twins. Love Letter's rules have the last
 import math
 from collections.abc import Sequence
 
+import numpy as np
+
 from companion.games.sight import Sight
 from vision.geometry import apart, centre, length, overlap, shared_area, turned
 
 _SLID = -8.0
 """Its edge was seen to leave. More than a cheat costs, so that a nudge never passes for the play that was skipped."""
+_SLID_FAR = -1.5
+"""The same, if it went further than a nudge takes a card. Fingers that lay a twin beside it can hide just that edge."""
 _RIM_WEIGHT = 1.25
 """What the log odds that a rim gives are multiplied by, so that the plainest twin is believed even in a cheat."""
 _RIM_ODDS = -1.8
@@ -34,8 +38,8 @@ _COVERED_NEAR = -0.5
 """Something hides the old card's place, within a toss. Or it has for a while, and the place may really be empty."""
 _COVERED_FAR = 4.0
 """Something hides it elsewhere."""
-_STRIP = -1.5
-"""A part shows in the pile where the old card was, which has been pushed."""
+_STRIP = (0.06, -4.0), (0.18, -2.0), (0.42, 2.5)
+"""A part shows in the pile where the old card was, by the card lengths between them. A push moves a card little."""
 _SLID_OUT = 2.0
 """The old card was under another, and this lies whole beside that."""
 _ON_TOP = 9.0
@@ -44,6 +48,8 @@ _BARED = 1.0
 """The same, but this was never seen well, or lies just as the old card did, which a push may have bared."""
 _NEAR = 1.2
 """Card lengths within which a pile is tidied or put back."""
+_A_NUDGE = 0.18
+"""Card lengths by which a nudge moves a card's corners. More takes more twins for it."""
 _A_TOSS = 2.8
 """Card lengths within which a card is played towards the middle. More reaches the next player's pile."""
 _UNMOVED = 0.03
@@ -60,14 +66,14 @@ _NOTICED = 1.0
 
 def cost_of_being(new: Sight, old: Sight, between: Sequence[Sight], brought_another: bool) -> float:
     """Of `new` being `old` again. `between` are the rests that were reported between the two."""
-    if new.seen.track in old.laid_on or new.seen.landed_between == old.seen.landed_between:
+    if new.seen.track in old.laid_on or new.came_with(old):
         return math.inf
     distance, stays = math.dist(centre(new.quad), centre(old.quad)) / length(new.quad), _stays(old, new)
     overlaps = _away_for(old, new) <= 0 and shared_area(new.quad, old.quad) > 0
     if stays and not overlaps:
         return math.inf
-    if new.seen.showing < 1:
-        return _STRIP if distance < _NEAR else max(0, _by_its_absence(old, new, distance, stays))
+    if new.seen.showing < 1:  # It was read from under another, so it has no rim.
+        return _by_its_pose(new, old) if distance < _NEAR else max(0, _by_its_absence(old, new, distance, stays))
     if overlaps and new.seen.stayed is not None and not any(_is_like_under(new, one) for one in between):
         cost = _by_the_rim(new.seen.stayed, new, old) + _GONE_NEAR * (old.gone_at is not None and not stays)
         return max(_WITH_ANOTHER if brought_another else _SLID, cost)
@@ -81,6 +87,10 @@ def cost_of_being(new: Sight, old: Sight, between: Sequence[Sight], brought_anot
 
 def _away_for(old: Sight, new: Sight) -> float:
     return 0 if old.gone_at is None else new.seen.landed_between[1] - old.gone_at
+
+
+def _by_its_pose(new: Sight, old: Sight) -> float:
+    return round(float(np.interp(apart(new.quad, old.quad), *zip(*_STRIP, strict=True))), 1)
 
 
 def _by_its_absence(old: Sight, new: Sight, distance: float, stays: bool) -> float:
@@ -111,5 +121,5 @@ def _by_the_rim(stayed: float, new: Sight, old: Sight) -> float:
     if stayed and apart(turned(new.quad, 2), old.quad) < _UNMOVED:
         return _RIM_AT_LEAST
     if stayed in (0, 1):
-        return math.inf if stayed else _SLID
+        return math.inf if stayed else _SLID if apart(new.quad, old.quad) < _A_NUDGE else _SLID_FAR
     return round(max(_RIM_AT_LEAST, _RIM_WEIGHT * math.log(stayed / (1 - stayed)) + _RIM_ODDS), 1)

@@ -47,6 +47,16 @@ class Sight:
     def is_strip(self) -> bool:
         return self.seen.showing < _STRIP
 
+    def came_with(self, other: "Sight") -> bool:
+        """Whether the two were read as one arrival."""
+        return other is not self and other.seen.landed_between == self.seen.landed_between
+
+    @property
+    def hidden_for(self) -> float:
+        """Seconds for which its place was covered before it lay there."""
+        earliest, latest = self.seen.landed_between
+        return 0 if earliest is None else latest - earliest
+
     @property
     def stale(self) -> bool:
         """It belongs to no round that is being played."""

@@ -93,7 +93,7 @@ class Sightings:
 
 def _likes(sight: Sight, earlier: list[Sight], later: list[Sight]) -> Iterator[tuple[Sight, float]]:
     known = {old.seen.card for old in earlier if old.seen.track in sight.laid_on} | {sight.seen.card}
-    another = any(one.seen.landed_between == sight.seen.landed_between and one.seen.card not in known for one in later)
+    another = any(one.came_with(sight) and one.seen.card not in known for one in later)
     named = [
         place for place, old in enumerate(earlier) if (old.seen.card, old.sweeps) == (sight.seen.card, sight.sweeps)
     ]

@@ -52,6 +52,8 @@ class Item:
     """A person entered it, so it stays, in its order among their other entries."""
     track: int | None = None
     on_top_of: tuple[int, ...] = ()
+    beside: tuple[int, ...] = ()
+    """The tracks that went down with it in one movement, and so from one hand."""
     earlier: float = math.inf
     """The cost of its having come before it seems to have."""
     deeper: float = math.inf
@@ -60,7 +62,7 @@ class Item:
     @cached_property
     def least(self) -> float:
         """Its lowest cost. Taking that off makes accounts comparable that have dealt with different items."""
-        return min(self.stray, *(cost for _, cost in (*self.options, *self.again)), math.inf)
+        return min([self.stray, *(cost for _, cost in (*self.options, *self.again))])
 
     @cached_property
     def is_likely(self) -> bool:

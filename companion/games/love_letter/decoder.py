@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import count, islice
 
-from companion.core.events import Event, Gap
+from companion.core.events import Card, Event, Gap
 from companion.games.love_letter.accounts import ODD_DRAW, REVISION, Account, Blind, Item, Node
 from companion.games.love_letter.readings import Readings
 
@@ -38,6 +38,8 @@ _STILL_A_STRAY = 3.0
 """The most that it costs to leave out a card that has been left out before, wherever it lies now."""
 _UNFINISHED = 3.5
 """A round that was cleared away before it could be over. More makes up its end from doubtful cards."""
+_TWO_HANDS = 5.0
+"""Two players' cards that seem to have gone down in one movement. Less gives a kept Countess to the next player."""
 _SWAP = 0.4
 """Taking two cards whose times overlap in the less likely order."""
 _MOST_SWAPS = 3
@@ -225,10 +227,12 @@ def _taking(account: Account, item: Item) -> Iterator[_Step]:
     )
     earliest = item.between[0] if item.between[0] <= latest + _TOGETHER else -math.inf
     least, most = (sum(draw.between[0] < t for draw in account.draws) for t in (min(earliest, latest), latest))
+    hands = {event.player for other, event in account.steps if other.track in item.beside and isinstance(event, Card)}
     for drawn in range(most, max(least, most - 2) - 1, -1):
         start = account.with_draws(drawn)
         for event, cost in item.options:
             cost += start.own_cost + _TIE * (most - drawn)
+            cost += _TWO_HANDS if isinstance(event, Card) and hands - {event.player} else 0
             steps = *start.steps, (item, event)
             if node := start.node.after(event):
                 odd = start.node.cost_of_giving_up(event, start)

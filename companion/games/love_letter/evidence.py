@@ -10,6 +10,7 @@ from companion.core.events import Aside, Card, Event
 from companion.core.match import Entry
 from companion.core.phases import Phase
 from companion.games.love_letter.accounts import Again, Item
+from companion.games.love_letter.decoder import ONE_MOVEMENT
 from companion.games.love_letter.ledger import Running, face_of
 from companion.games.love_letter.phases import Phases
 from companion.games.love_letter.piles import Piles
@@ -102,7 +103,7 @@ class Evidence:
     ) -> None:
         """`offset` takes the camera's clock to the match's."""
         self._piles, self._seats, self._seated, self._cards, self._offset = piles, seats, seated, cards, offset
-        self._phases = phases
+        self._phases, self._taken_away = phases, piles.taken_away
 
     def items(
         self, tail: Sequence[Entry], running: Running, bound: Mapping[str, Sight], loose: Set[str], struck: Set[Sight]
@@ -116,7 +117,7 @@ class Evidence:
         for rank, entry in enumerate(tail):
             if entry.id in loose and (sight := bound.get(entry.id)):
                 chance = _TAKEN_UP if sight.present else max(_GATHERED, self._chance(sight, entry.id in running.called))
-                item = self._item(sight, chance * (sight not in self._piles.sorted), struck)
+                item = self._item(sight, chance, struck)
                 seen[sight], t = replace(item, entry=entry, rank=rank), item.between[1]
             else:
                 t = t if (tapped_at := self._time_of(entry)) is None else tapped_at
@@ -134,8 +135,8 @@ class Evidence:
     def _time_of(self, entry: Entry) -> float | None:
         return None if entry.event.t is None else entry.event.t - self._offset
 
-    def _event(self, sight: Sight, card: str | None = None) -> Card | Aside:
-        owner, card = self._piles.owners[sight], card or sight.seen.card
+    def _event(self, sight: Sight) -> Card | Aside:
+        owner, card = self._piles.owners[sight], sight.seen.card
         return Aside(card=card) if owner is None else Card(player=owner, card=card)
 
     def _is_in_the_middle(self, sight: Sight) -> bool:
@@ -143,8 +144,6 @@ class Evidence:
 
     def _chance(self, sight: Sight, called: bool = False) -> float:
         """That it belongs on the record, if it is no known card."""
-        if sight in self._piles.sorted:
-            return 0
         if self._is_in_the_middle(sight):
             in_play = (
                 self._phases.phase is not Phase.DEALING and sight.at < self._phases.decided_at and not sight.present
@@ -194,8 +193,10 @@ class Evidence:
     def _is_taken_up(self, sight: Sight) -> bool:
         """Whether it alone has left the table. Once the round is decided, an earlier card goes to be gathered."""
         others = [other for other in self._piles.cards if other.now is not sight.now]
-        if sight.now not in self._piles.taken_away or any(other.now.gone_at is not None for other in others):
+        if sight.now not in self._taken_away or any(other.now.gone_at is not None for other in others):
             return False
+        if any(sight.now.seen.track in other.laid_on for other in self._piles.owners):
+            return False  # A lower card is only pushed out of sight.
         return (sight.now.gone_at or 0) < self._phases.decided_at or all(other.at < sight.at for other in others)
 
     def _order(self, sight: Sight) -> tuple[int, float]:
@@ -214,20 +215,19 @@ class Evidence:
 
     def _options(self, sight: Sight) -> list[tuple[Event, float]]:
         seen, event = sight.seen, self._event(sight)
-        others = [(self._event(sight, rival), _RIVAL) for rival in seen.rivals if rival in self._cards]
+        others: list[tuple[Event, float]] = []
         if sight in self._piles.shared.cards or self._is_in_the_middle(sight):
-            others = [one for one in others if isinstance(one[0], Card)]
             (likeliest, _), *less_likely = self._piles.shared.costs(sight, self._seated).items()
-            others += [(Card(player=player, card=seen.card, unsure=True), extra) for player, extra in less_likely]
+            others = [(Card(player=player, card=seen.card, unsure=True), extra) for player, extra in less_likely]
             event = Card(player=likeliest, card=seen.card, unsure=less_likely[0][1] < _WHOSE_ARM or None)
         elif isinstance(event, Card) and not seen.on_top_of:
             neighbour = self._seats.runner_up(sight.quad, self._seated)
-            others += [] if neighbour is None else [(Card(player=neighbour, card=seen.card), _NEIGHBOUR)]
-        return [(event, 0), *others]
+            others = [] if neighbour is None else [(Card(player=neighbour, card=seen.card), _NEIGHBOUR)]
+        rivals = [(event.model_copy(update={"card": card}), _RIVAL) for card in seen.rivals if card in self._cards]
+        return [(event, 0), *rivals, *others]
 
     def _was_pushed(self, sight: Sight) -> bool:
-        came_with = (one for one in self._piles.owners if one.seen.landed_between == sight.seen.landed_between)
-        return any(one.origin for one in came_with if not one.is_strip)
+        return any(one.origin for one in self._piles.owners if one.came_with(sight))
 
     def _is_laid_again(self, sight: Sight, old: Sight) -> bool:
         """On purpose, and not as one of a pile that was lifted."""
@@ -235,6 +235,7 @@ class Evidence:
         return sight.at - gone_at > _LIFTED and not any(abs((one.gone_at or 0) - gone_at) < _SETTLED for one in others)
 
     def _item(self, sight: Sight, chance: float, struck: Set[Sight]) -> Item:
+        chance = 0 if sight in self._piles.sorted else chance
         options = [(event, extra + _cost(chance)) for event, extra in self._options(sight)] if chance else []
         again = [
             (old.seen.track, _REPLAYED if old in struck and self._is_laid_again(sight, old) else cost)
@@ -242,6 +243,8 @@ class Evidence:
         ]
         between = self._between(sight)
         item = Item(options, between, _cost(1 - chance), again, track=sight.seen.track, on_top_of=tuple(sight.laid_on))
+        if sight.hidden_for < ONE_MOVEMENT and not sight.present and not self._was_pushed(sight):
+            item = replace(item, beside=tuple(one.seen.track for one in self._piles.owners if one.came_with(sight)))
         if not sight.is_strip or chance <= _TAKEN_UP or between[1] > self._phases.decided_at + _SETTLED:
             return item
         pushed = self._was_pushed(sight)

@@ -92,7 +92,8 @@ class Piles:
         self.asides &= set(sights)
         for sight in (sight for sight in sights if sight not in self.owners):
             player, inwards = self._seats.nearest(sight.quad, seated)
-            owner = next(self._owners_beside(sight), None)
+            # A card that was tossed there may seem to lie under the set-aside one long after it has been drawn back.
+            owner = None if self.is_turned_up(sight) and not sight.origin else next(self._owners_beside(sight), None)
             early = sight.present or sight.seen.landed_between[1] < played_at
             likely = sum(not aside.origin and aside.seen.real > _EVEN for aside in self.asides)
             room = max(asides * (not sight.present), likely) < 3
@@ -109,8 +110,8 @@ class Piles:
             self.owners[sight] = None if sight in self.asides else owner
         # A shared pile may be pushed to where the draw pile lay.
         apart = self.asides | {s for s in sights if s not in self.shared.cards and self.is_turned_up(s.first)}
-        played = [sight for sight in sights if sight not in apart | self.sorted]
-        for sight in self.shared.follow(played, seated):
+        apart |= self.sorted
+        for sight in self.shared.follow([sight for sight in sights if sight not in apart], seated):
             self.owners[sight] = next(iter(self.shared.costs(sight.first, seated)))
         self._leave_out_the_sorted(sights, seated)
 
@@ -121,7 +122,7 @@ class Piles:
 
     def _leave_out_the_sorted(self, sights: Sequence[Sight], seated: Sequence[int]) -> None:
         def same_hand(*pair: Sight) -> bool:
-            arms = {next(iter(self.shared.costs(one, seated))) if one.seen.arm else None for one in pair}
+            arms = {self.shared.whose_arm(one, seated) for one in pair}
             if pair[1] in self.shared.cards:
                 return len(arms) == 1 and None not in arms
             return pair[0] in self.sorted or len({self.owners[one] for one in pair} - {None}) <= 1

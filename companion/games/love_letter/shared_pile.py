@@ -16,10 +16,14 @@ _OFF_CENTRE = 0.3
 """The same if one of its cards plainly came from afar."""
 _ON_IT = 1.0
 """Card lengths from another of its cards."""
-_SPREAD = 0.55
+_SPREAD = 0.45
 """Radians by which an arm is usually off the line to its seat."""
-_WRONG_ARM = 3.5
+_WRONG_ARM = 5.0
 """The most that another arm's word can cost. More calls more cheats, and more honest players."""
+_AMONG_OTHERS = 2.0
+"""The same if the pile was hidden for so long that other arms came and went."""
+_LONG_HIDDEN = 1.2
+"""Seconds."""
 _log = logging.getLogger(__name__)
 
 
@@ -39,8 +43,12 @@ class SharedPile:
             return dict.fromkeys(seated, 0)
         ways: Array = np.array([self._places[player] for player in seated]) * self._seats.size - sight.home
         angles = np.arccos(np.clip(ways @ sight.seen.arm / np.linalg.norm(ways, axis=1), -1, 1))
-        costs = (angles / _SPREAD) ** 2 / 2
-        return {seated[seat]: min(_WRONG_ARM, float(costs[seat] - costs.min())) for seat in np.argsort(costs)}
+        costs, most = (angles / _SPREAD) ** 2 / 2, _AMONG_OTHERS if sight.hidden_for > _LONG_HIDDEN else _WRONG_ARM
+        return {seated[seat]: min(most, float(costs[seat] - costs.min())) for seat in np.argsort(costs)}
+
+    def whose_arm(self, sight: Sight, seated: Sequence[int]) -> int | None:
+        """The likeliest player to have laid this card, if an arm was seen."""
+        return next(iter(self.costs(sight, seated))) if sight.seen.arm else None
 
     def follow(self, sights: Sequence[Sight], seated: Sequence[int]) -> list[Sight]:
         """`sights` are the round's cards, less those set aside. Returns the ones that have just joined the pile."""
@@ -61,7 +69,7 @@ class SharedPile:
         if not laid or not all(_is_on(sight, laid[0]) for sight in laid):
             return False
         nearest, inwards = seats.nearest(laid[0].quad, seated)
-        arms = {next(iter(self.costs(sight, seated))) if sight.seen.arm else None for sight in laid}
+        arms = {self.whose_arm(sight, seated) for sight in laid}
         from_afar = len(laid) > 1 and any(self.costs(sight, seated)[nearest] >= _WRONG_ARM for sight in laid)
         _log.debug("one pile? %d cards, %.2f inwards from seat %d, arms %s", len(laid), inwards, nearest, arms)
         if inwards < (_OFF_CENTRE if from_afar else _INWARDS):
