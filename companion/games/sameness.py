@@ -38,8 +38,10 @@ _COVERED_NEAR = -0.5
 """Something hides the old card's place, within a toss. Or it has for a while, and the place may really be empty."""
 _COVERED_FAR = 4.0
 """Something hides it elsewhere."""
-_STRIP = (0.06, -4.0), (0.18, -2.0), (0.42, 2.5)
+_STRIP = (0.06, -4.0), (0.18, -2.0), (0.42, 4.0)
 """A part shows in the pile where the old card was, by the card lengths between them. A push moves a card little."""
+_HANDLED = 0.5
+"""The most for that if a hand stayed on the pile, and may have lifted it. More asks about cards that were put back."""
 _SLID_OUT = 2.0
 """The old card was under another, and this lies whole beside that."""
 _ON_TOP = 9.0
@@ -50,6 +52,8 @@ _NEAR = 1.2
 """Card lengths within which a pile is tidied or put back."""
 _A_NUDGE = 0.18
 """Card lengths by which a nudge moves a card's corners. More takes more twins for it."""
+_A_PUSH = 0.7
+"""Seconds that a nudge takes, or the laying of a card. A hand that stays for longer can do more, and hides more."""
 _A_TOSS = 2.8
 """Card lengths within which a card is played towards the middle. More reaches the next player's pile."""
 _UNMOVED = 0.03
@@ -90,7 +94,8 @@ def _away_for(old: Sight, new: Sight) -> float:
 
 
 def _by_its_pose(new: Sight, old: Sight) -> float:
-    return round(float(np.interp(apart(new.quad, old.quad), *zip(*_STRIP, strict=True))), 1)
+    cost = round(float(np.interp(apart(new.quad, old.quad), *zip(*_STRIP, strict=True))), 1)
+    return cost if new.hidden_for < _A_PUSH else min(cost, _HANDLED)
 
 
 def _by_its_absence(old: Sight, new: Sight, distance: float, stays: bool) -> float:
@@ -120,6 +125,9 @@ def _by_the_rim(stayed: float, new: Sight, old: Sight) -> float:
     # A card whose halves are alike may be read either way up.
     if stayed and apart(turned(new.quad, 2), old.quad) < _UNMOVED:
         return _RIM_AT_LEAST
-    if stayed in (0, 1):
-        return math.inf if stayed else _SLID if apart(new.quad, old.quad) < _A_NUDGE else _SLID_FAR
+    if stayed == 1:
+        return math.inf
+    if not stayed:
+        plain = _SLID if new.hidden_for < _A_PUSH else _RIM_AT_LEAST
+        return plain if apart(new.quad, old.quad) < _A_NUDGE else _SLID_FAR
     return round(max(_RIM_AT_LEAST, _RIM_WEIGHT * math.log(stayed / (1 - stayed)) + _RIM_ODDS), 1)

@@ -11,7 +11,7 @@ from companion.core.phases import phase_of
 from companion.games.estimator import Estimator, Proposal
 from companion.games.happy_families.clearing import Clearing
 from companion.games.happy_families.layouts import Layout, Verdict, layouts
-from companion.games.happy_families.round import FamilyRound
+from companion.games.happy_families.round import FamilyRound, family_of
 from companion.games.seats import Seats
 from companion.games.sight import Sight
 from companion.games.sightings import Sightings
@@ -72,7 +72,7 @@ class FamilyEstimator(Estimator):
                 self._entered.add(frozenset(entry.event.cards or ()))
                 sights = [self.table.sights[track] for track in proposal.bindings[entry.id]]
                 self._called |= (
-                    {s.first for s in sights} if len({s.seen.card.split("/")[0] for s in sights}) > 1 else set()
+                    {s.first for s in sights} if len({family_of(s.seen.card) for s in sights}) > 1 else set()
                 )
                 self.seats.follow(entry.event.player, Layout(sights).outline, 0.2)
             self._pile_left |= isinstance(entry.event, PileEmpty)

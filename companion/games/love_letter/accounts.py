@@ -54,6 +54,8 @@ class Item:
     on_top_of: tuple[int, ...] = ()
     beside: tuple[int, ...] = ()
     """The tracks that went down with it in one movement, and so from one hand."""
+    late: bool = False
+    """It came once the phones had shown the round as decided."""
     earlier: float = math.inf
     """The cost of its having come before it seems to have."""
     deeper: float = math.inf
@@ -82,14 +84,18 @@ class Blind:
     """The pile has shown again as it was, so the card can only be the twin of the one on top."""
 
 
+def _cost_of(reading: int) -> float:
+    assumed, draws = divmod(reading, FAR_FETCHED)
+    return _ODD_GUESS * assumed + ODD_DRAW * draws
+
+
 class Node:
     """The readings after some events. Each is worked out once, however many accounts pass through it."""
 
     def __init__(self, readings: Readings) -> None:
         self.readings = readings
         self._next: dict[tuple[object, ...], Node | None] = {}
-        assumed, draws = divmod(readings.cost, FAR_FETCHED)
-        self.cost = _ODD_GUESS * assumed + ODD_DRAW * draws
+        self.cost = _cost_of(readings.cost)
 
     def after(self, event: Event, breach: bool = False) -> "Node | None":
         """None if the event is illegal, unless a `breach` is allowed."""
@@ -102,7 +108,7 @@ class Node:
         return self._next[key]
 
     def cost_of_giving_up(self, event: Event, before: "Account") -> float:
-        """If this can only be the Princess, played by choice or discarded for her holder's own Prince."""
+        """If this is most likely the Princess, played by choice or discarded for her holder's own Prince."""
         if not isinstance(event, Card):
             return 0
         last = next((one for _, one in reversed(before.steps) if isinstance(one, Card | Gap)), None)
@@ -110,9 +116,17 @@ class Node:
             return 0 if before.thrown_in else _THROWN_AWAY  # It passed for a shown one, until the hand followed it.
         if event.card != "princess":
             return 0
-        shown, forced = (self.after(event.model_copy(update={"role": role})) for role in ("show", "discard"))
         own_prince = isinstance(last, Card) and (last.player, last.card) == (event.player, "prince")
-        return 0 if shown else _THROWN_AWAY if not forced else _OWN_PRINCE * own_prince
+        roles = {"play": _THROWN_AWAY, "show": 0, "discard": _OWN_PRINCE * own_prince}
+        nodes = ((self.after(event.model_copy(update={"role": role})), odd) for role, odd in roles.items())
+        costs = [(node.cost, odd) for node, odd in nodes if node]
+        return min(map(sum, costs), default=0) - min((cost for cost, _ in costs), default=0)
+
+    @cached_property
+    def cost_of_ending(self) -> float:
+        """How far the draws speak against the round's being over."""
+        finished = self.readings.cost_of_finishing
+        return math.inf if finished is None else _cost_of(finished) - self.cost
 
     @cached_property
     def is_decided(self) -> bool:
@@ -138,6 +152,8 @@ class Account:
     """It has the record's entries in another order."""
     thrown_in: bool = False
     """Somebody plays the Princess by choice in it."""
+    played_on: bool = False
+    """It has the round end before a card that the table laid as if play went on."""
 
     @property
     def cost(self) -> float:
@@ -146,6 +162,10 @@ class Account:
     @property
     def gaps(self) -> int:
         return sum(isinstance(event, Gap) for _, event in self.steps)
+
+    @property
+    def unseen_from(self) -> set[int]:
+        return {event.player for _, event in self.steps if isinstance(event, Gap) and event.player is not None}
 
     def result(self, edition: Edition, cleared: bool) -> set[Outcome]:
         """Empty while play may go on, which it does not once the table has been `cleared`."""
@@ -157,11 +177,14 @@ class Account:
         """If it gives a heart that one of the `rivals` does not, with the card marked at which they part."""
         seen = [place for place, (item, event) in enumerate(self.steps) if item.track and isinstance(event, Card)]
         result = self.result(edition, cleared)
-        other = next((rival for rival in rivals if rival.result(edition, cleared) != result), None)
+        results = ((rival, rival.result(edition, cleared)) for rival in rivals)
+        # Once the table has been cleared, an account in which play goes on names no other winner.
+        other = next((rival for rival, its in results if its != result and (its or not cleared)), None)
         theirs = [step for step in (other or self).steps if not isinstance(step[1], Draw)]
         # No later play shows whether one unseen card near the end was really two.
         ends_unseen = any(isinstance(event, Gap) for _, event in theirs[-2:])
-        if not seen or len(result) != 1 or not (other or ends_unseen):
+        cut_short = self.played_on or self.node.cost_of_ending > ODD_DRAW
+        if not seen or len(result) != 1 or not (other or ends_unseen or cut_short):
             return self
         ours = [place for place, step in enumerate(self.steps) if not isinstance(step[1], Draw)]
         parting = next((p for p, step in zip(ours, theirs, strict=False) if self.steps[p] != step), len(self.steps))

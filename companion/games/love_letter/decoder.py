@@ -17,11 +17,13 @@ from companion.games.love_letter.readings import Readings
 
 CHEAT = 7.0
 """Finite, so that the rules never explain away a card that was plainly seen. Less accuses more honest players."""
+_AFTER_A_MISS = 3.0
+"""What it costs on top once a card has gone unseen, since the mistake is then more often the camera's."""
 ONE_MOVEMENT = 0.9
 """Seconds for which a pile is covered while a hand lays what it brought."""
 _STAYED = 3.0
 """The same, if the hand stays."""
-_UNSEEN = (0.0, 5.4), (ONE_MOVEMENT, 3.6), (_STAYED, 2.2)
+_UNSEEN = (0.0, 5.4), (ONE_MOVEMENT, 3.6), (_STAYED, 2.6)
 """A card that nobody saw, by the seconds for which its pile was covered. Less lets more cheats pass for misses."""
 _ON_ITS_TWIN = 5.8
 """A card that left its pile looking the same, where a draw too many, or a hand that stayed, speaks for it."""
@@ -86,10 +88,11 @@ class Decoder:
             ]
 
         def in_all(account: Account) -> float:
-            readings = account.node.readings
+            # Who is accused must not depend on the order in which cards happened to be read.
+            cost = account.cost - REVISION * (account.reordered and bool(account.breaches))
             if cleared:
-                return account.cost + _UNFINISHED * (not readings.believable(finished=True))
-            return account.cost + ODD_DRAW / 2 * min(1, readings.draws)  # A draw promises a card.
+                return cost + min(_UNFINISHED, account.node.cost_of_ending)
+            return cost + ODD_DRAW / 2 * min(1, account.node.readings.draws)  # A draw promises a card.
 
         ranked = sorted((account.with_draws(len(account.draws)) for account in beam), key=in_all)
         for account in ranked[:3]:
@@ -210,7 +213,8 @@ def _leaving_out(account: Account) -> Iterator[Account]:
     first = account.left[0]
     afterwards = _AFTERWARDS * (1 + account.gaps) if account.node.is_decided and not first.entry else math.inf
     if (stray := min(first.stray, afterwards)) < math.inf:
-        yield account.without_first(stray, asks=stray < afterwards)
+        after = account.without_first(stray, asks=stray < afterwards)
+        yield replace(after, played_on=True) if stray == afterwards and first.is_likely and not first.late else after
     for known, cost in account.known_as(first):
         yield account.without_first(cost + (min(stray, _STILL_A_STRAY) if known in account.strays else 0), known)
 
@@ -244,4 +248,9 @@ def _taking(account: Account, item: Item) -> Iterator[_Step]:
                 continue
             elif item.entry or not account.node.is_decided:
                 breaches = (*start.breaches, (item, start.node.readings))
-                yield replace(start, own_cost=cost + CHEAT, steps=steps, breaches=breaches), event
+                yield (
+                    replace(
+                        start, own_cost=cost + CHEAT + _AFTER_A_MISS * bool(start.gaps), steps=steps, breaches=breaches
+                    ),
+                    event,
+                )

@@ -85,7 +85,8 @@ class LetterEstimator(Estimator):
             self._stock_taken, self._redealing = self.table.view.epoch, self._take_stock(match, running)
             if self._redealing:
                 return self._redealing
-        cleared = self._phases.next_round(running) is not None and running.key != self._ended
+        stopped = self.finished and self.phase is Phase.GATHERING
+        cleared = (stopped or self._phases.next_round(running) is not None) and running.key != self._ended
         weighing = self._weigh(match, running, cleared)
         if (account := weighing.best) is None:
             self.repairs = asked
@@ -224,7 +225,8 @@ class LetterEstimator(Estimator):
             return any(item.entry for item, _ in account.skipped) and view.t - self.table.changed_at < _GRACE
         if not (breaches or (doubtful and account.node.is_decided)):
             return False
-        waited, expected = view.t - min(sight.at for sight in new), breaches[0].expected() if breaches else ()
+        waited = view.t - min(sight.at for sight in new)
+        expected = breaches[0].expected() if breaches else account.unseen_from
         hidden = any(view.t - self._blind.hand_at.get(player, -math.inf) < _GRACE for player in expected)
         if hidden or any(sight.may_have_moved for sight in new):
             return waited < _WHILE_HIDDEN

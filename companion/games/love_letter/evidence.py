@@ -33,10 +33,12 @@ _SWEPT_IN = 0.1
 """It was first seen where the set-aside card lay."""
 _BY_A_STRIP = 0.9995
 """It was named by the part that another leaves. Less lets a cheat's lower card be left out."""
-_BY_A_SLIVER = 0.97
-"""It can accuse nobody: too little of it shows, it lies on its twin, or it came to light when its pile was pushed."""
+_MAYBE_OLD = 0.97
+"""It can accuse nobody: it lies on its twin, or it came to light when its pile was pushed."""
+_BY_A_SLIVER = 0.8
+"""It was named by very little. With more, the table is asked about each sliver that the rules leave out."""
 _BY_A_GUESS = 0.5
-"""It was named by that little, and resembles other cards as well. Only the rules can say."""
+"""The same, and it resembles other cards as well. Only the rules can say."""
 _IN_THE_MIDDLE = 0.15
 """It lies on nobody's pile. More ends a round with a card that somebody turned up."""
 _WHERE_THE_SPARE_LAY = 0.03
@@ -167,10 +169,9 @@ class Evidence:
         if not sight.is_strip:
             return 1
         below = [one.seen.card for one in self._piles.owners if one.seen.track in sight.laid_on]
-        if sight.seen.showing < _SLIVER and sight.seen.rivals:
-            return _BY_A_GUESS
-        unsure = sight.seen.showing < _SLIVER or below[-1:] == [sight.seen.card] or self._was_pushed(sight)
-        return _BY_A_SLIVER if unsure else _BY_A_STRIP
+        if sight.seen.showing < _SLIVER:
+            return _BY_A_GUESS if sight.seen.rivals else _BY_A_SLIVER
+        return _MAYBE_OLD if below[-1:] == [sight.seen.card] or self._was_pushed(sight) else _BY_A_STRIP
 
     def _entries_of(self, sight: Sight, faces: Sequence[Entry], bound: Mapping[str, Sight]) -> Iterator[Again]:
         """The entries with no rest of their own that may be of this card."""
@@ -195,8 +196,8 @@ class Evidence:
         others = [other for other in self._piles.cards if other.now is not sight.now]
         if sight.now not in self._taken_away or any(other.now.gone_at is not None for other in others):
             return False
-        if any(sight.now.seen.track in other.laid_on for other in self._piles.owners):
-            return False  # A lower card is only pushed out of sight.
+        if any(other.origin and sight.now.seen.track in other.laid_on for other in self._piles.owners):
+            return False  # It went out of sight when its pile was pushed.
         return (sight.now.gone_at or 0) < self._phases.decided_at or all(other.at < sight.at for other in others)
 
     def _order(self, sight: Sight) -> tuple[int, float]:
@@ -243,6 +244,7 @@ class Evidence:
         ]
         between = self._between(sight)
         item = Item(options, between, _cost(1 - chance), again, track=sight.seen.track, on_top_of=tuple(sight.laid_on))
+        item = replace(item, late=between[1] > self._phases.decided_at)
         if sight.hidden_for < ONE_MOVEMENT and not sight.present and not self._was_pushed(sight):
             item = replace(item, beside=tuple(one.seen.track for one in self._piles.owners if one.came_with(sight)))
         if not sight.is_strip or chance <= _TAKEN_UP or between[1] > self._phases.decided_at + _SETTLED:

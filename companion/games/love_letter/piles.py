@@ -103,7 +103,7 @@ class Piles:
                 earlier = [one for one in self.asides if one.first is sight.first]
                 self.asides -= set(earlier)
                 self.owners |= dict.fromkeys(earlier, owner := player)
-            elif one_of_three or sight.origin in self.asides:
+            elif one_of_three or (sight.origin in self.asides and owner is None):
                 self.asides.add(sight)
             elif owner is None and inwards <= IN_THE_MIDDLE and not self.is_turned_up(sight):
                 owner = player

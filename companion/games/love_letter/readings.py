@@ -138,6 +138,11 @@ class Readings:
         return min(self._now.readings.values())
 
     @property
+    def cost_of_finishing(self) -> int | None:
+        """That of the likeliest one in which the round is over, if there is any."""
+        return min((cost for reading, cost in self._now.readings.items() if reading.finished), default=None)
+
+    @property
     def line(self) -> int:
         return self._line
 
