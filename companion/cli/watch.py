@@ -66,7 +66,8 @@ class _Read:
         for entry in self._read.values():
             event, fate = entry.event.written(), "" if entry.id in kept else " (changed later)"
             who = f"{match.header.players[event['player']]}: " if "player" in event else ""
-            say(f"  {event['t']:.1f} s  {who}{event.get('card') or event.get('family') or event['event']}{fate}")
+            kind = "something that went unseen" if event["event"] == "gap" else event["event"]
+            say(f"  {event['t']:.1f} s  {who}{event.get('card') or event.get('family') or kind}{fate}")
 
 
 def _replay(report: Path, journal: Path, header: "Header", read: _Read) -> "Match":

@@ -38,7 +38,7 @@ _COVERED_NEAR = -0.5
 """Something hides the old card's place, within a toss. Or it has for a while, and the place may really be empty."""
 _COVERED_FAR = 4.0
 """Something hides it elsewhere."""
-_STRIP = (0.06, -4.0), (0.18, -2.0), (0.42, 4.0)
+_STRIP = {0.06: -4.0, 0.18: -2.0, 0.42: 4.0}
 """A part shows in the pile where the old card was, by the card lengths between them. A push moves a card little."""
 _HANDLED = 0.5
 """The most for that if a hand stayed on the pile, and may have lifted it. More asks about cards that were put back."""
@@ -94,7 +94,7 @@ def _away_for(old: Sight, new: Sight) -> float:
 
 
 def _by_its_pose(new: Sight, old: Sight) -> float:
-    cost = round(float(np.interp(apart(new.quad, old.quad), *zip(*_STRIP, strict=True))), 1)
+    cost = round(float(np.interp(apart(new.quad, old.quad), list(_STRIP), list(_STRIP.values()))), 1)
     return cost if new.hidden_for < _A_PUSH else min(cost, _HANDLED)
 
 

@@ -375,3 +375,12 @@ def test_counting_the_deck_after_a_won_match_starts_no_other(session):
         table.lay(None, name, (0.35 + 0.07 * place, 0.8))
     table.wait(10)
     assert (session.match_id, table.cards, table.scores) == (won, WON_BY_CY, [0, 0, 1])
+
+
+@pytest.mark.parametrize(("player", "scores"), [(2, [0, 0, 1]), (1, [0, 0, 0])])
+def test_only_the_winner_can_lay_a_card_as_the_round_ends_with_no_question(table, phone, player, scores):
+    table.play(*WON_BY_CY[:-1])
+    table.lay(*WON_BY_CY[-1], wait=0)
+    table.wait(1, seen=False)
+    table.lay(player, "king", wait=4)
+    assert (table.cards, table.scores, bool(phone.match()["questions"])) == (WON_BY_CY, scores, player != 2)

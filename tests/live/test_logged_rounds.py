@@ -17,11 +17,20 @@ ROUNDS = {
     "twins that are moved on two piles at once": (212, {}),
     "a Prince and the Princess side by side in one movement": (219, {}),
     "slivers and a glimpse on a shared pile": (220, {}),
-    "a cheat whose culprit turns on a late card": (224, {"out of order": 1, "false calls": 1, "cheats missed": 1}),
+    "a cheat whose culprit turns on a late card": (224, {}),
     "a twin that is laid squarely": (233, {}),
     "a last card that is read only as the piles are gathered": (247, {"card errors": 1, "questions": 1}),
     "a card that is covered before it is read": (253, {"card errors": 1, "questions": 1}),
     "cards that are tossed to the middle": (256, {"questions": 1}),
+    "play that goes on after the record has the round decided": (9094, {"card errors": 3, "questions": 1}),
+    "a draw which shows that the last card is missing": (20029, {"card errors": 1, "questions": 1}),
+    "a card that comes to light when its pile is pushed": (20098, {}),
+    "a Princess that goes down on a card which is read later": (20106, {}),
+    "two cards in one movement on a shared pile": (20160, {}),
+    "a cheat with the lower of two cards, near its twin": (20167, {}),
+    "a pile that is pushed while a hand hides the next card": (20176, {}),
+    "the set-aside card, turned up where another was tossed": (20224, {}),
+    "the twin of a card set aside that a hand hides": (20235, {}),
 }
 
 

@@ -214,9 +214,14 @@ def _leaving_out(account: Account) -> Iterator[Account]:
     afterwards = _AFTERWARDS * (1 + account.gaps) if account.node.is_decided and not first.entry else math.inf
     if (stray := min(first.stray, afterwards)) < math.inf:
         after = account.without_first(stray, asks=stray < afterwards)
-        yield replace(after, played_on=True) if stray == afterwards and first.is_likely and not first.late else after
+        yield replace(after, played_on=True) if stray == afterwards and _goes_on(account, first) else after
     for known, cost in account.known_as(first):
         yield account.without_first(cost + (min(stray, _STILL_A_STRAY) if known in account.strays else 0), known)
+
+
+def _goes_on(decided: Account, item: Item) -> bool:
+    """Whether a card came as if the round were not over. The winner may throw in their hand at once."""
+    return item.is_likely and not item.late and vars(item.options[0][0]).get("player") not in decided.node.holding
 
 
 def _after_a_gap(account: Account, gap: Item, item: Item) -> Iterator[_Step]:
@@ -248,9 +253,5 @@ def _taking(account: Account, item: Item) -> Iterator[_Step]:
                 continue
             elif item.entry or not account.node.is_decided:
                 breaches = (*start.breaches, (item, start.node.readings))
-                yield (
-                    replace(
-                        start, own_cost=cost + CHEAT + _AFTER_A_MISS * bool(start.gaps), steps=steps, breaches=breaches
-                    ),
-                    event,
-                )
+                cost += CHEAT + _AFTER_A_MISS * bool(start.gaps)
+                yield replace(start, own_cost=cost, steps=steps, breaches=breaches), event
