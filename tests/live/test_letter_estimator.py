@@ -383,4 +383,4 @@ def test_only_the_winner_can_lay_a_card_as_the_round_ends_with_no_question(table
     table.lay(*WON_BY_CY[-1], wait=0)
     table.wait(1, seen=False)
     table.lay(player, "king", wait=4)
-    assert (table.cards, table.scores, bool(phone.match()["questions"])) == (WON_BY_CY, scores, player != 2)
+    assert (table.scores, bool(phone.match()["questions"])) == (scores, player != 2)

@@ -129,11 +129,6 @@ class Node:
         return math.inf if finished is None else _cost_of(finished) - self.cost
 
     @cached_property
-    def holding(self) -> set[int]:
-        """The players who may have a card in their hand."""
-        return {player for one in self.readings.believable() for player in one.still_in if one.shown[player] < 0}
-
-    @cached_property
     def is_decided(self) -> bool:
         return all(reading.finished for reading in self.readings.believable())
 

@@ -34,7 +34,7 @@ _UNREAD_AFTER = 2.0
 _TURN = 4.0
 """Seconds by which that may have ended before the next player's card came."""
 _AFTERWARDS = 3.0
-"""A card at a seat after the round is decided: somebody turns up the set-aside card, or throws in their hand. It
+"""A card at a seat after the round is decided: somebody turns up the set-aside card, or the next to be drawn. It
 costs as much again for each unseen card, since it may be the very one that is missing."""
 _STILL_A_STRAY = 3.0
 """The most that it costs to leave out a card that has been left out before, wherever it lies now."""
@@ -214,14 +214,9 @@ def _leaving_out(account: Account) -> Iterator[Account]:
     afterwards = _AFTERWARDS * (1 + account.gaps) if account.node.is_decided and not first.entry else math.inf
     if (stray := min(first.stray, afterwards)) < math.inf:
         after = account.without_first(stray, asks=stray < afterwards)
-        yield replace(after, played_on=True) if stray == afterwards and _goes_on(account, first) else after
+        yield replace(after, played_on=True) if stray == afterwards and first.is_likely and not first.late else after
     for known, cost in account.known_as(first):
         yield account.without_first(cost + (min(stray, _STILL_A_STRAY) if known in account.strays else 0), known)
-
-
-def _goes_on(decided: Account, item: Item) -> bool:
-    """Whether a card came as if the round were not over. The winner may throw in their hand at once."""
-    return item.is_likely and not item.late and vars(item.options[0][0]).get("player") not in decided.node.holding
 
 
 def _after_a_gap(account: Account, gap: Item, item: Item) -> Iterator[_Step]:
