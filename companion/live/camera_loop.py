@@ -12,6 +12,7 @@ from typing import Protocol
 import numpy as np
 
 from companion.games.seats import Place
+from companion.live.heap import Heap
 from companion.live.misread import LastSeconds
 from vision.capture.advice import advice, blind_spots
 from vision.capture.cameras import Camera
@@ -162,6 +163,7 @@ class CameraLoop:
             self._onlooker.camera_changed()
 
     def _run(self, source: Source) -> None:
+        heap = Heap()
         for shot in source.frames():
             if self.source is not source:
                 return
@@ -178,6 +180,7 @@ class CameraLoop:
                 logging.getLogger(__name__).exception("could not read a frame; looking at the table afresh")
                 self._tracker = None
                 time.sleep(1)
+            heap.trim()
         if self.source is source:
             self._onlooker.recording_ended()
             self._report("ended")
