@@ -46,11 +46,10 @@ def correct(match: Match, start: int, change: Callable[[], None]) -> list[Text |
         notes += [Phrase(key)] * any(isinstance(entry.event, kind) for entry in outdated)
     for player, (old, score) in enumerate(zip(scores, match.referee.standing().scores, strict=True)):
         notes += [Phrase("note.score", {"player": player, "old": old, "new": score})] * (old != score)
-    # The latest round's calls are on every phone anyway.
-    earlier = [
-        (i, c) for key, (i, c) in _calls(match, first).items() if key not in calls and i < len(match.referee.rounds) - 1
-    ]
-    for index, call in earlier[:1]:
+    # The latest round's calls are on every phone anyway, but for those in doubt once it is over.
+    rounds, new = match.referee.rounds, [found for key, found in _calls(match, first).items() if key not in calls]
+    unshown = [(index, call) for index, call in new if index < len(rounds) - 1 or (call.doubt and rounds[index].end)]
+    for index, call in unshown[:1]:
         discreet = not call.confirmed or match.header.option("gentle")
         notes.append(Text((Phrase("note.breach", {"number": index + 1}), *([] if discreet else [call.charge]))))
     return notes

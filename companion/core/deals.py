@@ -81,10 +81,11 @@ class _Search:
 
     def _dealt_at(self, place: int, event: Event, was_dealt: bool) -> Iterator[_Trial]:
         by_starters: dict[tuple[int, ...], list[_Trial]] = {}
+        # A camera sees the piles gathered, so no round ends on a guess while one watches, or before a card that it saw.
+        watched = self._watched or event.source == "camera"
         for trial in self.trials:
             plays = len(trial.round.public_lines)
-            # A camera sees the piles gathered, so with one watching no round ends on a guess.
-            could_be_over = plays > 0 and (trial.round.is_settled or not self._watched)
+            could_be_over = plays > 0 and (trial.round.is_settled or not watched)
             again = plays <= trial.ended_after
             if (
                 could_be_over

@@ -95,10 +95,13 @@ class Excerpt:
     state: _State
     first: _Step
     rounds: list[bytes]
+    last: _Step
+    """What has changed since the last view, which may be long ago if the camera has stopped."""
 
     def lines(self) -> Iterator[bytes]:
         yield _line(self.first.model_copy(update={"change": self.state.since(())}))
         yield from map(zlib.decompress, self.rounds)
+        yield _line(self.last)
 
 
 class Journal:
@@ -126,9 +129,13 @@ class Journal:
         self._is_due = (self._state is not None and ended != self._ended) or self._rounds[-1].views >= _MOST_VIEWS
         self._state, self._ended = _State.of(match, estimator), ended
 
-    def excerpt(self) -> Excerpt | None:
+    def excerpt(self, match: Match, clock: float) -> Excerpt | None:
+        if self._state is None:
+            return None
+        change = self._state._replace(header=match.header, entries=match.entries).since(self._state.entries)
         rounds = [bytes(one.packed) + one.packer.copy().flush() for one in self._rounds]
-        return Excerpt(self._rounds[0].state, self._rounds[0].first, rounds) if rounds else None
+        last = _Step(clock=clock, view={}, idle=True, change=change)
+        return Excerpt(self._rounds[0].state, self._rounds[0].first, rounds, last)
 
 
 def _make(change: _Change, match: Match, estimator: Estimator) -> None:

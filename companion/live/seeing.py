@@ -61,8 +61,8 @@ def misread(evening: Evening) -> tuple[Misread, int]:
     """What a report is made of, and the match's id."""
     if evening.loaded is None:
         raise RefusalError("no_match")
-    video = evening.camera.last_seconds.copy()
-    return Misread(video, evening.now(), evening.setup, evening.journal.excerpt()), evening.own_file.id
+    video, now = evening.camera.last_seconds.copy(), evening.now()
+    return Misread(video, now, evening.setup, evening.journal.excerpt(evening.match, now)), evening.own_file.id
 
 
 def _photograph(evening: Evening, tracks: Tracks) -> str | None:

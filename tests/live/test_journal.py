@@ -17,7 +17,7 @@ def public(match):
 
 
 def lines(session):
-    return b"".join(session.evening.journal.excerpt().lines()).splitlines()
+    return b"".join(session.evening.journal.excerpt(session.match, 0).lines()).splitlines()
 
 
 def replayed(session):
@@ -53,6 +53,13 @@ def test_rounds_with_misreads_and_corrections_replay_as_they_went(session, phone
         table.wait()
         assert replayed(session) == public(session.match)
         table.sweep()
+
+
+def test_what_is_tapped_after_the_last_view_replays_too(session, phone):
+    Described(session).play((0, "priest"), (1, "handmaid"), (2, "countess"))
+    phone.delete(f"/api/events/{phone.timeline()[-1]['id']}")
+    phone.enter(card(2, "king"))
+    assert (replayed(session), public(session.match)[-1]["card"]) == (public(session.match), "king")
 
 
 def test_a_journal_holds_no_hand_and_no_old_round(session, phone):

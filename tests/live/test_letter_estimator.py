@@ -384,3 +384,21 @@ def test_only_the_winner_can_lay_a_card_as_the_round_ends_with_no_question(table
     table.wait(1, seen=False)
     table.lay(player, "king", wait=4)
     assert (table.scores, bool(phone.match()["questions"])) == (scores, player != 2)
+
+
+def test_a_card_that_is_removed_once_the_camera_has_stopped_does_not_split_its_round(table, phone, session):
+    names = "prince baron guard prince guard guard countess baron guard priest handmaid king priest guard princess"
+    table.play(*zip(map(int, "112021200121212"), names.split(), strict=True))
+    table.sweep()
+    session.camera.status = "ended"
+    priest = next(entry for entry in phone.timeline() if entry["event"].get("card") == "priest")
+    phone.delete(f"/api/events/{priest['id']}")
+    assert (len(table.cards), table.kinds.count("round")) == (14, 1)
+
+
+def test_a_correction_that_makes_the_gathered_round_impossible_is_pointed_out(table, phone):
+    table.play(*WON_BY_CY)
+    table.sweep()
+    guard = next(entry for entry in phone.timeline() if entry["event"].get("card") == "guard")
+    phone.put(f"/api/events/{guard['id']}", json={"event": card(0, "princess")})
+    assert "As it now stands, round 1 breaks the rules." in phone.match()["notes"]
