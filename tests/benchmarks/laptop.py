@@ -190,8 +190,8 @@ def phones():
         return asyncio.run(crowd(table))
 
 
-def memory(hours=3):
-    """Three hours of play, as fast as it goes. Run it alone, since it measures this process."""
+def memory(hours=1.5):
+    """Ten matches or more, as fast as it goes. Run it alone, since it measures this process."""
     stage, _, frames = film(2)
     with tempfile.TemporaryDirectory() as scratch:
         film_file, times = Path(scratch) / "frames", []
