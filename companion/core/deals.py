@@ -20,6 +20,7 @@ from companion.core.events import (
     Hand,
     Opener,
     Reference,
+    is_a_play,
 )
 from companion.core.match import FIRST_LINE, Entries, Entry, Match, spliced
 from companion.core.now import Doubt, Phrase
@@ -82,7 +83,7 @@ class _Search:
     def _dealt_at(self, place: int, event: Event, was_dealt: bool) -> Iterator[_Trial]:
         by_starters: dict[tuple[int, ...], list[_Trial]] = {}
         # A camera sees the piles gathered, so no round ends on a guess while one watches, or before a card that it saw.
-        watched = self._watched or event.source == "camera"
+        watched = self._watched or (event.source == "camera" and is_a_play(event))
         for trial in self.trials:
             plays = len(trial.round.public_lines)
             could_be_over = plays > 0 and (trial.round.is_settled or not watched)

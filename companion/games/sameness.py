@@ -40,8 +40,8 @@ _COVERED_FAR = 4.0
 """Something hides it elsewhere."""
 _STRIP = {0.06: -4.0, 0.18: -2.0, 0.42: 4.0}
 """A part shows in the pile where the old card was, by the card lengths between them. A push moves a card little."""
-_HANDLED = 0.5
-"""The most for that if a hand stayed on the pile, and may have lifted it. More asks about cards that were put back."""
+_HANDLED = -0.5
+"""The most for that if a hand stayed on the pile, and may have fanned it. More counts cards that were put back."""
 _SLID_OUT = 2.0
 """The old card was under another, and this lies whole beside that."""
 _ON_TOP = 9.0
