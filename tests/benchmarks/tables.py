@@ -127,7 +127,7 @@ def _painted(rng, value, name, frame):
     return cv2.rectangle(face, (0, 0), (299, 419), frame, 26)
 
 
-def _painted_deck(name, seed, frame):
+def painted_deck(name, seed, frame):
     rng = np.random.default_rng(seed)
     faces = [_painted(rng, value, card, frame) for value, card in enumerate(EDITIONS["standard"].copies, 1)]
     return _letter_deck(name, faces, cv2.rectangle(printed(rng, 300, 420), (0, 0), (299, 419), frame, 26))
@@ -172,14 +172,14 @@ def letter_decks():
         _letter_deck("look-alikes", *_animals("fox", "rabbit")),
         Deck(Path("dark"), dark),
         recoloured_deck(("owl", "frog", "bear"), [1, 2, 0]),
-        _painted_deck("pale-framed", 11, (225, 235, 238)),
-        _painted_deck("black-framed", 12, (24, 20, 22)),
+        painted_deck("pale-framed", 11, (225, 235, 238)),
+        painted_deck("black-framed", 12, (24, 20, 22)),
     ]
 
 
 def unseen_letter_decks():
     return [
         recoloured_deck(("fox", "owl", "pig"), [2, 0, 1]),
-        _painted_deck("gold-framed", 41, (70, 160, 200)),
-        _painted_deck("navy-framed", 42, (110, 55, 35)),
+        painted_deck("gold-framed", 41, (70, 160, 200)),
+        painted_deck("navy-framed", 42, (110, 55, 35)),
     ]

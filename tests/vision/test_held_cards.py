@@ -8,7 +8,7 @@ import pytest
 
 from companion.live.watching import views_of
 from tests.benchmarks.letter_films import HARSH, filmed
-from tests.benchmarks.tables import leaves, marble, recoloured_deck, tartan
+from tests.benchmarks.tables import leaves, marble, painted_deck, recoloured_deck, tartan, ticking
 from tests.vision.conftest import SEAT, Watched
 from vision.cards.reader import Reader
 from vision.synthetic.hand import pause
@@ -109,3 +109,12 @@ def test_tipped_fans_held_from_below_do_not_overrule_a_plane_of_one_faint_back(f
         for place, name in enumerate(names)
     ]
     assert (len(table.tracker.view.backs), table.news(table.stage.wait(6, fans), then=0)) == (1, [])
+
+
+def test_a_card_that_is_held_low_across_a_laid_one_is_no_strip_of_its_pile(finder):
+    """In this film a player rests a Countess against their King, until the sixteenth second."""
+    deck = painted_deck("gold-framed", 41, (70, 160, 200))
+    _, film, frames = filmed(deck, HARSH, 30173, [ticking])
+    views = list(views_of(takewhile(lambda frame: frame[1] < 22, frames), Reader(finder, deck)))
+    assert any(one.card == "countess" and one.from_t < 15 < one.to_t for one in film.held)
+    assert {rest.card for view in views for rest in view.cards} == {one.card for one in film.laid if one.released < 21}

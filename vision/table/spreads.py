@@ -30,8 +30,8 @@ _CHANGED = 0.2
 """The share by which a region must have grown or shrunk to be read again."""
 _MOSTLY = 0.4
 """The share of their overlap in which the upper card must be hidden for the other to be on top of it."""
-_MOST_OF_IT = 0.8
-"""The share of a card that shows if it only touches another, as a held one may. It must then be clear of fingers."""
+_MOST_OF_IT = 0.5
+"""The share of a card that shows if it may be a held one beside the pile. It must then be clear of fingers."""
 _NEARLY = 0.06
 """Likeness by which a strip that resembles several cards may fall short of the usual."""
 _SWEEP = 0.6

@@ -18,7 +18,7 @@ _ON_IT = 1.0
 """Card lengths from another of its cards."""
 _SPREAD = 0.45
 """Radians by which an arm is usually off the line to its seat."""
-_WRONG_ARM = 5.0
+_WRONG_ARM = 3.5
 """The most that another arm's word can cost. More calls more cheats, and more honest players."""
 _AMONG_OTHERS = 2.0
 """The same if the pile was hidden for so long that other arms came and went."""
