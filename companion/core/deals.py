@@ -82,11 +82,11 @@ class _Search:
 
     def _dealt_at(self, place: int, event: Event, was_dealt: bool) -> Iterator[_Trial]:
         by_starters: dict[tuple[int, ...], list[_Trial]] = {}
-        # A camera sees the piles gathered, so no round ends on a guess while one watches, or before a card that it saw.
-        watched = self._watched or (event.source == "camera" and is_a_play(event))
+        # A camera sees the piles gathered: no round ends on a guess while one watches, or at all before a card it saw.
+        was_seen = event.source == "camera" and is_a_play(event)
         for trial in self.trials:
             plays = len(trial.round.public_lines)
-            could_be_over = plays > 0 and (trial.round.is_settled or not watched)
+            could_be_over = plays > 0 and not was_seen and (trial.round.is_settled or not self._watched)
             again = plays <= trial.ended_after
             if (
                 could_be_over

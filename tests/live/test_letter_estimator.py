@@ -396,6 +396,16 @@ def test_a_card_that_is_removed_once_the_camera_has_stopped_does_not_split_its_r
     assert (len(table.cards), table.kinds.count("round")) == (14, 1)
 
 
+def test_a_card_that_is_changed_so_as_to_end_the_round_early_does_not_split_it(table, phone, session):
+    names = "guard", "baron", "priest", "prince", "countess", "guard", "priest"
+    table.play(*zip((1, 2, 0, 1, 2, 2, 1), names, strict=True))
+    table.sweep()
+    countess = next(entry for entry in phone.timeline() if entry["event"].get("card") == "countess")
+    phone.put(f"/api/events/{countess['id']}", json={"event": card(2, "princess")})
+    assert table.kinds.count("round") == 1
+    assert "As it now stands, round 1 breaks the rules." in phone.match()["notes"]
+
+
 def test_a_correction_that_makes_the_gathered_round_impossible_is_pointed_out(table, phone):
     table.play(*WON_BY_CY)
     table.sweep()
