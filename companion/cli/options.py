@@ -38,6 +38,8 @@ def _house_option(text: str) -> tuple[str, Any]:
     if typed.option_name(name) not in typed.OPTIONS or not value:
         raise InputError(f"--option takes NAME=VALUE, where NAME is one of {', '.join(typed.OPTIONS)}; not {text!r}")
     option = typed.options({name: value})
+    if option.get("policeman", "nobody") not in typed.POLICEMEN:
+        raise InputError(f"the option 'policeman' must be one of {', '.join(typed.POLICEMEN)}")
     # Only the game that an option is for looks at its value.
     for game in GAMES:
         Setup(game=game, options=option).rules_header()

@@ -66,17 +66,13 @@ def play(
             opening.begin, opening.Wish(setup, setup == last_time, ready, new, recording), losses
         ):
             say(line)
-        if (
-            recording
-            and (playing := session.snapshot.playing)
-            and (at := max((e.event.t or 0 for e in playing.entries), default=0))
-        ):
-            source = open_source(camera, at)
+        if recording and (playing := session.snapshot.playing) and playing.reached:
+            source = open_source(camera, playing.reached)
         scoreboard = Scoreboard(session, host, listening)
         if store.damaged:
             say(f"These settings were damaged, and have their defaults again: {', '.join(sorted(store.damaged))}.")
         name = Path(camera).name if recording else without_password(camera)
-        session.camera.given = {} if recording or camera in ("none", "phone") else {name: camera}
+        session.camera.given = {} if camera in ("none", "phone") else {name: recording or camera}
         session.camera.use_source(name, source)
         # Nobody should wait for the summaries that are missing.
         threading.Thread(target=archive.past_matches, args=(session,), daemon=True).start()

@@ -3,12 +3,37 @@
 from collections.abc import Sequence
 from typing import Any
 
+from companion.core.events import LONGEST_NAME
 from companion.core.language import words
+from companion.core.now import Phrase
 from vision.errors import InputError
 
+_CAUSES = {
+    "int": "whole",
+    "float": "number",
+    "finite": "number",
+    "bool": "yes_or_no",
+    "string_too_short": "empty",
+    "string_too_long": "long",
+    "too_long": "long",
+    "string": "text",
+    "greater": "least",
+    "less": "most",
+    "list": "list",
+    "tuple": "list",
+    "literal": "choice",
+}
+"""Our sentence for each of pydantic's kinds of error, by how its name begins."""
 
-def _text(value: object) -> str:
-    """What a user typed may hold half an emoji, which cannot be sent."""
+
+def _text(value: object, language: str) -> str:
+    if isinstance(value, RefusalError):
+        return value.said(language)
+    if isinstance(value, Phrase):
+        return words(language)[value.key]
+    if isinstance(value, list):
+        return ", ".join(_text(part, language) for part in value)
+    # What a user typed may hold half an emoji, which cannot be sent.
     return str(value).encode(errors="replace").decode()
 
 
@@ -21,7 +46,7 @@ class RefusalError(InputError):
         super().__init__(self.said("en"))
 
     def values(self, language: str) -> dict[str, str]:
-        return {name: v.said(language) if isinstance(v, RefusalError) else _text(v) for name, v in self._values.items()}
+        return {name: _text(value, language) for name, value in self._values.items()}
 
     def said(self, language: str) -> str:
         return words(language)[self.key].format_map(self.values(language))
@@ -52,4 +77,13 @@ def complaint(errors: Sequence[Any]) -> RefusalError:
     name = repr(next((part for part in reversed(first["loc"]) if isinstance(part, str)), "event"))
     if first["type"] in ("missing", "union_tag_not_found"):
         return RefusalError("no_field", name=name)
-    return RefusalError("bad_field", name=name, cause=first["msg"])
+    if name == "'scores'":
+        return RefusalError("head_start")
+    if first["type"] == "string_too_long" and first["ctx"]["max_length"] == LONGEST_NAME:
+        return RefusalError("long_name", most=LONGEST_NAME)
+    if first["type"] == "value_error":
+        return RefusalError("control_codes")
+    cause = next((cause for kind, cause in _CAUSES.items() if first["type"].startswith(kind)), "other")
+    limits = first.get("ctx", {})
+    limit = next((limits[key] for key in ("ge", "le", "max_length", "expected") if key in limits), "")
+    return RefusalError(f"field.{cause}", name=name, limit=str(limit).replace(" or ", ", "))

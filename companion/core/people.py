@@ -5,8 +5,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from typing_extensions import TypedDict
+
 from companion.core.errors import RefusalError
 from companion.core.names import name_key
+
+
+class Look(TypedDict):
+    avatar: int
+    colour: int
 
 
 @dataclass(frozen=True)
@@ -21,7 +28,7 @@ class Person:
     """The person with whom they were merged."""
 
     @property
-    def look(self) -> dict[str, int]:
+    def look(self) -> Look:
         return {"avatar": self.avatar, "colour": self.colour}
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from companion.core.errors import IllegalEventError
 from companion.core.events import UNANNOUNCED, Adjust, Answer, Deal, Draw, End, Event, Header, Reference, players_in
+from companion.core.now import Phrase
 from companion.core.verdict import Result, Round, Rules
 
 CHECK_LEVELS = ("table", "spot", "full")
@@ -75,7 +76,8 @@ class Referee:
     def check_seating(self, seated: tuple[int, ...]) -> None:
         most = self.rules.most_players(self.header.rules)
         if not 2 <= len(set(seated)) == len(seated) <= most:
-            raise IllegalEventError("player_count", game=self.header.game, rules=self.header.rules, most=most)
+            game, rules = Phrase(f"game.{self.header.game}"), Phrase(f"rules.{self.header.rules}")
+            raise IllegalEventError("player_count", game=game, rules=rules, most=most)
 
     def checked(self, event: Event) -> Event:
         """The event as it would be followed next, or `IllegalEventError`."""

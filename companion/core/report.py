@@ -8,7 +8,7 @@ from companion.core.referee import Referee
 from companion.core.verdict import Call
 
 
-def call_report(call: Call) -> dict[str, Any]:
+def _call(call: Call) -> dict[str, Any]:
     return {
         "rule": call.rule,
         "players": call.players,
@@ -34,7 +34,7 @@ def report(referee: Referee, language: str = "en") -> dict[str, Any]:
                 "now": one.now(one.hands).written(),
                 "why": [speaker.say(phrase) for phrase in explanation.why],
                 "questions": [question] if result.choices else [],
-                "calls": [call_report(call) | {"text": speaker.say(call.charge)} for call in one.calls],
+                "calls": [_call(call) | {"text": speaker.say(call.charge)} for call in one.calls],
                 "reminders": [{"line": line, "text": speaker.say(phrase)} for line, phrase in one.reminders],
             }
         )

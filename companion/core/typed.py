@@ -21,11 +21,13 @@ _OPTIONS: dict[str, TypeAdapter[Any] | None] = {
     "hearts": _WHOLE_NUMBER,
     "naming_a_guard": None,
     "next": None,
+    "policeman": None,
     "score": None,
     "score_only": _YES_OR_NO,
     "ties": None,
 }
 OPTIONS = tuple(_OPTIONS)
+POLICEMEN = ("nobody", "person", "phones")
 _DEEPEST = 32
 """Levels of nesting in a field. Far deeper ones cannot be written again."""
 

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import Any, ClassVar, NamedTuple, Self
 
+from typing_extensions import TypedDict
+
 from companion.core.checks import Check
 from companion.core.events import (
     LET_GO,
@@ -117,6 +119,14 @@ class Result:
     """The calls on which the table must rule before the winner is named."""
     to_show: Sequence[int] = ()
     """Winners who overruled the camera about the card that they hold, and have not shown it."""
+
+
+class View(TypedDict):
+    """What lies on the table, for every phone. Each game adds its cards."""
+
+    challengeable: Sequence[int]
+    to_show: Sequence[int]
+    first_draw: bool
 
 
 class Round(ABC):
@@ -380,8 +390,7 @@ class Round(ABC):
     def could_be_over(self) -> bool: ...
 
     @abstractmethod
-    def view(self) -> dict[str, Any]:
-        """What lies on the table, for every phone."""
+    def view(self) -> View: ...
 
     @abstractmethod
     def explanation(self, result: Result) -> Explanation:
@@ -391,7 +400,7 @@ class Round(ABC):
     def known_hands(self, lines: Collection[int], before: float = math.inf) -> Mapping[int, Sequence[str | None]]:
         """What somebody knows who has seen the hands at these lines and no others."""
 
-    def desk(self, lines: Collection[int]) -> dict[str, Any]:
+    def desk(self, lines: Collection[int]) -> Mapping[str, Any]:
         """What the policeman is shown, having seen those hands."""
         return {"hands": self.known_hands(lines)}
 

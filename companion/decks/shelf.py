@@ -69,7 +69,8 @@ def deck_files(folder: Path, game: Game, rule_set: str = "standard") -> dict[str
     try:
         cards = game.deck_shape.cards(list(files), rule_set)
     except InputError as error:
-        raise InputError(f"the deck {folder} is not complete for {game.name}: {error}") from None
+        advice = game.deck_shape.folder_advice
+        raise InputError(f"{folder} is not complete for {game.name}: {error}; {advice}") from None
     learned: dict[str, list[Path]] = {}
     if _corrections(folder) != folder:
         with suppress(InputError):
@@ -106,6 +107,8 @@ def learn(folder: Path, card: str, picture: Picture) -> None:
 
 
 def new_deck_folder(name: str, out: Path | None = None) -> Path:
+    if not (out or name):
+        raise RefusalError("deck.nameless")
     folder = out or home() / "decks" / checked_name(name)
     if out is None and fold(name) in map(fold, shelf()):
         raise RefusalError("deck_exists", name=repr(name))
@@ -119,10 +122,7 @@ def save_deck(folder: Path, game: Game, cards: Sequence[tuple[str, Picture]]) ->
     for card, _ in cards:
         for part in card.split("/", 1):
             checked_name(part)
-    try:
-        game.deck_shape.cards(list(dict(cards)), "standard")
-    except InputError as error:
-        raise InputError(f"the deck is not complete: {error}", "incomplete") from None
+    game.deck_shape.cards(list(dict(cards)), "standard")
     folder.parent.mkdir(parents=True, exist_ok=True)
     draft = Path(tempfile.mkdtemp(prefix=".", dir=folder.parent))
     try:

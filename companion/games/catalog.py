@@ -12,10 +12,12 @@ from companion.core.verdict import Rules
 from companion.games.deck_shape import DeckShape
 from companion.games.estimator import Estimator
 from companion.games.happy_families import film as family_film
+from companion.games.happy_families import view as family_view
 from companion.games.happy_families.deck import FamilyDeck
 from companion.games.happy_families.estimator import FamilyEstimator
 from companion.games.happy_families.rules import HappyFamilies
 from companion.games.love_letter import film as letter_film
+from companion.games.love_letter import view as letter_view
 from companion.games.love_letter.deck import LetterDeck
 from companion.games.love_letter.estimator import LetterEstimator
 from companion.games.love_letter.rules import LoveLetter
@@ -33,6 +35,8 @@ class Game:
     deck_shape: DeckShape
     bundled_deck: str
     demo: Callable[[Deck, Sequence[Place]], Iterator[Frame]]
+    shapes: tuple[type, ...]
+    """The types of what it adds to the pages' state."""
     demo_rules: str = "standard"
     kit: tuple[str, ...] = ()
     """The pictures of what else is in its box."""
@@ -53,10 +57,18 @@ GAMES = {
             LetterDeck(),
             "court",
             letter_film.demo,
+            letter_view.SHAPES,
             kit=("reference.png",) * 4 + ("hearts.png",) * 2,
         ),
         Game(
-            "happy-families", HappyFamilies, FamilyEstimator, FamilyDeck(), "animals", family_film.demo, "last-family"
+            "happy-families",
+            HappyFamilies,
+            FamilyEstimator,
+            FamilyDeck(),
+            "animals",
+            family_film.demo,
+            family_view.SHAPES,
+            "last-family",
         ),
     )
 }

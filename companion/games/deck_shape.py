@@ -7,6 +7,9 @@ from typing import Any, Protocol
 class DeckShape(Protocol):
     aliases: Mapping[str, str]
 
+    folder_advice: str
+    """How to mend a folder that is not a whole deck."""
+
     def cards(self, found: Sequence[str], rule_set: str) -> list[str]:
         """The game's cards among those found, in their natural order, or `InputError` if some are missing."""
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Literal
+from typing import Any, Literal
 
 from companion.core import limits, record
 from companion.core.errors import RefusalError, StoreError
@@ -14,13 +14,14 @@ from companion.core.store import Filed
 from companion.decks.shelf import shelf
 from companion.games.catalog import referee_of, start_referee
 from companion.live import exports, history, matches
-from companion.live.board import Json, outline, scoreboard, timeline
+from companion.live.board import outline, scoreboard, timeline
 from companion.live.evening import Evening
 from companion.live.hearing import Hearing
 from companion.live.history import Summary, summary_of
 from companion.live.session import Session
 from companion.live.snapshot import Snapshot
 
+Json = dict[str, Any]
 Outcome = Literal["new", "known", "updated", "differs"]
 
 
@@ -81,14 +82,13 @@ def replay(session: Session, phone: str, match_id: int, events: int | None) -> J
         matches.playable(header, filed.deck),
     )
     names = seen.people.labels(filed.people, header.players)
-    looks = [person.look for person in seen.people.of_a_match(filed.people, header.players)]
     whys = [one.explanation(referee.result(index)).why for index, one in enumerate(referee.rounds)]
     stories = [
-        story | {"why": [{"key": phrase.key, "text": phrase} for phrase in why]}
+        {**story, "why": [{"key": phrase.key, "text": phrase} for phrase in why]}
         for story, why in zip(outline(hearing), whys, strict=True)
     ]
     return {
-        "match": scoreboard(hearing) | {"players": names, "looks": looks},
+        "match": scoreboard(hearing, names, seen.people.of_a_match(filed.people, header.players)),
         "timeline": timeline(entries),
         "rounds": stories,
         "cards": setup.cards(),

@@ -1,37 +1,50 @@
 """What all phones are shown, in no language yet. It holds nothing from a private check but its verdict."""
 
 import math
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeVar, cast
 
 from companion.core.deals import doubt_about_a_deal
 from companion.core.events import REVEALED, Card, Draw, Hand, is_a_play
 from companion.core.match import FIRST_LINE, Entry
 from companion.core.now import Doubt, Phrase
+from companion.core.people import Person
 from companion.core.phases import finished_round, moves
 from companion.core.referee import Referee
-from companion.core.report import call_report
 from companion.core.verdict import Call, Result, Round
+from companion.live import state
 from companion.live.evening import Evening
 from companion.live.hearing import Hearing, is_due
 from companion.live.seeing import picture_mode
 
-Json = dict[str, Any]
+Shape = TypeVar("Shape", bound=Mapping[str, Any])
 _RECENT = 300
 
 
-def shown(entry: Entry, line: int) -> Json:
+def _with(common: Shape, of_its_game: Mapping[str, Any]) -> Shape:
+    return cast(Shape, {**of_its_game, **common})
+
+
+def shown(entries: Sequence[Entry], line: int) -> state.Shown:
+    entry = entries[line - FIRST_LINE]
     return {"id": entry.id, "line": line, "event": entry.public, "picture": entry.picture}
 
 
-def timeline(entries: Sequence[Entry], first: int = 0) -> list[Json]:
-    return [shown(entry, line) for line, entry in enumerate(entries[first:], first + FIRST_LINE)]
+def timeline(entries: Sequence[Entry], first: int = 0) -> list[state.Shown]:
+    return [shown(entries, index + FIRST_LINE) for index in range(first, len(entries))]
 
 
-def call_on_the_board(hearing: Hearing, index: int, call: Call) -> Json:
+def _latest(referee: Referee) -> int:
+    return max(referee.rounds[-1].public_lines, default=0)
+
+
+def _just_undone(call: Call, referee: Referee) -> list[int]:
+    return [line for line in call.undone if _latest(referee) < call.settled_at[-1]]
+
+
+def call_on_the_board(hearing: Hearing, index: int, call: Call, named: bool) -> state.Call:
     referee, entries = hearing.referee, hearing.entries
-    latest = max(referee.rounds[-1].public_lines, default=0)
-    common = {
+    told: state.Call = {
         "about": entries[call.line - FIRST_LINE].id,
         "before": entries[call.line - FIRST_LINE - 1].id,
         "doubt": call.doubt,
@@ -40,46 +53,68 @@ def call_on_the_board(hearing: Hearing, index: int, call: Call) -> Json:
         "round": index + 1,
         "over": referee.rounds[index].end is not None,
         "holds": call in referee.result(index).held,
-        "recent": call.line >= latest or call.waits,
-        "evidence": [shown(entries[line - FIRST_LINE], line) for line in call.evidence],
-        "undone": [shown(entries[line - FIRST_LINE], line) for line in call.undone if latest < call.settled_at[-1]],
+        "recent": call.line >= _latest(referee) or call.waits,
+        "evidence": [shown(entries, line) for line in call.evidence],
+        "undone": [shown(entries, line) for line in _just_undone(call, referee)],
     }
-    # Until the table has confirmed the record, nobody is named.
-    return common if call.doubt else call_report(call) | common
+    if named:
+        told["rule"], told["players"], told["text"] = call.rule, call.players, call.charge
+        told["confirmed"], told["ruling"] = call.confirmed, call.ruling
+    return told
 
 
-def _hint(call: Call, entries: Sequence[Entry], latest: int) -> Json:
-    """A call at a gentle table: its cards, and nobody's name."""
-    evidence = [shown(entries[line - FIRST_LINE], line) for line in call.evidence]
+def _slip(hearing: Hearing, call: Call) -> state.Slip | None:
+    """Until the table has played on."""
+    undone, entries = _just_undone(call, hearing.referee), hearing.entries
+    if not undone and (call.ruling or call.doubt == "deal" or call.line < _latest(hearing.referee)):
+        return None
+    evidence = [shown(entries, line) for line in undone or call.evidence]
     cards = [one for one in evidence if one["event"].keys() & {"card", "family"}]
     for one in cards:
-        one["event"] = {name: value for name, value in one["event"].items() if name in ("event", "card", "family")}
-    return {"about": entries[call.line - FIRST_LINE].id, "recent": call.line >= latest, "evidence": cards}
+        one["event"] = {key: one["event"][key] for key in ("event", "card", "family", "cards") if key in one["event"]}
+    reason = call.reasons[0]
+    kind = "undone" if undone else "stranger" if reason.key == "call.family.stranger" else call.rule
+    text = Phrase(f"slip.{kind}", {name: value for name, value in reason.blanks.items() if name in ("card", "family")})
+    return {"about": entries[call.line - FIRST_LINE].id, "text": text, "evidence": cards, "taken_back": bool(undone)}
 
 
-def _check(hearing: Hearing, one: Round, latest: int) -> Json | None:
+def _check(hearing: Hearing, one: Round, latest: int) -> state.Check | None:
     if (check := one.check) is None or one.end:
         return None
     since = check.made_at if check.called else math.inf
     calls = [c for c in one.calls if c.ruling != "take-back" and (c.line >= since or check.line in c.evidence)]
-    outcome = check.as_heard([not (call.let_go or hearing.is_the_policemans(one, call)) for call in calls])
-    about = {
+    return {
         "id": hearing.entries[check.made_at - FIRST_LINE].id,
         "line": check.line,
         "recent": check.made_at >= latest,
+        "outcome": check.as_heard([not (call.let_go or hearing.is_the_policemans(one, call)) for call in calls]),
+        "waiting": list(check.waiting),
+        "on_their_word": check.on_their_word,
     }
-    return about | {"outcome": outcome, "waiting": list(check.waiting), "on_their_word": check.on_their_word}
 
 
-def _doubt(doubt: Doubt, pressing: bool, entries: Sequence[Entry]) -> Json:
-    about = {"id": entries[doubt.line - FIRST_LINE].id, "line": doubt.line, "player": doubt.player}
-    return about | {"text": doubt.question, "answers": list(doubt.answers), "pressing": pressing}
+def _doubt(doubt: Doubt, pressing: bool, entries: Sequence[Entry]) -> state.Doubt:
+    return {
+        "id": entries[doubt.line - FIRST_LINE].id,
+        "line": doubt.line,
+        "player": doubt.player,
+        "text": doubt.question,
+        "answers": list(doubt.answers),
+        "pressing": pressing,
+    }
 
 
-def _now(one: Round, about_a_deal: Doubt | None, entries: Sequence[Entry], pressing: bool) -> Json:
+def _now(one: Round, about_a_deal: Doubt | None, entries: Sequence[Entry], pressing: bool) -> state.Now:
     now = one.now()
-    doubts = [_doubt(d, d.pressing or pressing, entries) for d in (about_a_deal, *now.doubts) if d]
-    return now.written() | dict(now.more) | {"turn": now.turn, "doubts": doubts, "in_doubt": one.in_doubt}
+    common: state.Now = {
+        "out": list(now.out),
+        "maybe_out": list(now.maybe_out),
+        "next": [{"player": step.player, "does": step.does} for step in now.next],
+        "turn": now.turn,
+        "doubts": [_doubt(d, d.pressing or pressing, entries) for d in (about_a_deal, *now.doubts) if d],
+        "in_doubt": one.in_doubt,
+    }
+    return _with(common, now.more)
 
 
 def _why_the_match(referee: Referee) -> Phrase | None:
@@ -93,10 +128,10 @@ def _why_the_match(referee: Referee) -> Phrase | None:
     return Phrase(f"why.match.{counted}" if len(winners) == 1 else "why.match.tie", blanks)
 
 
-def _round(hearing: Hearing, undecided: bool) -> Json:
+def _round(hearing: Hearing, undecided: bool) -> state.Round:
     referee, entries = hearing.referee, hearing.entries
-    number, last = len(referee.rounds), referee.rounds[-1]
-    result, latest = referee.result(number - 1), max(last.public_lines, default=0)
+    number, last, gentle = len(referee.rounds), referee.rounds[-1], referee.header.option("gentle")
+    result, latest = referee.result(number - 1), _latest(referee)
     calls = [
         (index, call)
         for index, played, call in hearing.open_calls()
@@ -110,12 +145,7 @@ def _round(hearing: Hearing, undecided: bool) -> Json:
     why = referee.rounds[explained].explanation(referee.result(explained)).why
     if reason := _why_the_match(referee):
         why = [reason]
-    if referee.header.option("gentle"):
-        told = [_hint(call, entries, latest) for _, call in calls if not call.ruling and call.doubt != "deal"]
-    else:
-        told = [call_on_the_board(hearing, index, call) for index, call in calls]
-    reminders = [] if last.end or last.in_doubt else [phrase for line, phrase in last.reminders if line >= latest]
-    return last.view() | {
+    common: state.Round = {
         # The desk cannot go on until a doubt is answered.
         "now": _now(last, about_a_deal, entries, pressing=undecided or hearing.policeman is not None),
         "number": number,
@@ -127,47 +157,72 @@ def _round(hearing: Hearing, undecided: bool) -> Json:
         "last_winners": before.winners if fresh and not referee.rounds[-2].is_abandoned else None,
         "why": [] if undecided or abandoned or about_a_deal else list(why),
         "dealt_out": any(not isinstance(event, Draw) for _, event in last.taken),
-        "calls": told,
+        # Until the table has confirmed the record, nobody is named.
+        "calls": [call_on_the_board(hearing, at, call, named=not call.doubt) for at, call in calls if not gentle],
+        "slips": [slip for _, call in calls if gentle and not last.end and (slip := _slip(hearing, call))],
         "asked": sorted({player for call in asked for player in call.owners}),
-        "reminders": reminders,
+        "reminders": [said for line, said in last.reminders if line >= latest and not (last.end or last.in_doubt)],
         "check": _check(hearing, last, latest),
+    }
+    return _with(common, last.view())
+
+
+def _question(hearing: Hearing, index: int) -> state.Question:
+    played, result, entries = hearing.referee.rounds[index], hearing.referee.result(index), hearing.entries
+    return {
+        "round": index + 1,
+        "after": entries[played.end_line - FIRST_LINE].id if played.end else None,
+        "choices": [{"winners": list(choice.winners), "spy": choice.spy} for choice in result.choices],
+        "to_show": result.to_show,
+        "contested": [shown(entries, at) for at, card in played.played if isinstance(card, Card) and card.contested],
     }
 
 
-def scoreboard(hearing: Hearing, live: bool = False) -> Json:
+def scoreboard(
+    hearing: Hearing, names: Sequence[str], people: Sequence[Person], live: bool = False
+) -> state.Scoreboard:
     """A `live` table hears of no winner whom the last card may yet overtake."""
-    referee, entries = hearing.referee, hearing.entries
+    referee, header = hearing.referee, hearing.referee.header
     (scores, winners), goal = referee.standing(), referee.goal
     if undecided := live and referee.result_may_change:
         pending, winners = referee.result(len(referee.rounds) - 1).points, []
         scores = [s - (0 if referee.rounds[-1].scores_as_it_goes else pending.get(p, 0)) for p, s in enumerate(scores)]
-    board: Json = referee.header.known() | {"scores": scores, "winners": winners, "goal": goal, "questions": []}
-    board["round"] = _round(hearing, undecided) if referee.rounds else None
-    board["seated"] = referee.seated
-    board["at_goal"] = [player for player in referee.seated if goal and not winners and scores[player] >= goal]
-    for index, played in enumerate(referee.rounds):
-        if (result := referee.result(index)).choices:
-            after = entries[played.end_line - FIRST_LINE].id if played.end else None
-            choices = [choice.written() for choice in result.choices]
-            lines = [line for line, event in played.played if isinstance(event, Card) and event.contested]
-            why = {"to_show": result.to_show, "contested": [shown(entries[line - FIRST_LINE], line) for line in lines]}
-            board["questions"].append({"round": index + 1, "after": after, "choices": choices} | why)
-    return board
+    return {
+        "game": header.game,
+        "rules": header.rules,
+        "options": header.options or {},
+        "members": header.members,
+        "players": names,
+        "looks": [person.look for person in people],
+        "seated": referee.seated,
+        "scores": scores,
+        "winners": winners,
+        "goal": goal,
+        "at_goal": [player for player in referee.seated if goal and not winners and scores[player] >= goal],
+        "round": _round(hearing, undecided) if referee.rounds else None,
+        "questions": [_question(hearing, at) for at in range(len(referee.rounds)) if referee.result(at).choices],
+    }
 
 
-def outline(hearing: Hearing) -> list[Json]:
-    """Each round's lines, outcome and calls, for the timeline and the recap."""
-    referee, rounds = hearing.referee, []
-    for index, one in enumerate(referee.rounds):
-        result, start = referee.result(index), referee.starts[index]
-        calls = [] if referee.header.option("gentle") else one.calls
-        about = {"start": start, "line": max(one.last_line, start), "seated": one.seated}
-        told = {call.line: call.charge for call in calls if call.confirmed and hearing.is_public(one, call)}
-        rounds.append(about | {"winners": result.winners, "points": result.points, "calls": told})
-    return rounds
+def _story(hearing: Hearing, index: int) -> state.Story:
+    referee = hearing.referee
+    one, result, start = referee.rounds[index], referee.result(index), referee.starts[index]
+    calls = [] if referee.header.option("gentle") else one.calls
+    return {
+        "start": start,
+        "line": max(one.last_line, start),
+        "seated": one.seated,
+        "winners": result.winners,
+        "points": result.points,
+        "calls": {call.line: call.charge for call in calls if call.confirmed and hearing.is_public(one, call)},
+    }
 
 
-def _policeman(evening: Evening) -> Json | None:
+def outline(hearing: Hearing) -> list[state.Story]:
+    return [_story(hearing, index) for index in range(len(hearing.referee.rounds))]
+
+
+def _policeman(evening: Evening) -> state.Policeman | None:
     """Who it is, and whether they are also playing."""
     claims, players = evening.claims, evening.players
     if claims.policeman is None:
@@ -179,19 +234,18 @@ def _policeman(evening: Evening) -> Json | None:
     return {"name": playing[0] if playing else claims.policeman_name, "playing": bool(playing)}
 
 
-def _match(evening: Evening, hearing: Hearing) -> Json:
+def _match(evening: Evening, hearing: Hearing) -> state.Match:
     match, estimator = evening.match, evening.estimator
     assert estimator
     first = max(0, len(match.entries) - _RECENT, *(start - FIRST_LINE for start in match.referee.starts[-1:]))
     finished = finished_round(match.referee)
     taken = [] if finished is None else match.referee.rounds[finished].taken
-    return scoreboard(hearing, live=True) | {
-        "players": evening.names,
+    return {
+        **scoreboard(hearing, evening.names, evening.players, live=True),
         "policeman": _policeman(evening),
-        "looks": [person.look for person in evening.players],
         "can_reveal": finished is not None,
         "revealed": sorted({e.player for _, e in taken if isinstance(e, Hand) and REVEALED in e.marks}),
-        "id": evening.current,
+        "id": evening.own_file.id,
         "version": match.version,
         "phase": evening.phase,
         "moves": sorted(moves(match.referee)),
@@ -205,21 +259,35 @@ def _match(evening: Evening, hearing: Hearing) -> Json:
     }
 
 
-def board(evening: Evening, hearing: Hearing | None) -> Json:
-    loop, places, folder = evening.camera, list(evening.seats.places), evening.deck_folder
-    camera = {"name": loop.name, "status": loop.status, "advice": loop.advice, "pictures": loop.pictures}
-    camera["blinded"] = [player for player, place in enumerate(places) if loop.is_blind_at(place)]
+def board(evening: Evening, hearing: Hearing | None) -> state.Board:
+    loop, setup, folder = evening.camera, evening.setup, evening.deck_folder
     return {
         "edits": evening.edits,
         "demo": evening.demo,
         "problem": evening.problem,
-        # Never the deck's whole path: phones have no business with this computer's folders.
-        "setup": evening.setup.model_dump() | {"deck": folder and folder.name},
+        "setup": {
+            "game": setup.game,
+            "rules": setup.rules,
+            "players": list(setup.players),
+            # Never the deck's whole path: phones have no business with this computer's folders.
+            "deck": folder.name if folder else None,
+            "seats": setup.seats,
+            "options": setup.options,
+        },
         "cards": evening.cards,
-        "seats": places,
+        "seats": setup.seats,
         "trial": evening.trial,
         "history": evening.history,
         "claimed": sorted(evening.roles),
-        "camera": camera | {"picture": picture_mode(evening), "ready": loop.frame is not None},
-        "match": hearing and _match(evening, hearing),
+        "has_voice": evening.claims.voice is not None,
+        "camera": {
+            "name": loop.name,
+            "status": loop.status,
+            "advice": loop.advice,
+            "pictures": loop.pictures,
+            "blinded": [player for player, place in enumerate(setup.seats) if loop.is_blind_at(place)],
+            "picture": picture_mode(evening),
+            "ready": loop.frame is not None and loop.status != "lost",
+        },
+        "match": _match(evening, hearing) if hearing else None,
     }

@@ -168,7 +168,7 @@ class CameraLoop:
             if self.source is not source:
                 return
             if shot is None:
-                self._report("lost")
+                self._report("awaited" if self.name == PHONE and self.frame is None else "lost")
                 continue
             self.frame, t = self.frame if self._tracker and self.status != "lost" else shot[0], shot[1]
             while not source.live and self.source is source and not self.rolling.wait(0.2):

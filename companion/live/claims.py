@@ -1,4 +1,4 @@
-"""Which phone holds each person's seat, and which the policeman's part."""
+"""Which phone holds each person's seat, which the policeman's part, and which the voice."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -14,6 +14,7 @@ class Claims:
     policeman_name: str = ""
     sat_as: Mapping[str, str] = field(default_factory=dict)
     """By phone, the last person whose seat it held. That tells the table when its policeman is a player."""
+    voice: str | None = None
 
     def without(self, phone: str | None) -> "Claims":
         seats = {person: holder for person, holder in self.seats.items() if holder != phone}

@@ -39,7 +39,7 @@ def run_show(session: Session, game: Game, speed: float, stop: threading.Event) 
 
     def run() -> None:
         while not stop.wait(0.2):
-            if session.snapshot.playing and session.snapshot.board["match"]["round"]["calls"]:
+            if (match := session.snapshot.board["match"]) and match["round"] and match["round"]["calls"]:
                 session.change(answer)
             if session.camera.status == "ended" and not stop.wait(_INTERVAL):
                 begin()

@@ -1,15 +1,17 @@
 """After a round: what each player held at every play, for those who allow it."""
 
+from typing import Any
+
 from companion.core.errors import RefusalError
 from companion.core.events import REVEALED, Hand, is_a_play
 from companion.core.match import FIRST_LINE
 from companion.core.phases import finished_round
 from companion.games.catalog import referee_of
-from companion.live.board import Json, shown
+from companion.live.board import shown
 from companion.live.snapshot import Playing
 
 
-def reveal(playing: Playing | None, phone: str) -> Json:
+def reveal(playing: Playing | None, phone: str) -> dict[str, Any]:
     if playing is None:
         raise RefusalError("no_match")
     entries, referee = playing.entries, referee_of(playing.header, playing.entries)
@@ -22,7 +24,7 @@ def reveal(playing: Playing | None, phone: str) -> Json:
     steps = []
     for line in (line for line, event in played.played if is_a_play(event)):
         held = {p: cards for p, cards in again.known_hands(allowed, before=line).items() if p in allowed.values()}
-        steps.append(shown(entries[line - FIRST_LINE], line) | {"hands": held})
+        steps.append({**shown(entries, line), "hands": held})
     mine = {
         hand.player for line, hand in hands.items() if entries[line - FIRST_LINE].phone == phone and line not in allowed
     }

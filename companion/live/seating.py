@@ -36,6 +36,12 @@ def claim(evening: Evening, phone: str, role: str | None, name: str = "") -> Non
         evening.claims = evening.claims.seating(phone, evening.players[int(role)].id)
 
 
+def give_the_voice(evening: Evening, phone: str, on: bool) -> None:
+    """One device speaks, so the last to ask takes it over."""
+    if on or evening.claims.voice == phone:
+        evening.claims = replace(evening.claims, voice=phone if on else None)
+
+
 def free(evening: Evening, role: str) -> None:
     """For a lost phone. What it showed stays its own: the next holder of the seat sees none of it."""
     evening.claims = evening.claims.without(evening.roles.get(role))

@@ -115,7 +115,8 @@ def fix_a_card(evening: Evening, phone: str, player: int, was: str, card: str, e
 def agree(evening: Evening, phone: str, about: str) -> None:
     """The player's cards were read right, so the call that rests on them can be made."""
     match, player = evening.match, _seat(evening, phone)
-    if (question_for(Hearing(match.referee, match.entries), player, phone) or {}).get("about") != about:
+    question = question_for(Hearing(match.referee, match.entries), player, phone)
+    if question is None or question["about"] != about:
         raise StaleError
     evening.begin_edit()
     entering.tell(evening, Confirm(line=match.index(about) + FIRST_LINE, player=player), phone)

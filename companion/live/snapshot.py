@@ -10,11 +10,12 @@ from companion.core.match import Entries
 from companion.core.people import People
 from companion.core.store import Filed
 from companion.live import history, seeing
-from companion.live.board import Json, board, outline
+from companion.live.board import board, outline
 from companion.live.evening import Evening
 from companion.live.hearing import Hearing
 from companion.live.private import private
 from companion.live.setup import Setup
+from companion.live.state import Board, Me, Story
 
 
 @dataclass(frozen=True)
@@ -22,18 +23,24 @@ class Playing:
     header: Header
     entries: Entries
     names: Sequence[str]
-    rounds: Sequence[Json]
-    """Each one's first line, outcome and calls."""
+    rounds: Sequence[Story]
+
+    @property
+    def reached(self) -> float:
+        """In seconds. A video goes on from there."""
+        return max((entry.event.t or 0 for entry in self.entries), default=0)
 
 
 @dataclass(frozen=True)
 class Snapshot:
     revision: int
     """It rises when the board changes, and so tells of nothing private."""
-    board: Json
-    private: Mapping[str, Json]
+    board: Board
+    private: Mapping[str, Me]
     """For each phone that has a role."""
     policeman: str | None
+    voice: str | None
+    """The phone that speaks."""
     waits_for_the_policeman: bool
     setup: Setup
     cards: Sequence[str]
@@ -59,6 +66,7 @@ class Snapshot:
             board=public,
             private={phone: private(evening, hearing, phone, role) for role, phone in roles.items() if hearing},
             policeman=policeman,
+            voice=evening.claims.voice,
             waits_for_the_policeman=bool(hearing and hearing.waits_for_the_policeman),
             setup=evening.setup,
             cards=evening.cards,
@@ -77,7 +85,7 @@ class Snapshot:
     def with_problem(self, problem: RefusalError) -> "Snapshot":
         if str(self.board["problem"]) == str(problem):
             return self
-        return replace(self, revision=self.revision + 1, board=self.board | {"problem": problem}, _boards={})
+        return replace(self, revision=self.revision + 1, board={**self.board, "problem": problem}, _boards={})
 
     def speaker(self, language: str) -> Speaker:
         return Speaker(language, self.playing.names if self.playing else ())
@@ -87,6 +95,6 @@ class Snapshot:
         speaker, problem = self.speaker(language), self.board["problem"]
         if language not in self._boards:
             said = problem.said(language) if isinstance(problem, RefusalError) else problem
-            self._boards[language] = speaker.json(self.board | {"revision": self.revision, "problem": said})
-        mine = self.private.get(phone, {"role": None, "hands": {}})
-        return f'{self._boards[language][:-1]}, "me": {speaker.json(mine)}}}'
+            self._boards[language] = speaker.json({**self.board, "revision": self.revision, "problem": said})
+        mine = {"me": self.private.get(phone, {"role": None, "hands": {}}), "speaks": phone == self.voice}
+        return f"{self._boards[language][:-1]}, {speaker.json(mine)[1:]}"

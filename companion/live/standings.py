@@ -5,15 +5,51 @@ import io
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import permutations
-from typing import Any
+
+from typing_extensions import TypedDict
 
 from companion.core.names import name_key
-from companion.core.people import People, Person
+from companion.core.people import Look, People, Person
 from companion.core.store import Filed
 from companion.live.history import Summary
 
 
-def standings(matches: Sequence[tuple[Filed, Summary]], people: People) -> dict[str, Any]:
+class Standing(TypedDict):
+    name: str
+    game: str
+    played: int
+    won: int
+
+
+class HeadToHead(TypedDict):
+    name: str
+    other: str
+    game: str
+    won: int
+    lost: int
+
+
+class Merged(TypedDict):
+    id: str
+    name: str
+
+
+class Regular(TypedDict):
+    name: str
+    look: Look
+    played: bool
+    met: list[str]
+    merged: list[Merged]
+
+
+class Standings(TypedDict):
+    players: list[Standing]
+    head_to_head: list[HeadToHead]
+    regulars: list[Regular]
+    known: int
+
+
+def standings(matches: Sequence[tuple[Filed, Summary]], people: People) -> Standings:
     """`matches` are newest first, and so are the regulars."""
     regulars: dict[str, Person] = {}
     played, won, beat = (Counter[tuple[str, ...]]() for _ in range(3))
@@ -37,8 +73,13 @@ def standings(matches: Sequence[tuple[Filed, Summary]], people: People) -> dict[
             {"name": a, "other": b, "game": g, "won": n, "lost": beat[b, a, g]} for (a, b, g), n in sorted(beat.items())
         ],
         "regulars": [
-            {"name": name, "look": person.look, "played": name in regulars, "met": sorted(met[name] - {name})}
-            | {"merged": [{"id": other.id, "name": other.name} for other in people.merged_into(person)]}
+            {
+                "name": name,
+                "look": person.look,
+                "played": name in regulars,
+                "met": sorted(met[name] - {name}),
+                "merged": [{"id": other.id, "name": other.name} for other in people.merged_into(person)],
+            }
             for name, person in (regulars | {person.name: person for person in people.everybody}).items()
         ],
         "known": len(people.by_id),

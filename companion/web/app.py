@@ -99,7 +99,7 @@ def create_app(session: Session, address: str, secure_address: Callable[[], str]
     app.state.session, app.state.auth, app.state.closing = session, Auth(session), False
     app.state.address, app.state.secure_address = address, secure_address
     app.state.photographed, app.state.teaching, app.state.camera_phone = {}, {}, ("", -1e9)
-    app.state.passes = {}
+    app.state.passes, app.state.on_show_at = {}, -1e9
     app.include_router(outside)
     for router in (inside, *(part.router for part in _PARTS)):
         app.include_router(router, prefix="/api", dependencies=[Depends(admitted)])

@@ -23,9 +23,8 @@ _PHONE_KEEPS_ITS_PART = 5
 
 @router.get("/camera.jpg")
 def camera_view(session: Table) -> Response:
-    frame = session.camera.frame
-    picture = frame if session.snapshot.picture.is_whole else session.camera.table
-    return picture_response(None if picture is None else jpeg(picture, 960, 78))
+    picture = session.camera.frame if session.snapshot.picture.is_whole else session.camera.table
+    return picture_response(None if picture is None or session.camera.status == "lost" else jpeg(picture, 960, 78))
 
 
 @router.get("/pictures/{name}")
@@ -49,12 +48,13 @@ def thumbnail(session: Table, number: int) -> Response:
 
 @router.put("/camera")
 def choose_camera(session: Table, name: Annotated[str, Body(embed=True)]) -> None:
-    # Only what is plugged in: a phone must not be able to make this computer open a file or an address.
+    # Only what is plugged in or was given to the command: a phone must not choose a file or an address.
     if name not in (NO_CAMERA, PHONE, *cameras(session)):
         raise RefusalError("unplugged")
     session.change(seeing.remember_the_camera, name)
     if name != session.camera.name:
-        session.camera.use_source(name, open_source(session.camera.given.get(name, name)))
+        start = playing.reached if (playing := session.snapshot.playing) else 0
+        session.camera.use_source(name, open_source(session.camera.given.get(name, name), start))
         session.camera_changed()
 
 

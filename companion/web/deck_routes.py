@@ -22,13 +22,13 @@ from companion.web.dependencies import Language, Table, Upload, picture_response
 from vision.capture.photos import jpeg, read_photo
 from vision.cards.deck import picture_files
 from vision.cards.layout import cut_out, reading_order, rows_of_cards
-from vision.errors import InputError
 from vision.geometry import Picture, Quad, area
 
 router = APIRouter()
 _MOST_PHOTOS = 24
 _CORNERS = r"^-?\d{1,4}(,-?\d{1,4}){7}$"
 Coordinate = Annotated[float, Field(ge=-2400, le=4800)]
+Pixels = Annotated[int, Query(ge=50, le=1000)]
 Corner = tuple[Coordinate, Coordinate]
 
 
@@ -62,15 +62,15 @@ def decks(session: Table) -> dict[str, Any]:
 
 
 @lru_cache(maxsize=256)
-def _small(path: Path, modified: float) -> bytes:
-    return jpeg(read_photo(path, 340)[0])
+def _small(path: Path, modified: float, size: int) -> bytes:
+    return jpeg(read_photo(path, size)[0])
 
 
 @router.get("/decks/{name}/{card:path}")
-def card_picture(session: Table, language: Language, name: str, card: str) -> Response:
+def card_picture(session: Table, language: Language, name: str, card: str, size: Pixels = 340) -> Response:
     folder = _folders(session).get(name)
     files = picture_files(in_language(folder, language), ALIASES).get(card) if folder else None
-    return picture_response(_small(files[0], files[0].stat().st_mtime) if files else None, keep=True)
+    return picture_response(_small(files[0], files[0].stat().st_mtime, size) if files else None, keep=True)
 
 
 @router.get("/kits/{game}.pdf")
@@ -140,7 +140,7 @@ def _cut(request: Request, lesson: Lesson) -> list[tuple[str, Picture]]:
         for card in lesson.cards:
             if card.photo == name and card.card:
                 if area(quad := np.array(card.corners, np.float32)) < 100:
-                    raise InputError(f"the outline of {card.card} has no room inside; drag its corners apart")
+                    raise RefusalError("flat_outline")
                 cards.append((card.card, cut_out(picture, quad)))
     return cards
 

@@ -1,4 +1,4 @@
-"""Claiming a seat, and showing the referee cards in private."""
+"""Claiming a seat or the voice, and showing the referee cards in private."""
 
 from collections import Counter
 from typing import Annotated, Any, Literal
@@ -40,6 +40,11 @@ def claim(
 @router.delete("/role/{role}")
 def free(session: Table, role: str) -> None:
     session.change(seating.free, role)
+
+
+@router.put("/voice")
+def voice(session: Table, phone: Phone, on: Annotated[bool, Body(embed=True)]) -> None:
+    session.change(seating.give_the_voice, phone, on)
 
 
 @router.post("/hand/photo")

@@ -49,6 +49,14 @@ def listen(host: str, port: int) -> socket.socket:
     return server
 
 
+def is_this_computer(address: str) -> bool:
+    return address.removeprefix("::ffff:") in ("127.0.0.1", "::1", *local_addresses())
+
+
+def has_certificate(folder: Path) -> bool:
+    return any(folder.glob("certificate-*.pem"))
+
+
 def certificate(folder: Path, name: str) -> Path:
     """A self-signed key and certificate for this address, kept so that each phone warns only once."""
     from cryptography import x509

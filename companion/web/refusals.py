@@ -5,14 +5,14 @@ import errno
 from fastapi.exceptions import RequestValidationError
 from pydantic import ValidationError
 from starlette.exceptions import HTTPException
-from starlette.requests import HTTPConnection
+from starlette.requests import ClientDisconnect, HTTPConnection
 from starlette.responses import JSONResponse
 
 from companion.core.errors import RefusalError, StoreError, complaint
 from companion.core.language import choose, words
 from vision.errors import InputError
 
-KINDS = InputError, ValidationError, RequestValidationError, OSError, HTTPException
+KINDS = InputError, ValidationError, RequestValidationError, OSError, HTTPException, ClientDisconnect
 
 
 def language_of(request: HTTPConnection) -> str:

@@ -8,6 +8,7 @@ import os
 import socket
 import sys
 import threading
+import time
 import webbrowser
 from contextlib import suppress
 from types import FrameType
@@ -19,10 +20,12 @@ from companion.core.language import words
 from companion.live.camera_loop import PHONE
 from companion.live.session import Session
 from companion.web.app import create_app
-from companion.web.network import certificate, listen, local_addresses, public_name
+from companion.web.network import certificate, has_certificate, is_this_computer, listen, public_name
 from vision.errors import InputError
 
-_WAIT_FOR_A_PHONE = 45
+_WAIT_FOR_A_PHONE, _CHECK_AWAKE = 45, 5
+_SHOW_IS_OVER = 90
+"""Seconds without a word from a big screen, whose page speaks every 20."""
 
 
 def _print_code(link: str) -> None:
@@ -73,14 +76,20 @@ class Scoreboard(_Server):
             wake()
         super().handle_exit(sig, frame)
 
+    def _wakefulness(self) -> str | None:
+        """Which of wakepy's modes is needed."""
+        if time.monotonic() - self.app.state.on_show_at < _SHOW_IS_OVER:
+            return "presenting"
+        return "running" if self._session.snapshot.playing else None
+
     def _keep_awake(self) -> None:
         from wakepy import keep
 
         logging.getLogger("wakepy").setLevel(logging.CRITICAL)
-        while not self._stopped.wait(5):
-            if self._session.snapshot.playing:
-                with keep.running(on_fail="pass"):
-                    while self._session.snapshot.playing and not self._stopped.wait(5):
+        while not self._stopped.wait(_CHECK_AWAKE):
+            if mode := self._wakefulness():
+                with getattr(keep, mode)(on_fail="pass"):
+                    while self._wakefulness() == mode and not self._stopped.wait(_CHECK_AWAKE):
                         continue
 
     def _keep_time(self) -> None:
@@ -88,14 +97,12 @@ class Scoreboard(_Server):
             self._session.tick()
 
     def _miss_the_phones(self) -> None:
-        if not self._stopped.wait(_WAIT_FOR_A_PHONE) and self.app.state.auth.visitors <= {
-            "127.0.0.1",
-            "::1",
-            *local_addresses(),
-        }:
+        if not self._stopped.wait(_WAIT_FOR_A_PHONE) and all(map(is_this_computer, list(self.app.state.auth.visitors))):
             print(f"No phone has joined yet. {words('en')['invite.causes']}", flush=True)
 
     def serve_table(self, browser: bool) -> None:
+        if has_certificate(self._session.folder):  # Phones that lend their cameras are waiting at that address.
+            self._secure_address()
         print("Scoreboard: scan the code with a phone on the same Wi-Fi, or open")
         _print_code(self.link)
         print(f"Short code: {self.app.state.auth.code}. Stop with Ctrl+C.", flush=True)

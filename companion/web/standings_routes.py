@@ -4,8 +4,10 @@ import json
 from typing import Annotated
 
 from fastapi import APIRouter, Body, Response
+from pydantic import TypeAdapter
 
 from companion.core.events import Name
+from companion.core.names import tidy_name
 from companion.live import seating
 from companion.live.archive import past_matches
 from companion.live.standings import results_csv, standings
@@ -14,6 +16,7 @@ from companion.web.dependencies import Table, json_response
 router = APIRouter()
 Choice = Annotated[int, Body(ge=0, le=20)]
 Called = Annotated[Name, Body()]
+_NAME = TypeAdapter(Name)
 
 
 @router.get("/standings")
@@ -33,8 +36,8 @@ def results(session: Table) -> Response:
 
 
 @router.put("/regulars/name")
-def rename(session: Table, old: Called, new: Called, merge: Annotated[bool, Body()] = False) -> None:
-    session.change(seating.rename, old, new, merge)
+def rename(session: Table, old: Called, new: Annotated[str, Body()], merge: Annotated[bool, Body()] = False) -> None:
+    session.change(seating.rename, old, _NAME.validate_python(tidy_name(new)), merge)
 
 
 @router.delete("/merges/{person_id}")

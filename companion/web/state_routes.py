@@ -1,6 +1,7 @@
 """The state of the table, once or as a stream. Each message is the whole state, so a phone cannot miss an event."""
 
 import asyncio
+import time
 from collections.abc import AsyncIterator
 from contextlib import suppress
 
@@ -8,6 +9,7 @@ from fastapi import APIRouter, Request
 from fastapi.responses import Response, StreamingResponse
 
 from companion.web.dependencies import Language, Phone, Table, json_response
+from companion.web.network import is_this_computer
 
 router = APIRouter()
 _HEARTBEAT = 4
@@ -21,6 +23,13 @@ async def state(session: Table, phone: Phone, language: Language) -> Response:
 @router.get("/here")
 async def here() -> None:
     """The policeman's page is open. A stream cannot say so, as it outlives a phone that has left the network."""
+
+
+@router.get("/big-screen")
+def big_screen(request: Request) -> None:
+    """A big screen is showing. If this computer drives it, its display must stay on."""
+    if request.client and is_this_computer(request.client.host):
+        request.app.state.on_show_at = time.monotonic()
 
 
 @router.get("/stream")

@@ -164,5 +164,6 @@ def test_a_gentle_hint_names_nobody(phones):
     match = phones(game="happy-families", options={"gentle": True})[0].enter(
         family(0, "fox"), family(2, "fox", "fox/son")
     )
-    [hint] = match["round"]["calls"]
+    [hint], calls = match["round"]["slips"], match["round"]["calls"]
+    assert calls == []
     assert not {"Cy", "player", "players"} & set(json.dumps(hint).replace('"', " ").split())

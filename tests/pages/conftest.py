@@ -62,13 +62,13 @@ def look():
     def check(page, name):
         page.wait_for_load_state()
         if folder := os.environ.get("SCREENSHOTS"):
-            page.wait_for_timeout(500)
+            page.wait_for_timeout(300)
             page.screenshot(path=Path(folder) / f"{name}.png")
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
         if axe := os.environ.get("AXE"):
             page.evaluate("document.getAnimations().forEach((one) => one.finish())")
-            # What has scrolled half under the bar would count as too small to tap.
-            page.evaluate("document.getElementById('bar').style.position = 'static'")
+            # What has scrolled half under the buttons would count as too small to tap.
+            page.evaluate("document.querySelector('.onward')?.style.setProperty('position', 'static')")
             page.evaluate(Path(axe).read_text(encoding="utf-8"))
             found = page.evaluate("axe.run({runOnly: ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa', 'wcag22aa']})")
             assert [(one["id"], one["nodes"][0]["html"]) for one in found["violations"]] == []

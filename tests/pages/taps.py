@@ -40,13 +40,27 @@ def seat(page, name):
     return page.get_by_role("region", name=name, exact=True)
 
 
-def tell(page, *events):
+def address(page, path):
+    return f"{page.url.split('?')[0]}api/{path}"
+
+
+def state_of(page):
+    return page.request.get(address(page, "state")).json()
+
+
+def caught_up(*pages):
+    """Waits until each has drawn the newest state."""
+    revision = state_of(pages[0])["revision"]
+    for page in pages:
+        while page.evaluate("import('/static/api.js').then(({ app }) => app.state?.revision ?? -1)") < revision:
+            page.wait_for_timeout(10)
+
+
+def tell(page, *events, **more):
     """Enter events as another program would, and wait until the page has them."""
     for event in events:
-        assert page.request.post(f"{page.url.split('?')[0]}api/events", data={"event": event}).ok
-    edits = page.request.get(f"{page.url.split('?')[0]}api/state").json()["edits"]
-    while page.evaluate("import('/static/api.js').then((module) => module.app.state?.edits)") != edits:
-        page.wait_for_timeout(20)
+        assert page.request.post(address(page, "events"), data={"event": event, **more}).ok
+    caught_up(page)
 
 
 def to_the_players(page):

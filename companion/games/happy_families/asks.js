@@ -1,56 +1,92 @@
-// Entering asks: the card and then the answer, with what is likeliest first.
+// Entering asks in two taps: the card, on a grid that never changes, and then the answer.
 import { app, tell } from "../api.js";
 import { button, h } from "../dom.js";
-import { cardGrid, cardPicture, playerChips, token } from "../pieces.js";
-import { cardName, t } from "../words.js";
+import { cardPicture, people, token } from "../pieces.js";
+import { cardName, familyName, t, theCard } from "../words.js";
+import { families, membersOf, roundOf } from "./cards.js";
 
-/** @import { Child, Play, Scene } from "../types.js" */
+/** @import { Child } from "../dom.js" */
+/** @import { Scene } from "../games.js" */
+/** @import { Messages } from "../message.js" */
+/** @import { Play } from "../state.js" */
 
-/** @param {string} card */
-export const familyOf = (card) => card.split("/")[0];
+// A whole deck is fetched at once.
+const GRID_PIXELS = 130;
 
-/** @type {(scene: Scene, ask: Play, target: number, save: (ask: Play) => unknown) => Child} */
-const answers = (scene, ask, target, save) =>
-  [true, false].map((given) => button(given ? "✓" : "✗", () => save({ ...ask, target, given, lucky: given ? null : ask.lucky }), given ? "yes" : "no", {
-    "aria-label": t(given ? "family.gave" : "family.denied", { player: scene.match.players[target] }),
-  }));
+/** @type {(scene: Scene, ask: Play, redraw: () => void) => Child} */
+const askers = (scene, ask, redraw) =>
+  h(".askers", { role: "group", "aria-label": t("family.asker"), "data-id": "askers" }, scene.match.seated.map((player) =>
+    button([token(scene, player), h("span", {}, scene.match.players[player])], () => ((ask.player = player), redraw()), "", { "aria-pressed": String(player === ask.player), "data-id": player })));
 
-/** @type {(scene: Scene, ask: Play, save: (ask: Play) => unknown, redraw: () => void) => Child} */
-export function askForm(scene, ask, save, redraw) {
-  const { round, recent, seated, players } = scene.match;
-  const asks = recent.map(({ event }) => event).filter(({ event }) => event === "ask");
-  const begun = asks.filter(({ player }) => player === ask.player).map(({ card = "" }) => familyOf(card));
-  const open = scene.cards.filter((card) => round.now.over || !(familyOf(card) in round.down));
-  const likely = [...open].sort((a, b) => begun.lastIndexOf(familyOf(b)) - begun.lastIndexOf(familyOf(a)));
-  /** @param {string | undefined} card */
-  const pick = (card) => ((ask.card = card), redraw());
-  return [
-    playerChips(scene, t("family.asker"), ask.player, (player) => ((ask.player = player), redraw())),
-    ask.card
-      ? h(".stack", { "data-id": "answer" }, button([cardPicture(scene, ask.card, ""), cardName(ask.card)], () => pick(undefined)),
-          (round.now.over ? seated : /** @type {number[]} */ (round.now.may_be_asked)).filter((player) => player !== ask.player).map((target) =>
-            h(".row.tight", {}, token(scene, target), h("b.grow", {}, players[target]), answers(scene, ask, target, save))))
-      : cardGrid(scene, likely, () => false, pick),
-  ];
+/** A column for each family. `lay` puts a button for the whole family at its head.
+ * @type {(scene: Scene, ask: Play, redraw: () => void, lay?: (family: string) => unknown) => Child} */
+function grid(scene, ask, redraw, lay) {
+  const { down, now } = roundOf(scene);
+  const holders = new Map(Object.entries(app.state.me.desk?.hands ?? {}).flatMap(([player, cards]) => cards.map((card) => [card, Number(player)])));
+  /** @param {string} family */
+  const column = (family) => {
+    const laid = !now.over && down[family];
+    const head = lay && button(laid ? token(scene, laid.player) : "★", () => lay(family), "head", {
+      "aria-label": t("family.lay", { family: familyName(family) }), "data-id": family, disabled: Boolean(laid) });
+    const cards = membersOf(scene, family).map((card) => {
+      const holder = holders.get(card);
+      const held = holder !== undefined && h("span.held-by", { role: "img", "aria-label": t("desk.hand", { player: scene.match.players[holder] }) }, token(scene, holder));
+      const pick = () => (Object.assign(ask, { card: ask.card === card ? undefined : card, family: undefined }), redraw());
+      return button([cardPicture(scene, card, "", GRID_PIXELS), held], pick, laid ? "plain.spent" : "plain", { "aria-label": cardName(card), "aria-pressed": String(card === ask.card), "data-id": card });
+    });
+    return [head, cards];
+  };
+  return h(".deck-grid", { "data-id": "grid", style: { "--rows": (scene.match.members ?? 6) + Number(Boolean(lay)) } }, families(scene).map(column));
 }
 
-/** Whoever has just been given a card mostly asks the same player for its kin, which is then one tap. @param {Scene} scene */
-function run(scene) {
-  const { recent, round, players } = scene.match, last = recent[recent.length - 1]?.event;
-  if (last?.event !== "ask" || !last.given || last.target == null || round.now.over) return null;
-  const holders = new Map(recent.filter(({ event }) => event.given).map(({ event }) => [event.card, event.player]));
-  const wanted = scene.cards.filter((card) => familyOf(card) === familyOf(last.card ?? "") && holders.get(card) !== last.player);
-  const { player, target } = last;
-  return [h("h3", {}, t("family.again", { player: players[player ?? 0], other: players[target] })),
-    h(".cards.run", { style: { "--across": 5 } }, wanted.map((card) =>
-      h(".stack", { role: "group", "aria-label": cardName(card), "data-id": card }, cardPicture(scene, card, ""), answers(scene, { event: "ask", player, card }, target, tell))))];
+/** @type {(scene: Scene, ask: Play, save: (ask: Play) => unknown) => Child} */
+function answers(scene, ask, save) {
+  const { seated, players } = scene.match;
+  const { now } = roundOf(scene);
+  /** @type {(target: number, given: boolean) => Child} */
+  const answer = (target, given) =>
+    button(given ? "✓" : "✗", () => save({ ...ask, target, given, lucky: given ? undefined : ask.lucky }), given ? "yes" : "no", {
+      "aria-label": t(given ? "family.gave" : "family.denied", { player: players[target] }),
+    });
+  const targets = (now.over ? seated : now.may_be_asked).filter((player) => player !== ask.player);
+  return h(`.replies.${targets.length > 2 ? "many" : ""}`, { "data-id": "answer" }, targets.map((target) =>
+    h(".reply", { "data-id": target }, h("b", {}, token(scene, target), h("span", {}, players[target])), answer(target, true), answer(target, false))));
 }
 
-// A first tap holds until the record changes.
-let pad = { version: "", ask: /** @type {Play} */ ({ event: "ask" }) };
-/** @param {Scene} scene */
+/** @type {(scene: Scene, ask: Play) => string} */
+const asking = (scene, { player = 0, card = "" }) => t("family.asks", { player: scene.match.players[player], card: theCard(card) });
+
+/** In a sheet. @type {(scene: Scene, ask: Play, save: (ask: Play) => unknown, redraw: () => void) => Child} */
+export const askForm = (scene, ask, save, redraw) => [
+  askers(scene, ask, redraw),
+  grid(scene, ask, redraw),
+  h(".reply-place", { "data-id": "reply" }, ask.card ? [h("b", {}, asking(scene, ask)), answers(scene, ask, save)] : h("p.soft", {}, t("family.pick"))),
+];
+
+let begun = { version: "", ask: /** @type {Play} */ ({ event: "ask" }) };
+
+/** A first tap holds until somebody enters something. A draw that the camera sees does not undo it. @param {Scene} scene */
+function draft(scene) {
+  const { round, seated } = scene.match;
+  const version = `${app.state.edits} ${round.number} ${round.now.next[0]?.player}`;
+  if (begun.version !== version) begun = { version, ask: { event: "ask", player: round.now.next[0]?.player ?? seated[0] } };
+  return begun.ask;
+}
+
+/** @type {(scene: Scene) => Child} */
 export function askPad(scene) {
-  const { version, round, seated } = scene.match;
-  if (pad.version !== version) pad = { version, ask: { event: "ask", player: round.now.next[0]?.player ?? seated[0] } };
-  return h(".panel.stack", { "data-id": "asks" }, !pad.ask.card && run(scene), askForm(scene, pad.ask, tell, app.render));
+  const ask = draft(scene);
+  /** @param {string} family */
+  const lay = (family) => (Object.assign(ask, { family, card: undefined }), app.render());
+  return [askers(scene, ask, app.render), grid(scene, ask, app.render, lay)];
+}
+
+/** The second tap. @type {(scene: Scene) => Messages} */
+export function secondTap(scene) {
+  const ask = draft(scene);
+  const { card, family } = ask;
+  const common = { kind: /** @type {const} */ ("own"), personal: true, cancel: () => (Object.assign(ask, { card: undefined, family: undefined }), app.render()) };
+  if (card) return { ...common, id: "ask", title: asking(scene, ask), answers: answers(scene, ask, tell) };
+  const whose = people(scene, scene.match.seated, (player) => tell({ event: "family", player, family }));
+  return family && { ...common, id: "family", title: t("family.whose", { family: familyName(family) }), answers: whose };
 }

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from companion.core.errors import RefusalError
 from companion.games.happy_families.round import family_of
 from vision.cards.deck import BACK
-from vision.errors import InputError
 
 MEMBERS = ("grandfather", "grandmother", "father", "mother", "son", "daughter")
 _ITALIAN_MEMBERS = dict(zip(("nonno", "nonna", "padre", "madre", "figlio", "figlia"), MEMBERS, strict=True))
@@ -14,17 +14,18 @@ _ITALIAN_MEMBERS = dict(zip(("nonno", "nonna", "padre", "madre", "figlio", "figl
 
 class FamilyDeck:
     aliases: Mapping[str, str] = {}
+    folder_advice = "put each family's pictures in a folder of its own"
 
     def cards(self, found: Sequence[str], rule_set: str) -> list[str]:
         cards = [card for card in found if "/" in card]
         sizes = Counter(map(family_of, cards))
         if not 2 <= len(sizes) <= 20:
-            raise InputError("it needs 2 to 20 families; put each family's pictures in a folder of its own")
+            raise RefusalError("deck.families")
         [(usual, _)] = Counter(sorted(sizes.values(), reverse=True)).most_common(1)
         for family, size in sizes.items():
             if size != usual or not 2 <= size <= 10:
-                want = f"the others have {usual}" if size != usual else "a family has 2 to 10"
-                raise InputError(f"the family {family!r} has {size} cards and {want}; add or remove pictures")
+                key = "deck.uneven" if size != usual else "deck.members"
+                raise RefusalError(key, family=repr(family), size=size, usual=usual)
 
         def place(card: str) -> tuple[str, int, str]:
             family, _, member = card.partition("/")

@@ -1,131 +1,172 @@
 // Happy Families on the page: pictures first, for players who cannot read yet.
 import { app, preference } from "../api.js";
-import { button, chips, fill, h, tick } from "../dom.js";
-import { cardPicture, editable, notice, playerChips, token } from "../pieces.js";
-import { handsOf } from "../policeman.js";
-import { cardName, familyName, t } from "../words.js";
-import { askForm, askPad, familyOf } from "./asks.js";
+import { button, chips, fill, h } from "../dom.js";
+import { remark } from "../notes.js";
+import { cardPicture, playerChips, token } from "../pieces.js";
+import { cardName, familyName, t, theCard } from "../words.js";
+import { askForm, askPad, secondTap } from "./asks.js";
+import { families, picture, portrait, roundOf, strangers } from "./cards.js";
 
-/** @import { Child, Entry, Hands, Now, Play, Scene, Setup } from "../types.js" */
+/** @import { Child } from "../dom.js" */
+/** @import { Game, Scene } from "../games.js" */
+/** @import { Messages } from "../message.js" */
+/** @import { Play } from "../state.js" */
+
+export { picture };
 
 const MEMBERS = ["grandfather", "grandmother", "father", "mother", "son", "daughter"];
-/** @type {(scene: Scene) => string[]} */
-const families = (scene) => [...new Set(scene.cards.map(familyOf))];
-/** @type {(scene: Scene, family: string, alt?: string) => HTMLElement} */
-const portrait = (scene, family, alt = familyName(family)) =>
-  cardPicture(scene, scene.cards.find((card) => familyOf(card) === family) ?? `${family}/${MEMBERS[0]}`, alt);
-
+export const isForChildren = true;
 export const mostInHand = 200;
-/** @type {(used: (string | null)[]) => string[]} */
+export const kinds = ["ask", "family", "pile-empty", "gap"];
+export const levels = ["table", "spot"];
+export const preferences = ["asks"];
+export const recap = { colours: { paper: "#eef8fd", band: "#14618f", ink: "#22303c" }, mark: (/** @type {number} */ points) => `★${points}`, moments: [] };
+
+/** @type {Game["teachable"]} */
 export function teachable(used) {
   const parts = used.flatMap((card) => (card?.includes("/") ? [card.split("/")] : []));
   const names = new Set(parts.map(([family]) => family));
   const members = parts.length ? new Set(parts.map(([, member]) => member)) : MEMBERS;
   return [...names.add(String(names.size + 1))].flatMap((family) => [...members].map((member) => `${family}/${member}`));
 }
-/** @type {(scene: Scene) => string[]} */
+/** @type {Game["inPlay"]} */
 export const inPlay = (scene) => scene.cards;
-export const kinds = ["ask", "family", "pile-empty", "gap"];
-/** @type {(scene: Scene, event: Play) => Child} */
-export const picture = (scene, event) => (event.card ? cardPicture(scene, event.card) : portrait(scene, event.family ?? ""));
-export const preferences = ["asks"];
-export const levels = ["table", "spot"];
+export const prize = () => h("span.star", {}, "★");
 
-/** @type {(scene: Scene, kind?: string) => Play} */
+/** @type {Game["blank"]} */
 export function blank(scene, kind = "ask") {
-  const player = scene.match.round?.now.next[0]?.player ?? scene.match.seated[0];
+  const player = scene.match.round.now.next[0]?.player ?? scene.match.seated[0];
   return ["ask", "family"].includes(kind) ? { event: kind, player } : { event: kind };
 }
 
-/** @type {(points: number) => Child} */
-export const score = (points) => (points > 5 ? `★ ${points}` : points ? Array.from({ length: points }, () => h("span.star", {}, "★")) : "☆");
-export const spoken = ["family"], cheered = "family";
-/** After a miss that nobody has called lucky or not, the turn is one of two players'. @type {(now: Now, who: number) => unknown[]} */
-export const states = (now, who) => [now.lucky !== null && now.turn === null && now.next.some(({ player }) => player === who) && "maybe_turn"];
-export const recap = { colours: { paper: "#eef8fd", band: "#14618f", ink: "#22303c" }, mark: (/** @type {number} */ points) => `★${points}`, moments: [] };
+/** After a miss that nobody has called lucky or not, the turn is one of two players'. @type {Game["states"]} */
+export function states(scene, who) {
+  const { now } = roundOf(scene);
+  return [now.lucky !== null && now.turn === null && now.next.some(({ player }) => player === who) && "maybe_turn"];
+}
+
+/** A false family lies there too, with its stranger on top, until the table has dealt with it. @type {Game["pile"]} */
+export function pile(scene, player) {
+  const { down, calls } = roundOf(scene);
+  const scored = Object.entries(down).filter(([, laid]) => laid.player === player).map(([family, { line }]) => ({ line, picture: portrait(scene, family) }));
+  const called = calls.filter(({ ruling, recent }) => recent && !ruling).flatMap(({ evidence }) => evidence);
+  const falseOnes = called.filter(({ event, line }) => event.family && event.player === player && down[event.family]?.line !== line);
+  return [...scored, ...falseOnes.map(({ event, line }) => {
+    const [stranger] = strangers(event);
+    return { line, picture: stranger ? cardPicture(scene, stranger) : portrait(scene, event.family ?? "") };
+  })];
+}
+
+/** @type {(scene: Scene, event: Play) => string} */
+function told({ match: { players } }, { event, player = 0, target = 0, card = "", family = "", given }) {
+  const blanks = { player: players[player], other: players[target], card: theCard(card), family: familyName(family) };
+  return t(event === "family" ? "say.family" : given ? "say.given" : "say.denied", blanks);
+}
+
+/** @type {Game["plays"]} */
+export function plays(scene) {
+  const { down, calls, slips } = roundOf(scene);
+  const undone = new Set([...calls.flatMap(({ undone }) => undone), ...slips.flatMap((slip) => (slip.taken_back ? slip.evidence : []))].map(({ id }) => id));
+  const standing = scene.match.recent.filter(({ id, event, line }) => !undone.has(id) && (event.event === "ask" || down[event.family ?? ""]?.line === line));
+  return standing.map(({ id, event }) => ({ id: event.family ? `${event.family} ${event.player}` : id, event, text: told(scene, event), sound: event.family ? "fanfare" : undefined }));
+}
+
+/** @type {Game["prompt"]} */
+export function prompt(scene) {
+  const { players } = scene.match;
+  const { now, started } = roundOf(scene);
+  if (now.over) return false;
+  if (!started) return t("guide.anybody");
+  const lastAsk = plays(scene).filter(({ event }) => event?.card).pop()?.event;
+  if (now.turn !== null) return t(lastAsk?.player === now.turn ? "say.again" : "say.turn", { player: players[now.turn] });
+  return now.lucky !== null && now.next.length > 0 && t("say.lucky", { player: players[now.lucky], other: players[now.next[0].player] });
+}
+
+/** @type {Game["guide"]} */
+export function guide(scene) {
+  const { players, options } = scene.match;
+  const round = roundOf(scene);
+  const { turn, lucky, next, pile, over, must_draw } = round.now;
+  const asker = turn ?? (lucky === null ? null : next[0]?.player) ?? null;
+  if (!round.started || over) return [t("guide.family.deal", { count: round.dealt }), t("guide.anybody")];
+  const lines = [
+    turn === null && lucky !== null && t("guide.family.lucky", { player: players[lucky] }),
+    asker === null ? t("guide.family.ask") : t(must_draw.includes(asker) ? "guide.family.empty" : "guide.family.turn", { player: players[asker] }),
+    t(`guide.family.${options.next ?? "left"}`),
+    pile !== null && t("guide.pile", { count: pile }),
+  ];
+  return [lines.filter(Boolean).join(" ")];
+}
+
+/** @type {(scene: Scene) => string | false} */
+export const afterword = (scene) => roundOf(scene).provisional && t("family.provisional");
 
 /** @param {Scene} scene */
-export function guide({ match: { round, players, options } }) {
-  const { turn, lucky, next, pile, over, must_draw } = round.now, asker = turn ?? (lucky === null ? null : next[0]?.player) ?? null;
-  if (!round.started || over) return [t("guide.family.deal", { count: round.dealt }), t("guide.anybody")];
-  return [turn === null && lucky !== null && t("guide.family.lucky", { player: players[lucky] }),
-    asker === null ? t("guide.family.ask") : t(must_draw.includes(asker) ? "guide.family.empty" : "guide.family.turn", { player: players[asker] }),
-    t(`guide.family.${options?.next ?? "left"}`), pile !== null && t("guide.pile", { count: pile })];
-}
+const entersAsks = (scene) => !preference("tv") && Boolean(app.state.me.desk || preference("asks", scene.match.options.policeman === "phones"));
 
-/** @type {(scene: Scene, player: number, edit?: (entry: Entry) => unknown) => Child} */
-export function seat(scene, player, edit) {
-  const laid = Object.entries(scene.match.round?.down ?? {}).filter(([, one]) => one.player === player);
-  return laid.map(([family, { line }]) => editable(scene, line, portrait(scene, family), edit));
-}
-
-// The family that has just gone down, with all its members.
-/** @type {(scene: Scene) => Child} */
-export function notices(scene) {
-  const last = scene.match.recent[scene.match.recent.length - 1], { family = "", player = 0 } = last?.event ?? {};
-  if (!last || scene.match.round.down[family]?.line !== last.line) return null;
-  const members = scene.cards.filter((card) => familyOf(card) === family).map((card, place) => h("", { style: { "--place": place } }, cardPicture(scene, card)));
-  return notice("whole", last.id, h(".row.tight", {}, token(scene, player), h("h2", {}, describe(last.event, () => scene.match.players[player]))),
-    h(".cards", { style: { "--across": members.length } }, members));
-}
-/** @type {(scene: Scene, known: { hands: Hands }) => Child} */
-export const desk = (scene, { hands }) => [askPad(scene), h("section.panel", { "data-id": "desk", "aria-label": t("desk") }, handsOf(scene, hands))];
-
-/** @type {(scene: Scene) => Child} */
-export function table(scene) {
-  const { round, players } = scene.match;
-  const down = new Map(Object.entries(round?.down ?? {}));
-  /** @type {(family: string) => Child} */
-  const tile = (family) => {
-    const laid = down.get(family);
-    const owner = laid && [token(scene, laid.player), h("span.unseen-text", {}, `: ${players[laid.player]}`)];
-    return h(laid ? ".family.down" : ".family", {}, portrait(scene, family, ""), familyName(family), owner);
-  };
-  const unchecked = [...down].filter(([, laid]) => !laid.checked && laid.seen && !round.over);
+/** @type {(scene: Scene) => Messages} */
+export function messages(scene) {
+  const { players, recent, seated } = scene.match;
+  const { down, over, provisional, winners, dealt } = roundOf(scene);
+  const hadAPile = scene.cards.length > dealt * seated.length;
+  const unchecked = Object.entries(down).filter(([, laid]) => !laid.checked && laid.seen && !over);
+  const spread = unchecked.map(([family, laid]) => {
+    const text = t("family.unchecked", { player: players[laid.player] });
+    return remark("advice", text, { id: `unchecked ${family}`, picture: portrait(scene, family), says: text, passing: true });
+  });
+  const gap = recent.slice(-2).find(({ event }) => event.event === "gap");
+  const empty = t("family.pile_empty");
   return [
-    unchecked.map(([family, laid]) =>
-      h(".panel.notice.row.tight", {}, portrait(scene, family), h("p.grow", {}, "⇔ ", t("family.unchecked", { player: players[laid.player] })))),
-    scene.match.recent?.slice(-2)[0]?.event.event === "gap" && h("p.panel.notice", {}, t("family.gap")),
-    round?.provisional && !round.now.doubts.some((doubt) => doubt.pressing) && h("p.panel", {}, t(round.winners ? "family.provisional" : "family.pile_empty")),
-    scene.match.version && preference("asks") && !app.state.me.desk && askPad(scene),
-    h(".panel.cards.families", {}, families(scene).map(tile)),
+    entersAsks(scene) && secondTap(scene),
+    spread,
+    gap && remark("advice", t("family.gap"), { passing: true }),
+    hadAPile && provisional && !winners && remark("advice", empty, { says: empty, passing: true }),
   ];
 }
 
-/** @type {(event: Play, name: (player?: number) => string) => string | undefined} */
-export function describe(event, name) {
-  if (event.event === "family") return t("event.family", { player: name(event.player), family: familyName(event.family ?? "") });
-  if (event.event !== "ask") return undefined;
-  return t(event.given ? "event.given" : "event.denied", { player: name(event.player), other: name(event.target ?? 0), card: cardName(event.card ?? "") });
+/** @type {Game["tool"]} */
+export function tool(scene) {
+  if (entersAsks(scene)) return { layout: "asks", content: askPad(scene) };
+  const { down } = roundOf(scene);
+  /** @type {(family: string) => Child} */
+  const tile = (family) => h(down[family] ? ".family.down" : ".family", {}, portrait(scene, family), down[family] && token(scene, down[family].player));
+  return { layout: "table", content: scene.match.seated.length < 4 && h(".shelf.families", {}, families(scene).map(tile)) };
 }
 
-/** @type {(scene: Scene, event: Play, save: (event: Play) => unknown) => Child} */
+/** @type {Game["describe"]} */
+export function describe({ match: { players } }, { event, player = 0, target = 0, card = "", family = "", given }) {
+  if (event === "family") return t("event.family", { player: players[player], family: familyName(family) });
+  if (event !== "ask") return undefined;
+  return t(given ? "event.given" : "event.denied", { player: players[player], other: players[target], card: cardName(card) });
+}
+
+/** @type {Game["form"]} */
 export function form(scene, event, save) {
   if (event.event === "ask") {
-    const box = h(".stack"), draw = () => fill(box, askForm(scene, event, save, draw));
+    const box = h(".ask-form");
+    const draw = () => fill(box, askForm(scene, event, save, draw));
     draw();
     return box;
   }
   if (event.event !== "family") return button(t("save"), () => save(event), "primary");
   /** @type {(family: string) => Child} */
   const choose = (family) =>
-    button([portrait(scene, family, ""), familyName(family)], () => save({ ...event, family, cards: null }), "plain", { "aria-pressed": String(family === event.family) });
+    button([portrait(scene, family, ""), familyName(family)], () => save({ ...event, family, cards: undefined }), "plain", { "aria-pressed": String(family === event.family) });
   return [playerChips(scene, t("who"), event.player, (player) => (event.player = player)), h(".cards", {}, families(scene).map(choose))];
 }
 
-/** @type {(scene: Scene, entry: Entry, send: (said: object) => unknown) => Child} */
+/** @type {Game["challengeForm"]} */
 export const challengeForm = (scene, { event: ask }, send) =>
   [ask.target ?? 0, ask.player ?? 0].map((target) => button([token(scene, target), t("challenge.player", { player: scene.match.players[target] })], () => send({ target })));
 
-/** @type {(setup: Setup, set: (name: string, value: unknown) => void) => Child} */
+/** @type {Game["options"]} */
 export const options = (setup, set) => [
   chips(t("option.score"), ["families", "rounds"].map((v) => [v, t(`option.score.${v}`)]), setup.options.score ?? "families", (v) => set("score", v)),
   chips(t("option.deal"), [5, 6, 7].map((v) => [v, v]), setup.options.deal ?? 7, (v) => set("deal", v)),
   chips(t("option.next"), ["left", "asked"].map((v) => [v, t(`option.next.${v}`)]), setup.options.next ?? "left", (v) => set("next", v)),
-  tick(t("option.gentle"), Boolean(setup.options.gentle), (on) => set("gentle", on || undefined)),
 ];
 
-/** @type {(setup: Setup) => Child} */
+/** @type {Game["setupNote"]} */
 export const setupNote = (setup) =>
   setup.rules === "standard" && setup.players.length > 2 && t(setup.players.length > 5 ? "family.no_pile" : "family.ends_early");
 export const rulesCard = () => [];

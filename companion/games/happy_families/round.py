@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Sequence
-from typing import Any, Self
+from typing import Self
 
 from companion.core.errors import IllegalEventError, RefusalError
 from companion.core.events import (
@@ -23,6 +23,7 @@ from companion.core.verdict import Call, Ending, Explanation, Result, Round, Str
 from companion.games.happy_families.deal import MOST_WORK, Blame, Budget
 from companion.games.happy_families.hands import HAND_SIZE, Hands
 from companion.games.happy_families.turns import Turns
+from companion.games.happy_families.view import FamilyNow, FamilyView
 
 _RULE_ORDER = ("turn", "family", "ask", "denial")
 _WORK_TO_FOLLOW, _WORK_PER_EVENT = 100, 2000
@@ -374,7 +375,7 @@ class FamilyRound(Round):
             settled = PileEmpty(t=drawn.t, source="phone", settled=True)
             events = (drawn, settled) if isinstance(drawn, Ask) else (drawn.model_copy(update={"settled": True}),)
             doubts.append(Doubt(line, Phrase("doubt.last_card"), {"no": events}, pressing=False))
-        more = {
+        more: FamilyNow = {
             "over": over and not self.in_doubt,
             "pile": self._turns.pile if known else None,
             "may_be_asked": sorted(self.holding()),
@@ -384,7 +385,7 @@ class FamilyRound(Round):
         expected = [] if more["over"] else [Step(player, "ask") for player in askers]
         return Now(sorted(self._turns.out), (), expected, doubts, more)
 
-    def view(self) -> dict[str, Any]:
+    def view(self) -> FamilyView:
         return {
             "down": {
                 family: {
@@ -400,4 +401,5 @@ class FamilyRound(Round):
             "provisional": self.pile_is_empty and not self.end and len(self.down) < self.families,
             "challengeable": self._last_ask[:1] if self._last_ask else [],
             "to_show": [],
+            "first_draw": False,
         }

@@ -2,17 +2,16 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from companion.core.now import Now
+from companion.games.love_letter.view import DeskStep
 
-Json = dict[str, Any]
 Hands = Mapping[int, Sequence[str | None]]
-WAITS: Json = {"kind": "waits", "players": []}
+WAITS: DeskStep = {"kind": "waits", "players": []}
 """For the next card, or for the answer to the table's question."""
 
 
-def next_step(now: Now, hands: Hands, started: bool, ruled: bool) -> Json:
+def next_step(now: Now, hands: Hands, started: bool, ruled: bool) -> DeskStep:
     """`players` are those of whom it may be true. Where there are several, the tap says which.
 
     Once the last card has been `ruled` on, nobody can deny having lost.

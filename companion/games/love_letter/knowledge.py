@@ -3,13 +3,14 @@
 import math
 from collections import deque
 from collections.abc import Collection, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from companion.core.events import Card, Draw, Event, Hand
 from companion.games.love_letter import hands
 from companion.games.love_letter.editions import Edition
 from companion.games.love_letter.reading import Breach, Phase, Reading
 from companion.games.love_letter.readings import MISSED_DRAW, MOST_WORK, Memo, Readings
+from companion.games.love_letter.view import Guessed
 
 _REMEMBERED = 24
 _MARKS = 8
@@ -134,7 +135,7 @@ class Knowledge:
         held = hands.known(self._edition, played, self._seated)[guard.target or 0][:1]
         return held[0] == guard.guess if legal and held and held[0] else None
 
-    def verdict(self) -> dict[str, Any] | None:
+    def verdict(self) -> Guessed | None:
         """Whether the Guard that has just been played hit."""
         for line, last in self.cards[-1:]:
             guessed = last.card == "guard" and last.guess and line == self._last_public

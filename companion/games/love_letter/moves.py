@@ -18,7 +18,7 @@ from companion.games.love_letter.reading import (
 )
 
 Readings = Iterator[Reading]
-_AIMED = ("guard", "priest", "baron", "prince", "king")
+AIMED = ("guard", "priest", "baron", "prince", "king")
 
 
 @dataclass(frozen=True)
@@ -158,7 +158,7 @@ class Moves:
 
     def _effect(self, reading: Reading, event: Card) -> Readings:
         player = event.player
-        if event.card in _AIMED:
+        if event.card in AIMED:
             yield from self._aim(reading, event)
         elif event.card == "handmaid":
             yield reading._replace(protected=reading.protected | {player})

@@ -5,7 +5,9 @@ from typing import Any
 
 from companion.core.events import Card
 from companion.core.now import Doubt, Now, Phrase, Step
+from companion.games.love_letter.moves import AIMED
 from companion.games.love_letter.reading import NOBODY, Phase, Reading
+from companion.games.love_letter.view import Aim, LetterNow
 
 Laid = Sequence[tuple[int, Card]]
 _DOES = ("play", "discard", "show")
@@ -34,7 +36,18 @@ def _open_to(reading: Reading, card: Card) -> list[int]:
     return [player for player in reading.still_in if player not in reading.protected and player != card.player]
 
 
-def _aim(readings: Sequence[Reading], line: int, card: Card, hands_are_shown: bool) -> dict[str, Any] | None:
+def _target(readings: Sequence[Reading], line: int, card: Card) -> int | None:
+    """Of a play: the one who was told, or the only one who could be chosen."""
+    if card.target is not None or any(out.line > line for reading in readings for out in reading.outs):
+        return card.target
+    if card.card == "prince":
+        targets = {reading.victim for reading in readings}
+    else:
+        targets = {p for reading in readings for p in _open_to(reading, card) or [NOBODY] if card.card in AIMED}
+    return targets.pop() if len(targets) == 1 and NOBODY not in targets else None
+
+
+def _aim(readings: Sequence[Reading], line: int, card: Card, hands_are_shown: bool) -> Aim | None:
     """What is yet to be told of a play, where it matters: a Guard's always, and where hands go or are compared."""
     targets = sorted({p for r in readings for p in _open_to(r, card)}) if card.target is None else [card.target]
     if card.card == "guard" and targets and card.guess is None:
@@ -71,12 +84,16 @@ def now_of(
     aim = _aim(as_played, *laid[-1], hands_are_shown) if laid and as_played else None
     surely_aimed = aim and roles == {"play"} and all(_open_to(reading, laid[-1][1]) for reading in readings)
     may_be_over = any(reading.play_is_over for reading in readings)
-    more = {
+    laid_as = next(iter(roles)) if laid and len(roles) == 1 else None
+    more: LetterNow = {
         "protected": sorted(frozenset.intersection(*(reading.protected for reading in readings))),
         "pile": piles.pop() if len(piles) == 1 else None,
-        "played": laid[-1][1].card if laid and roles == {"play"} else None,
-        "redrew": laid[-1][1].player if laid and roles == {"discard"} and laid[-1][1].player not in maybe else None,
+        "laid_as": laid_as,
+        "played": laid[-1][1].card if laid_as == "play" else None,
+        "target": _target(readings, *laid[-1]) if laid_as == "play" else None,
+        "redrew": laid[-1][1].player if laid_as == "discard" and laid[-1][1].player not in maybe else None,
         "aim": aim if surely_aimed else None,
+        "verdict": None,
     }
     pressing = may_be_over or bool(hands_are_shown and aim and not surely_aimed)
     doubts = list(_doubts(readings, laid, pressing, hands_are_shown))
@@ -85,5 +102,5 @@ def now_of(
 
 def anything(seated: Sequence[int]) -> Now:
     """While it is in doubt which round the cards belong to."""
-    more: dict[str, Any] = dict.fromkeys(("pile", "played", "redrew", "aim", "verdict")) | {"protected": []}
+    more: dict[str, Any] = dict.fromkeys(LetterNow.__annotations__) | {"protected": []}
     return Now((), sorted(seated), [Step(player, does) for does in _DOES for player in seated], (), more)

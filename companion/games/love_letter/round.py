@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from typing import Any, Self
+from typing import Self
 
 from companion.core.errors import RefusalError
 from companion.core.events import Answer, Aside, Card, Challenge, Draw, Event, Gap, Hand, Header, counts_for_nothing
@@ -16,6 +16,7 @@ from companion.games.love_letter.knowledge import Knowledge
 from companion.games.love_letter.outcomes import Outcome, outcomes, played_out
 from companion.games.love_letter.reading import Breach, Phase, Reading
 from companion.games.love_letter.readings import FAR_FETCHED, MOST_WORK, Memo, Readings
+from companion.games.love_letter.view import LetterDesk, LetterView
 
 _WORK_PER_EVENT = 100
 
@@ -240,7 +241,7 @@ class LetterRound(Round):
         ended = explained or bool(result.choices)
         return reasons.explain(self.edition, finished if explained else readings, cards, unseen, ended)
 
-    def view(self) -> dict[str, Any]:
+    def view(self) -> LetterView:
         laid = [(at, e.player, getattr(e, "card", None)) for at, e in self.played if isinstance(e, Card | Gap)]
         moment, seen, readings = self.now(), hands.cards_seen(self._known.told, self.seated), self._readings()
         holding = {p for r in readings if not r.play_is_over for p in r.still_in} - {*moment.out, *moment.maybe_out}
@@ -299,7 +300,7 @@ class LetterRound(Round):
         readings = self._readings(lines) if before > self.last_line else self._known.seeing(lines, before).believable()
         return hands.known(self.edition, readings, self.seated)
 
-    def desk(self, lines: Collection[int]) -> dict[str, Any]:
+    def desk(self, lines: Collection[int]) -> LetterDesk:
         held = self.known_hands(() if self.in_doubt else lines)
         ruled = bool(self.cards) and self.cards[-1][0] < self.public_lines[-1]
         step = desk.WAITS if self.in_doubt else desk.next_step(self.now(lines), held, bool(self.cards), ruled)

@@ -1,13 +1,16 @@
-// The scoreboard, live or replayed.
+// The players with their piles and scores, live or replayed.
 import { tell } from "./api.js";
 import { button, h, live, sheet } from "./dom.js";
-import { askAbout } from "./doubts.js";
-import { chooseLook } from "./looks.js";
+import { editEvent } from "./editing.js";
+import { chooseLook, COLOURS, lookOf } from "./looks.js";
 import { token } from "./pieces.js";
+import { askAbout } from "./questions.js";
 import { t } from "./words.js";
 
-/** @import { Entry, Scene } from "./types.js" */
-/** @typedef {(entry: Entry) => unknown} Edit */
+/** @import { Child } from "./dom.js" */
+/** @import { Scene } from "./games.js" */
+
+/** @typedef {{ tappable?: boolean, marks?: number[] }} Manner */
 
 /** @type {(scene: Scene, who: number) => void} */
 function adjust(scene, who) {
@@ -19,24 +22,57 @@ function adjust(scene, who) {
   ]);
 }
 
-/** @type {(scene: Scene, who: number, edit?: Edit) => HTMLElement} */
-function player(scene, who, edit) {
-  const { round, scores, goal, players, seated } = scene.match, name = players[who];
-  const playing = round && !round.over && !round.winners, doubt = playing && !round.now.out.includes(who) && round.now.doubts.find((one) => one.player === who);
-  const states = [round?.winners?.includes(who) && "winner", playing && round.now.turn === who && "turn", !round?.abandoned && round?.now.out.includes(who) && "out",
-    ...(playing ? scene.game.states(round.now, who) : [])].filter(Boolean);
-  const leads = seated.every((other) => other === who || scores[other] < scores[who]);
-  const points = h("span.score", { role: "img", "aria-label": t("score", { points: scores[who] }) }, scene.game.score(scores[who], goal));
-  const face = [token(scene, who), leads && h("span.leads", { role: "img", "aria-label": t("state.leads") }, "♛")];
-  return h(`section.panel.stack.player.${states.join(".")}`, { "aria-label": name, "data-id": who },
-    h(".row.tight", {}, edit ? button(face, () => chooseLook(name, scene.match.looks[who]), "plain.face", { "aria-label": t("look", { player: name }) }) : h("span.face", {}, face),
-      h("h2.grow", { style: { "--letters": Math.max(9, name.length) } }, name), edit ? button(points, () => adjust(scene, who), "plain") : points),
-    h(".row.pile", {}, scene.game.seat(scene, who, edit), h("span.grow"), states.map((state) => h(`span.badge.${state}`, {}, t(`state.${state}`))),
-      doubt && (edit ? button(t("state.maybe_out"), () => askAbout(scene, doubt), "badge.maybe_out") : h("span.badge.maybe_out", {}, t("state.maybe_out")))));
+/** On the live scoreboard, tapping a card corrects it.
+ * @type {(scene: Scene, cards: { line: number, picture: Child }[], manner: Manner) => HTMLElement} */
+export function pile(scene, cards, { tappable, marks = [] }) {
+  const laid = cards.map(({ line, picture }) => {
+    const entry = tappable && scene.match.recent.find((one) => one.line === line);
+    const kind = marks.includes(line) ? "laid.marked" : "laid";
+    const id = { "data-id": line };
+    return entry ? button(picture, () => editEvent(scene, entry), `plain.${kind}`, id) : h(`span.${kind}`, id, picture);
+  });
+  return h(".pile", { "data-id": "pile" }, h(".fan", {}, laid));
 }
 
-/** @type {(scene: Scene, edit?: Edit) => any[]} */
-export const board = (scene, edit) => [
-  h(".players", {}, scene.match.seated.map((who) => player(scene, who, edit))),
-  !scene.match.options?.score_only && scene.game.table(scene, edit),
-];
+/** The first is the one to name. @type {(scene: Scene, who: number) => string[]} */
+function states(scene, who) {
+  const { round, winners } = scene.match;
+  const playing = !round.over && !round.winners;
+  const won = winners.length ? winners : (round.winners ?? []);
+  const all = [
+    won.includes(who) && "winner",
+    !round.abandoned && !won.includes(who) && round.now.out.includes(who) && "out",
+    playing && round.now.turn === who && "turn",
+    ...(playing ? scene.game.states(scene, who) : []),
+  ];
+  return all.filter((state) => state !== false);
+}
+
+/** @type {(scene: Scene, who: number, manner: Manner) => HTMLElement} */
+function player(scene, who, manner) {
+  const { round, scores, goal, players, seated, looks } = scene.match;
+  const name = players[who];
+  const mayBeOut = !round.over && !round.winners && !round.now.out.includes(who);
+  const doubt = mayBeOut && round.now.doubts.find((one) => one.player === who);
+  const own = [...(doubt ? ["maybe_out"] : []), ...states(scene, who)];
+  const leads = seated.every((other) => other === who || scores[other] < scores[who]);
+  const face = [token(scene, who), leads && h("span.leads", { role: "img", "aria-label": t("state.leads") }, "♛")];
+  // Each score is another element, so that a new one is stamped on.
+  const points = h("span.points", { role: "img", "aria-label": t("score", { points: scores[who] }), "data-id": scores[who] },
+    scene.game.prize(), h("b", {}, scores[who]), goal && h("small", {}, `/${goal}`));
+  const style = { "--own": COLOURS[lookOf(looks[who], who).colour] };
+  return h(`section.player.${own.join(".")}`, { "aria-label": name, "data-id": who, style },
+    manner.tappable ? button(face, () => chooseLook(name, looks[who]), "plain.face", { "aria-label": t("look", { player: name }), "data-id": "face" }) : h("span.face", {}, face),
+    h("h2.name", { "data-fit": "0.55 1" }, h("span", {}, name)),
+    h("p.states", { "data-fit": "0.7 1" }, own.length > 0 && h(`span.badge.${own[0]}`, {}, t(`state.${own[0]}`))),
+    doubt && manner.tappable && button("", () => askAbout(scene, doubt), "plain.ask", { "aria-label": t("state.maybe_out"), "data-id": "ask" }),
+    pile(scene, scene.game.pile(scene, who), manner),
+    manner.tappable ? button(points, () => adjust(scene, who), "plain.score", { "data-id": "score" }) : h("span.score", { "data-id": "score" }, points));
+}
+
+/** @type {(scene: Scene, manner?: Manner) => HTMLElement} */
+export function board(scene, manner = {}) {
+  const { seated } = scene.match;
+  const isMarked = seated.some((who) => scene.game.pile(scene, who).some(({ line }) => manner.marks?.includes(line)));
+  return h(`.players.${seated.length < 4 ? "few" : "many"}.${isMarked ? "proving" : ""}`, { "data-count": seated.length }, seated.map((who) => player(scene, who, manner)));
+}

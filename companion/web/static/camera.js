@@ -1,59 +1,98 @@
 // The camera's view with its seats, and choosing the camera.
 import { api, app } from "./api.js";
 import { button, chips, draggable, fill, h, sheet, toast } from "./dom.js";
-import { notice } from "./pieces.js";
+import { COLOURS, lookOf } from "./looks.js";
+import { drawn } from "./message.js";
+import { remark } from "./notes.js";
 import { t } from "./words.js";
+
+/** @import { Message } from "./message.js" */
 
 /** @type {() => [number, string][]} */
 const names = () => app.state.match?.seated.map((p) => [p, app.state.match?.players[p] ?? ""]) ?? [...app.state.setup.players.entries()];
 
-// Once a round is under way, only what loses cards is worth the interruption. A deck is taught from the set-up page.
-export function advice(playing = false) {
-  const { camera, match } = app.state, blinded = names().filter(([player]) => camera.blinded.includes(player));
-  const notes = camera.advice.filter((note) => (["dazzled", "glare", "reflection"].includes(note) && blinded.length ? false : !playing || ["dazzled", "slow"].includes(note)));
+const LOSES_CARDS = ["dazzled", "slow"];
+const GLARE = ["dazzled", "glare", "reflection"];
+
+/** Why there is no picture. A spare phone has no cable to check. */
+function absence() {
+  const { status, name } = app.state.camera;
+  return t(status === "lost" && name === "phone" ? "camera.lost.phone" : `camera.${status}`);
+}
+
+/** Once a round is under way, only what loses cards is worth the interruption. @type {(playing?: boolean) => Message[]} */
+function advice(playing = false) {
+  const { camera, match, demo } = app.state;
+  if (demo || !camera.ready) return [];
+  const blinded = names().filter(([player]) => camera.blinded.includes(player));
+  const notes = camera.advice.filter((note) => !(blinded.length && GLARE.includes(note)) && (!playing || LOSES_CARDS.includes(note)));
+  // A deck is taught from the set-up page.
+  const teach = button(t("teach"), () => (sessionStorage.setItem("teach", "now"), api("DELETE", "match")), "primary");
   return [
-    blinded.map(([, player]) => h("p.panel.notice", {}, t("advice.blinded", { player }))),
-    notes.map((note) => h(".panel.notice.stack", {}, h("p", {}, t(`advice.${note}`)),
-      note === "untaught" && match && button(t("teach"), () => (sessionStorage.setItem("teach", "now"), api("DELETE", "match")), "primary"))),
+    ...blinded.map(([, player]) => remark("advice", t("advice.blinded", { player }), { optional: true })),
+    ...notes.map((note) => remark("advice", t(`advice.${note}`), note === "untaught" ? { answers: match && teach, optional: true } : { passing: true })),
   ];
 }
+
+/** @type {(playing: boolean) => Message[]} */
+export const cameraNotes = (playing) =>
+  ["lost", "awaited"].includes(app.state.camera.status) ? [remark("advice", absence(), { says: t(`status.${app.state.camera.status}`), optional: true })] : advice(playing);
 
 export const seesAll = () => ["open", "live"].includes(app.state.camera.picture);
 /** @param {boolean} on */
 const askForLive = (on) => api("PUT", "camera/live", { on });
 
-/** Every screen shows this, so that nobody is holding a card in view when the picture comes. */
+/** Every screen shows this, so that nobody is holding a card in view when the picture comes. @type {() => Message | false} */
 export function liveWarning() {
   const { picture } = app.state.camera;
-  return ["warning", "live"].includes(picture) && notice("call.live", "live", h("h2", { role: "alert" }, t(`camera.live.${picture}`)), button(t("camera.live.stop"), () => askForLive(false), "primary"));
+  if (!["warning", "live"].includes(picture)) return false;
+  const title = t(`camera.live.${picture}`);
+  return { id: "live", kind: "alarm", title, says: title, answers: button(t("camera.live.stop"), () => askForLive(false), "primary") };
 }
 
 export const liveChoice = () => app.state.camera.ready && app.state.camera.picture === "discreet" && button(t("camera.live.ask"), () => askForLive(true));
+
+/** A ring that leaves the pile in sight, and its name outside the picture.
+ * @type {(player: number, name: string, view: Element, dragging: (on: boolean) => unknown) => HTMLElement[]} */
+function seat(player, name, view, dragging) {
+  const style = { "--own": COLOURS[lookOf(app.state.match?.looks[player], player).colour] };
+  const label = h("span.seat-name", { "aria-hidden": "true", style }, name);
+  /** @param {number[]} place */
+  const follow = ([x, y]) => {
+    label.style.left = `${100 * x}%`;
+    label.style.transform = `translateX(${-100 * x}%)`;
+    label.classList.toggle("above", y < 0.499);
+  };
+  follow(app.state.seats[player]);
+  const ring = draggable(h("button.seat", { type: "button", "aria-label": name, style }), () => view, app.state.seats[player], (place) => (follow(place), dragging(true)), async (place) => {
+    const seats = app.state.seats.map((old, other) => (other === player ? place : old));
+    await api("PUT", "seats", { seats }).finally(() => dragging(false));
+  });
+  return [ring, label];
+}
 
 // It keeps itself up to date for as long as it is on the page.
 export function cameraView() {
   const picture = h("img", { alt: t("camera.view"), draggable: "false" });
   const markers = h("");
   const notes = h(".stack");
-  const view = h(".view", {}, picture, markers);
+  const view = h(app.state.demo ? ".view" : ".view.seated", {}, picture, markers);
   const whole = h(".stack", {}, view, notes);
-  let loaded = "", seated = "", dragging = false;
-  /** @type {(player: number, name: string) => HTMLElement} */
-  const marker = (player, name) =>
-    draggable(h("button.seat", { type: "button" }, name), () => view, app.state.seats[player], () => (dragging = true), async (place) => {
-      const seats = app.state.seats.map((old, seat) => (seat === player ? place : old));
-      seated = JSON.stringify([seats, names()]);
-      await api("PUT", "seats", { seats }).finally(() => (dragging = false));
-    });
+  let loaded = "";
+  let seated = "";
+  let dragging = false;
   const refresh = () => {
     const { camera, seats, demo } = app.state;
     const wanted = seesAll() ? String(Date.now()) : `table-${camera.pictures}`;
     view.hidden = !camera.ready;
+    if (!camera.ready) loaded = "";
     if (camera.ready && picture.complete && wanted !== loaded && !document.hidden) picture.src = `/api/camera.jpg?${(loaded = wanted)}`;
-    if (!demo && !dragging && seated !== (seated = JSON.stringify([seats, names()])))
-      markers.replaceChildren(...names().filter(([player]) => seats[player]).map((one) => marker(...one)));
-    const note = demo ? "camera.demo" : !camera.ready ? `camera.${camera.status}` : seesAll() ? "camera.drag" : "camera.discreet";
-    fill(notes, h("p.soft", {}, t(note)), liveChoice(), !demo && advice());
+    // A ring that is being moved with the keys must keep the focus.
+    const isInHand = dragging || markers.contains(document.activeElement);
+    if (!demo && !isInHand && seated !== (seated = JSON.stringify([seats, names()])))
+      markers.replaceChildren(...names().filter(([player]) => seats[player]).flatMap(([player, name]) => seat(player, name, view, (on) => (dragging = on))));
+    const note = demo ? t("camera.demo") : !camera.ready ? absence() : t(seesAll() ? "camera.drag" : "camera.discreet");
+    fill(notes, h("p.soft", {}, note), liveChoice(), advice().map((one) => drawn(one, false)));
   };
   const timer = setInterval(() => (whole.isConnected ? refresh() : clearInterval(timer)), app.state.demo ? 90 : 250);
   refresh();

@@ -1,22 +1,35 @@
 // Building and updating elements. Text only ever goes in as text nodes, so no name can become markup.
 import { app } from "./api.js";
-import { t } from "./words.js";
+import { fitAll } from "./fit.js";
+import { sentence, t } from "./words.js";
 
-/** @import { Child } from "./types.js" */
+/** @typedef {Node | string | number | false | null | undefined | any[]} Child */
 /** @typedef {(event: any) => unknown} Handler */
 
 /** @type {WeakMap<Node, Record<string, Handler>>} */
 const handlers = new WeakMap();
 const busy = new WeakSet();
-const DOUBLE_TAP_MS = 600;
+/** @type {WeakMap<Element, number>} */
+const holds = new WeakMap();
+const DOUBLE_TAP_MS = 400;
+
+/** For a moment, no tap lands on it. iPhones do not tell a page that a tap is the second of two. @param {Element} node */
+export function holdTaps(node) {
+  node.classList.add("settling");
+  clearTimeout(holds.get(node));
+  holds.set(node, setTimeout(() => node.classList.remove("settling"), DOUBLE_TAP_MS));
+}
 
 /** @param {Event} event */
 async function dispatch(event) {
   const node = /** @type {Element} */ (event.currentTarget), once = event.type === "click" && !node.matches(".repeats");
-  // The second half of a double tap would repeat a change, or land on whatever has taken the button's place.
-  if (once && (busy.has(node) || (/** @type {UIEvent} */ (event).detail > 1 && Date.now() - app.sentAt < DOUBLE_TAP_MS))) return;
+  if (once && busy.has(node)) return;
   if (once) busy.add(node);
-  await attempt(() => handlers.get(node)?.[event.type]?.(event));
+  const sent = app.changesSent;
+  const handled = attempt(() => handlers.get(node)?.[event.type]?.(event));
+  // The second half of a double tap would repeat a change, or land on whatever has taken the button's place.
+  if (once && app.changesSent > sent) holdTaps(document.body);
+  await handled;
   if (once) busy.delete(node);
 }
 
@@ -104,7 +117,7 @@ export async function attempt(action) {
   try {
     await action();
   } catch (/** @type {any} */ error) {
-    toast(t(error.message, error.values));
+    toast(sentence(t(error.message, error.values)));
   }
 }
 
@@ -121,11 +134,18 @@ export function warnInSheets(draw) {
   document.querySelectorAll("dialog .warnings").forEach((box) => fill(box, draw()));
 }
 
+/** The scores move up, to stay in sight above a sheet. */
+function makeRoom() {
+  document.body.classList.toggle("covered", openSheets().length > 0);
+  fitAll();
+}
+
 /** @param {Element} dialog */
 function dismiss(dialog) {
   following.delete(dialog);
   /** @type {HTMLDialogElement} */ (dialog).close?.();
   dialog.remove();
+  makeRoom();
 }
 
 // While a sheet is open the page has one more step in its history, so that Back closes the sheet.
@@ -146,11 +166,13 @@ export function sheet(title, build) {
     show: (...children) => body.replaceChildren(...nodes(children)),
     follow: (draw) => following.set(dialog, draw),
   };
-  dialog.append(h(".stack", {}, h(".row.tight", {}, h("h2.grow", {}, title), button(t("close"), self.close)), h(".warnings", {}, warning()), body));
+  dialog.append(h(".stack", {}, h(".row.tight.head", {}, h("h2.grow", {}, title), button(t("close"), self.close)), h(".warnings", {}, warning()), body));
   document.body.append(dialog);
   if (dialog.showModal) dialog.showModal();
   else dialog.setAttribute("open", ""); // Safari before 15.4.
   holdBack();
+  holdTaps(dialog);
+  makeRoom();
   return attempt(async () => {
     const built = await build(self);
     if (built) self.show(built);
@@ -173,9 +195,9 @@ export function chips(legend, choices, chosen, choose) {
     h("label.chip", {}, h("input", { type: "radio", name, checked: value === chosen, onchange: () => choose(value) }), h("span", {}, label)))));
 }
 
-/** @type {(label: string, checked: boolean, change: (on: boolean) => unknown) => HTMLElement} */
+/** @type {(label: Child, checked: boolean, change: (on: boolean) => unknown) => HTMLElement} */
 export const tick = (label, checked, change) =>
-  h("label.row.tight.tick", {}, h("input", { type: "checkbox", checked, onchange: (/** @type {any} */ event) => change(event.target.checked) }), label);
+  h("label.row.tight.tick", {}, h("input", { type: "checkbox", checked, onchange: (/** @type {any} */ event) => change(event.target.checked) }), h("span", {}, label));
 
 /** @type {(label: string, more: object, take: (file: File) => unknown) => HTMLElement} */
 export function filePicker(label, more, take) {

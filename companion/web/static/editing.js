@@ -4,7 +4,8 @@ import { button, chips, h, live, refreshSheets, sheet, tick } from "./dom.js";
 import { describe, names, shot } from "./pieces.js";
 import { t } from "./words.js";
 
-/** @import { Entry, Play, Scene, Story } from "./types.js" */
+/** @import { Scene } from "./games.js" */
+/** @import { Play, Shown, Story } from "./state.js" */
 
 const ROUNDS_AT_A_TIME = 10;
 
@@ -30,7 +31,7 @@ export function addEvent(scene, after, player = null) {
   });
 }
 
-/** @type {(scene: Scene, entry: Entry) => void} */
+/** @type {(scene: Scene, entry: Shown) => void} */
 export function editEvent(scene, entry) {
   sheet(describe(scene, entry.event), (self) => {
     let learn = false;
@@ -39,7 +40,7 @@ export function editEvent(scene, entry) {
     const change = (method, body) => api(method, `events/${entry.id}`, body).then(self.close);
     return [
       entry.event.card && scene.game.rule?.(scene, entry.event.card),
-      shot(entry),
+      entry.event.family ? scene.game.picture(scene, entry.event) : shot(entry),
       entry.picture && entry.event.card && tick(t("learn"), false, (on) => (learn = on)),
       scene.game.kinds.includes(draft.event) && scene.game.form(scene, draft, (/** @type {Play} */ event) => change("PUT", { event, learn })),
       button(t("remove"), () => change("DELETE")),
@@ -52,18 +53,18 @@ export function timeline(scene) {
   let draws = false, shown = ROUNDS_AT_A_TIME;
   sheet(t("timeline"), (self) => live(self, async () => {
     if (!scene.match) return null;
-    /** @type {{ timeline: Entry[], rounds: Story[], earlier: number }} */
+    /** @type {{ timeline: Shown[], rounds: Story[], earlier: number }} */
     const { timeline: entries, rounds, earlier } = await api("GET", `timeline?rounds=${shown}`);
     /** @type {Record<number, string>} */
     const calls = Object.assign({}, ...rounds.map((one) => one.calls));
     let round = earlier, seated = rounds[0]?.seated ?? scene.match.seated;
-    /** @param {Entry} entry */
+    /** @param {Shown} entry */
     const row = (entry) => {
       const deal = entry.event.event === "round", winners = rounds.find(({ line }) => line === entry.line)?.winners;
       seated = (deal && entry.event.players) || seated;
       const then = { ...scene, match: { ...scene.match, seated } }, said = deal ? t("round", { number: ++round }) : describe(scene, entry.event);
       // A call can be ruled on after the next deal.
-      const about = entry.event.event === "ruling" ? earlier + rounds.filter(({ start }) => start <= entry.event.line).length : round;
+      const about = entry.event.event === "ruling" ? earlier + rounds.filter(({ start }) => start <= Number(entry.event.line)).length : round;
       const text = about < round ? t("ruling.earlier", { number: about, ruling: said }) : said;
       return h(".stack", { "data-id": entry.id },
         winners?.length ? h("p.panel.won", {}, t("won.round", { players: names(scene, winners) })) : null,

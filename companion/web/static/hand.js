@@ -5,7 +5,8 @@ import { cardGrid, cardPicture, describe, playerChips, token } from "./pieces.js
 import { giveUp } from "./role.js";
 import { cardName, t } from "./words.js";
 
-/** @import { Entry, Scene } from "./types.js" */
+/** @import { Scene } from "./games.js" */
+/** @import { Shown } from "./state.js" */
 
 /** @type {(scene: Scene, then?: () => unknown) => void} */
 export function claimSeat(scene, then = () => {}) {
@@ -79,7 +80,7 @@ export function showHand(scene, player) {
   });
 }
 
-/** @type {(scene: Scene, entry: Entry) => void} */
+/** @type {(scene: Scene, entry: Shown) => void} */
 export function challenge(scene, entry) {
   sheet(`${t("challenge")}: ${describe(scene, entry.event)}`, (self) =>
     scene.game.challengeForm(scene, entry, async (/** @type {object} */ said) => {

@@ -2,6 +2,7 @@
 import { api } from "./api.js";
 import { board } from "./board.js";
 import { button, filePicker, fill, h, sheet, toast } from "./dom.js";
+import { fitAll } from "./fit.js";
 import { loadGame } from "./games.js";
 import { describe, shot } from "./pieces.js";
 import { recap } from "./recap.js";
@@ -22,7 +23,8 @@ function replay({ id, game: name, events, playing, winners }, list, changed) {
       fill(lacks, scene.withheld && t(until ? "history.withheld.until" : "history.withheld", { until }));
       const entry = scene.timeline[upto - 1];
       const calls = (scene.match.round?.calls ?? []).map((/** @type {{ text?: string }} */ { text }) => text && h("p.panel.notice.call", {}, text));
-      fill(view, h(".row.tight.entry", {}, shot(entry), h("p", {}, describe(scene, entry.event))), calls, board(scene));
+      fill(view, h(".row.tight.entry", {}, shot(entry), h("p", {}, describe(scene, entry.event))), calls, scene.match.round && board(scene));
+      fitAll();
     };
     /** @type {HTMLInputElement} */
     const slider = h("input.grow", { type: "range", min: 1, max: events, value: events, "aria-label": t("history.replay"), oninput: show });

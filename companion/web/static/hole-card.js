@@ -1,11 +1,17 @@
 // The hole-card camera's part of the page. The phone lies face up, so it shows a card only under its owner's finger.
-import { api, app, prefer, preference } from "./api.js";
+import { api, app, prefer, preference, PREFERENCES } from "./api.js";
 import { button, h, sheet } from "./dom.js";
+import { claimSeat } from "./hand.js";
+import { mayLock } from "./lens.js";
+import { remark } from "./notes.js";
 import { watchPasses } from "./passes.js";
-import { cardGrid, cardPicture, notice } from "./pieces.js";
+import { cardGrid, cardPicture } from "./pieces.js";
 import { cardName, t } from "./words.js";
 
-/** @import { Child, Me, Scene } from "./types.js" */
+/** @import { Child } from "./dom.js" */
+/** @import { Scene } from "./games.js" */
+/** @import { Message, Messages } from "./message.js" */
+/** @import { OwnersQuestion } from "./state.js" */
 
 const SHOWN_FOR_MS = 1500;
 /** @type {(() => void) | undefined} */
@@ -23,11 +29,22 @@ function hear(heard) {
 }
 
 // Browsers lend the camera only to a secure page, so this one may have to move first.
-export async function useHoleCards() {
-  if (!isSecureContext) return location.assign(`${(await api("GET", "invitation?secure=true")).link}#hole-cards`);
+async function useHoleCards() {
+  if (!isSecureContext) {
+    const { link } = await api("GET", "invitation?secure=true");
+    return location.assign(`${link}#prefer,hole-cards,${PREFERENCES.filter((name) => preference(name))}`);
+  }
   prefer("hole-cards", true);
   stop ??= await watchPasses(hear);
   app.render();
+}
+
+/** It needs a seat first. @param {Scene} scene */
+export function offerHoleCards(scene) {
+  const explain = () => sheet(t("hole"), (self) => [h("p", {}, t("hole.help")), !isSecureContext && h("p.soft", {}, t("camera.warning")),
+    button(t("hole.use"), () => (self.close(), useHoleCards()), "primary")]);
+  const isSeated = () => /^\d/.test(app.state.me.role ?? "");
+  return isSeated() ? explain() : claimSeat(scene, () => isSeated() && explain());
 }
 
 export const usesHoleCards = () => preference("hole-cards") && app.state.me.owes !== undefined;
@@ -39,35 +56,49 @@ const pick = (scene, send) =>
 /** @type {(scene: Scene, was: string, entry?: string) => unknown} */
 const fix = (scene, was, entry) => pick(scene, (card) => api("PUT", "hand/card", { player: Number(app.state.me.role), was, card, entry }));
 
-/** It stays when the camera is switched off. @type {(scene: Scene, asked: NonNullable<Me["asked"]>) => Child} */
+/** It stays when the camera is switched off. @type {(scene: Scene, asked: OwnersQuestion) => Message} */
 function question(scene, { about, readings }) {
   const look = () => sheet(t("hole.look"), (self) => [
     h("p", {}, t("hole.readings")),
     h(".cards", {}, readings.map(({ id, card }) => button([cardPicture(scene, card, ""), cardName(card)], () => (self.close(), fix(scene, card, id)), "plain", { "data-id": id }))),
     button(t("hole.right"), () => api("POST", "hand/agree", { about }).then(self.close), "primary"),
   ]);
-  return notice("question", about, h("h2", { role: "status" }, t("hole.asked")), h("p.soft", {}, t("hole.private")), button(t("hole.look"), look, "primary"));
+  return { id: `owner ${about}`, kind: "alarm", look: "owner", personal: true, title: t("hole.asked"), lines: [t("hole.private")], answers: button(t("hole.look"), look, "primary") };
 }
 
+const lastPassed = () => app.state.me.hands[app.state.me.role ?? ""];
 /** @param {Scene} scene */
-export const holeCards = (scene) => [app.state.me.asked && question(scene, app.state.me.asked), scene.game.holeCards && usesHoleCards() && camera(scene)];
+const isOn = (scene) => scene.game.holeCards && usesHoleCards() && !preference("tv");
 
-/** @param {Scene} scene */
-function camera(scene) {
-  const { role, hands, owes } = app.state.me;
-  const last = hands[role ?? ""], state = outcome || owes || "ready";
+/** @type {(scene: Scene) => Messages} */
+export function holeCardMessages(scene) {
+  const { asked } = app.state.me;
+  const last = peeking && isOn(scene) && lastPassed();
+  return [
+    last && { id: "peek", kind: "own", look: "peek", personal: true, picture: last.cards.map((card) => cardPicture(scene, card)), title: last.warning },
+    asked && question(scene, asked),
+    isOn(scene) && stop && mayLock && remark("advice", t("phone.locks"), { personal: true, passing: true }),
+  ];
+}
+
+/** @type {(scene: Scene) => Child} */
+export function holeCardTool(scene) {
+  if (!isOn(scene)) return null;
+  const last = lastPassed();
+  const state = outcome || app.state.me.owes || "ready";
   // Not at once: a blur also comes while the page is being drawn without this button.
   /** @param {boolean} on */
   const peek = (on) => () => ((peeking = on), setTimeout(app.render));
   const hold = { onpointerdown: peek(true), onpointerup: peek(false), onpointerleave: peek(false), onpointercancel: peek(false),
     onkeydown: peek(true), onkeyup: peek(false), onblur: peek(false), oncontextmenu: (/** @type {Event} */ event) => event.preventDefault() };
-  return h(`section.panel.stack.hole.${state.includes(".") ? "again" : state}`, { "data-id": "hole", "aria-label": t("hole") },
-    h("h2", { role: "status" }, t(state.includes(".") ? state : state === "new" && !last ? "hole.all" : `hole.${state}`)),
-    h(".row.peek", {}, peeking && last && [last.cards.map((card) => cardPicture(scene, card)), h("b.grow", {}, last.warning)]),
-    h(".row", {},
-      !stop && button(t("phone.start"), useHoleCards, "primary"),
-      button(t("hole.peek"), () => {}, "hold", { disabled: !last, ...hold }),
-      button(t("hole.fix"), () => fix(scene, last.cards[0]), "", { disabled: !last }),
-      button(t("hole.tap"), () => pick(scene, (card) => api("POST", "hand/card", { card }).then(() => hear("read")))),
-      button(t("hole.stop"), () => (stop?.(), prefer("hole-cards", false)))));
+  const others = () => sheet(t("hole"), (self) => [
+    button(t("hole.tap"), () => (self.close(), pick(scene, (card) => api("POST", "hand/card", { card }).then(() => hear("read"))))),
+    button(t("hole.fix"), () => (self.close(), fix(scene, lastPassed().cards[0])), "", { disabled: !last }),
+    button(t("hole.stop"), () => (self.close(), stop?.(), prefer("hole-cards", false))),
+  ]);
+  const isTrouble = state.includes(".");
+  return h(`section.hole.${isTrouble ? "again" : state}`, { "data-id": "hole", "aria-label": t("hole") },
+    h("h2", { role: "status", "data-fit": "0.6 1" }, h("span", {}, t(isTrouble ? state : state === "new" && !last ? "hole.all" : `hole.${state}`))),
+    stop ? button(t("hole.peek"), () => {}, "hold", { disabled: !last, ...hold, "data-id": "peek" }) : button(t("phone.start"), useHoleCards, "primary", { "data-id": "start" }),
+    button("⋯", others, "", { "aria-label": t("hole.more"), "data-id": "more" }));
 }

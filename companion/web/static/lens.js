@@ -1,4 +1,5 @@
 // This phone's own cameras.
+import { app } from "./api.js";
 import { h } from "./dom.js";
 
 /** @type {(facingMode: string, width: number, height: number) => Promise<MediaStream>} */
@@ -9,21 +10,33 @@ export async function openLens(facingMode, width, height) {
   return navigator.mediaDevices.getUserMedia({ video: { facingMode, width, height } }).catch(() => Promise.reject(new Error("phone.refused")));
 }
 
+/** Whether the phone has refused to stay on, or has no way to. */
+export let mayLock = false;
+
 function stayAwake() {
-  if (!document.hidden) navigator.wakeLock?.request("screen").catch(() => {});
+  const granted = !document.hidden && (navigator.wakeLock?.request("screen") ?? Promise.reject());
+  if (granted) granted.then(() => false, () => true).then((refused) => ((mayLock = refused), app.render()));
   document.addEventListener("visibilitychange", stayAwake);
 }
 
 /** @type {(more: object) => HTMLVideoElement} */
 export const silentVideo = (more) => Object.assign(h("video", { playsinline: true, autoplay: true, ...more }), { muted: true });
 
-/** @type {(video: HTMLVideoElement, longest: number) => HTMLCanvasElement} */
-export function frameOf(video, longest) {
-  const canvas = document.createElement("canvas"), scale = Math.min(1, longest / Math.max(video.videoWidth, video.videoHeight));
-  [canvas.width, canvas.height] = [video.videoWidth * scale, video.videoHeight * scale];
-  canvas.getContext("2d")?.drawImage(video, 0, 0, canvas.width, canvas.height);
-  return canvas;
+/** Each call of what it returns draws the video's frame on the same canvas: iOS is slow to free them, and then
+ * draws blank ones. @type {(video: HTMLVideoElement, longest: number) => () => HTMLCanvasElement} */
+export function framer(video, longest) {
+  const canvas = document.createElement("canvas");
+  return () => {
+    const scale = Math.min(1, longest / Math.max(video.videoWidth, video.videoHeight));
+    const [width, height] = [video.videoWidth, video.videoHeight].map((side) => Math.floor(side * scale));
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    canvas.getContext("2d")?.drawImage(video, 0, 0, width, height);
+    return canvas;
+  };
 }
+
+// The next frame is worth more than one that has stalled.
+export const FRAME_PATIENCE_MS = 3000;
 
 /** @type {(canvas: HTMLCanvasElement) => Promise<Blob>} */
 export const jpeg = (canvas) => new Promise((done) => canvas.toBlob((blob) => done(blob ?? new Blob()), "image/jpeg", 0.85));

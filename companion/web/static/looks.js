@@ -3,7 +3,7 @@ import { api } from "./api.js";
 import { button, chips, h, sheet } from "./dom.js";
 import { t } from "./words.js";
 
-/** @import { Look } from "./types.js" */
+/** @import { Look } from "./state.js" */
 
 const ANIMALS = ["bear", "cat", "fox", "frog", "owl", "pig", "rabbit"];
 export const COLOURS = ["#c2255c", "#1864ab", "#24753a", "#b04a00", "#6f3bc4", "#0b6f7d"];

@@ -1,38 +1,48 @@
 // Puts the page together from the table's state.
-import { api, app, connect, preference, tell } from "./api.js";
-import { board } from "./board.js";
-import { advice, cameraSheet, cameraView, liveWarning } from "./camera.js";
-import { attempt, button, fill, h, refreshSheets, warnInSheets } from "./dom.js";
-import { addEvent, editEvent } from "./editing.js";
+import { api, app, preference, PREFERENCES } from "./api.js";
+import { cameraSheet, cameraView, liveWarning } from "./camera.js";
+import { attempt, button, fill, h, holdTaps, refreshSheets, warnInSheets } from "./dom.js";
+import { fitAll } from "./fit.js";
 import { games, loadGame } from "./games.js";
-import { holeCards } from "./hole-card.js";
-import { invitation, invite, menu } from "./menu.js";
-import { notices } from "./notices.js";
+import { invite } from "./invitation.js";
+import { lobby, wideStandings } from "./lobby.js";
+import { menu } from "./menu.js";
+import { drawn, inOrder, more } from "./message.js";
+import { problem } from "./notes.js";
 import { phoneCamera } from "./phone-camera.js";
-import { desk } from "./policeman.js";
-import { lostRole } from "./role.js";
+import { messages, screen } from "./screen.js";
+import { script } from "./script.js";
 import { followRenames, setupPage } from "./setup.js";
-import { tables } from "./standings.js";
+import { connect } from "./stream.js";
 import { announce } from "./voice.js";
 import { loadWords, t } from "./words.js";
 
-const [top, noticeBoard, page, side, bar, trouble] = ["top", "notices", "page", "side", "bar", "trouble"].map((id) => /** @type {HTMLElement} */ (document.getElementById(id)));
-const TRY_AGAIN_MS = 3000, ROWS_ON_A_TV = 8;
-let showing = "", pressing = "";
+/** @import { Child } from "./dom.js" */
+/** @import { Game, Scene } from "./games.js" */
+/** @import { Message } from "./message.js" */
+
+const [top, page, side, tool, place, bar, trouble] = ["top", "page", "side", "tool", "message", "bar", "trouble"].map(
+  (id) => /** @type {HTMLElement} */ (document.getElementById(id)),
+);
+const TRY_AGAIN_MS = 3000;
+const ON_SHOW_EVERY_MS = 20_000;
+/** @type {Message[]} */
+let waiting = [];
 
 // Its getters always give the newest state, so a button that outlives an update does not act on an old one.
-/** @type {import("./types.js").Scene} */
+/** @type {Scene} */
 const scene = {
-  get match() { return /** @type {import("./types.js").Match} */ (app.state.match); },
+  get match() { return /** @type {Scene["match"]} */ (app.state.match); },
   get cards() { return app.state.cards; },
-  get deck() { return app.state.setup.deck; },
-  get game() { return games.get(this.match.game); },
+  get deck() { return app.state.setup.deck ?? ""; },
+  get game() { return /** @type {Game} */ (games.get(this.match.game)); },
 };
 
-/** Pages that hold what the user is typing are built once. @type {(name: string, build: () => Node) => void} */
-function once(name, build) {
-  if (showing !== name) page.replaceChildren(build());
-  showing = name;
+/** What looks after itself, or holds what the user is typing, is built once for each name.
+ * @type {(box: HTMLElement, name: string, build?: () => Node) => void} */
+function once(box, name, build) {
+  if (box.dataset.showing !== name) box.replaceChildren(...(build ? [build()] : []));
+  box.dataset.showing = name;
 }
 
 function joinForm() {
@@ -41,76 +51,90 @@ function joinForm() {
   return h("form.panel.stack", { onsubmit }, h("p", {}, t("join.help")), h("label.stack", {}, t("join.code"), code), h("button.primary", {}, t("join")));
 }
 
-/** The big screen between matches. */
-function lobby() {
-  const box = h(".lobby");
-  attempt(async () => fill(box, h(".stack", {}, tables(await api("GET", "standings"), undefined, ROWS_ON_A_TV)), h(".panel.stack.middle", {}, await invitation())));
-  return box;
+function subtitle() {
+  const { round, options, winners, policeman } = scene.match;
+  const number = round.number + Number(Boolean(options.score_only) && round.over && !winners.length);
+  const named = policeman && t(policeman.name ? "desk.named" : "desk.nameless", { name: policeman.name });
+  return [t(round.now.in_doubt ? "round.in_doubt" : "round", { number }), named && ` · ${named}`];
 }
 
-function heading() {
-  const match = app.state?.match, status = !app.online ? "offline" : match?.paused ? "paused" : app.state?.camera.status;
+/** @type {(playing: boolean) => Child} */
+function heading(playing) {
+  const status = !app.online ? "offline" : playing && scene.match.paused ? "paused" : app.state?.camera.status;
   return [
-    h(".grow", {}, h("h1", {}, match ? t(`game.${match.game}`) : "tablecop"), match?.round && h("p", {}, t(match.round.now.in_doubt ? "round.in_doubt" : "round", { number: match.round.number + Number(Boolean(match.options?.score_only) && match.round.over && !match.winners.length) }))),
+    h(".grow", {}, h("h1", {}, playing ? t(`game.${scene.match.game}`) : "tablecop"), playing && h("p", {}, subtitle())),
     app.state && app.admitted && [
-      button([h(`span.light.${status}`), h("span", {}, t(`status.${status}`))], cameraSheet, `status.${status}`),
-      button("☰", () => menu(app.state.match && scene), "", { "aria-label": t("menu") }),
+      playing && more(() => waiting),
+      button([h(`span.light.${status}`), h("span", {}, t(`status.${status}`))], cameraSheet, `status.${status}`, { "data-id": "status" }),
+      button("☰", () => menu(playing ? scene : null), "", { "aria-label": t("menu"), "data-id": "menu" }),
     ],
   ];
 }
 
-function actions() {
-  const { moves, can_undo, options } = scene.match;
-  return [
-    button(`↶ ${t("undo")}`, () => api("POST", "undo", { version: scene.match.version }), "", { disabled: !can_undo }),
-    !options?.score_only && [button(`+ ${t("add")}`, () => addEvent(scene), "primary"), button(t("round_over"), () => tell({ event: "end" }), "", { disabled: !moves.includes("end") })],
-  ];
+function showTheMatch() {
+  const before = waiting[0];
+  const [message] = (waiting = messages(scene));
+  const parts = screen(scene, message);
+  // A finger that is on its way was meant for the last message.
+  if (message.id !== before?.id) holdTaps(place);
+  document.body.dataset.layout = parts.layout;
+  once(page, "board");
+  fill(page, parts.players);
+  fill(tool, parts.tool);
+  fill(place, drawn(message));
+  fill(bar, parts.bar);
+  const { demo, camera, history } = app.state;
+  if (preference("tv") && scene.match.winners.length) once(side, `standings ${history} ${scene.match.scores}`, () => wideStandings(scene.match.game));
+  else if (demo && camera.ready && !preference("tv")) once(side, "camera", cameraView);
+  else once(side, "");
+  announce(script(scene, waiting));
 }
 
-function play() {
-  if (showing !== (showing = "board")) page.replaceChildren();
-  fill(page, board(scene, (entry) => editEvent(scene, entry)));
-  announce(scene);
-  const urgent = noticeBoard.querySelector(".call:not(.past), .doubt, .question");
-  if (urgent && urgent.textContent !== pressing) urgent.scrollIntoView({ block: "center" });
-  pressing = urgent?.textContent ?? "";
+function showAnotherPage() {
+  waiting = [];
+  delete document.body.dataset.layout;
+  once(side, "");
+  fill(tool);
+  fill(bar);
+  fill(place, app.state && app.admitted && inOrder([liveWarning(), problem()]).map((one) => drawn(one, false)));
+  if (!app.admitted) once(page, "join", joinForm);
+  else if (location.pathname === "/camera") once(page, "camera", phoneCamera);
+  else if (app.state && preference("tv")) once(page, `lobby ${app.state.history}`, lobby);
+  else if (app.state) once(page, "setup", setupPage);
+  if (app.state) announce([]);
 }
 
 app.render = () => {
-  const match = app.admitted && location.pathname !== "/camera" && app.state?.match, tv = preference("tv");
+  const match = app.admitted && location.pathname !== "/camera" && app.state?.match;
   if (match && !games.has(match.game)) return void attempt(() => loadGame(match.game).then(app.render, () => setTimeout(() => location.reload(), TRY_AGAIN_MS)));
-  document.documentElement.classList.toggle("tv", tv);
-  document.body.classList.toggle("board", Boolean(match));
+  document.documentElement.classList.toggle("tv", preference("tv"));
   document.body.dataset.game = match ? match.game : "";
-  fill(top, heading());
-  fill(bar, match && actions());
-  fill(noticeBoard,
-    app.state && app.admitted && liveWarning(),
-    app.state?.problem && h("p.panel.notice.call", {}, app.state.problem),
-    match && app.state.camera.status === "lost" && h("p.panel.notice", {}, t("camera.lost")),
-    match && [lostRole(scene), holeCards(scene), desk(scene), notices(scene), !app.state.demo && advice(Boolean(match.round?.started))]);
-  const beside = match && app.state.camera.ready && (app.state.demo || tv);
-  document.body.classList.toggle("beside", Boolean(beside));
-  if (!beside) side.replaceChildren();
-  else if (!side.children.length) side.append(cameraView());
-  if (!app.admitted) once("join", joinForm);
-  else if (location.pathname === "/camera") once("camera", phoneCamera);
-  else if (match) play();
-  else if (app.state) once(tv ? `lobby ${app.state.history}` : "setup", tv ? lobby : setupPage);
+  if (match) showTheMatch();
+  else showAnotherPage();
+  document.body.dataset.beside = side.dataset.showing?.split(" ")[0];
+  fill(top, heading(Boolean(match)));
   if (app.state) followRenames();
-  warnInSheets(() => app.state && liveWarning());
+  warnInSheets(() => {
+    const warning = app.state && liveWarning();
+    return warning && drawn(warning);
+  });
   refreshSheets();
+  fitAll();
 };
 
-if (location.hash === "#hole-cards") localStorage.setItem("hole-cards", "on");
-const wantsInvitation = location.hash === "#invite";
+// A page that has moved to the secure address brings its preferences along.
+const [asked, ...preferred] = location.hash.slice(1).split(",");
+for (const name of asked === "prefer" ? preferred : []) if (PREFERENCES.includes(name)) localStorage.setItem(name, "on");
 history.replaceState(null, "", location.pathname); // The key has become a cookie, and need not stay in the address bar.
+
+// The computer keeps its display on for as long as it drives the big screen.
+setInterval(() => preference("tv") && !document.hidden && api("GET", "big-screen").catch(() => {}), ON_SHOW_EVERY_MS);
 
 function begin() {
   trouble.hidden = true;
   app.render();
   connect();
-  if (wantsInvitation) invite();
+  if (asked === "invite") invite();
 }
 /** @type {() => unknown} */
 const load = () => loadWords().then(begin, () => ((trouble.hidden = false), setTimeout(load, TRY_AGAIN_MS)));

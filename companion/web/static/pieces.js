@@ -1,30 +1,39 @@
 // The small things that every page shows: cards, players and events.
+import { preference } from "./api.js";
 import { button, chips, h } from "./dom.js";
 import { badge, lookOf } from "./looks.js";
 import { cardName, language, listed, t } from "./words.js";
 
-/** @import { Child, Entry, Play, Scene } from "./types.js" */
+/** @import { Child } from "./dom.js" */
+/** @import { Scene } from "./games.js" */
+/** @import { Desk, Play, Shown } from "./state.js" */
+
+/** @param {string} name */
+export const drawing = (name) => h("img.drawing", { alt: "", src: `/static/drawings/${name}.svg` });
 
 /** @type {(scene: Scene, player: number) => HTMLElement} */
 export const token = (scene, player) => badge(lookOf(scene.match.looks[player], player));
 
-/** @type {(scene: Scene, card: string, alt?: string) => HTMLElement} */
-export const cardPicture = (scene, card, alt = cardName(card)) =>
-  h("img.card", { alt, src: `/api/decks/${[scene.deck, ...card.split("/")].map(encodeURIComponent).join("/")}?lang=${language}` });
+/** @type {(scene: Scene, card: string, alt?: string, pixels?: number) => HTMLElement} */
+export function cardPicture(scene, card, alt = cardName(card), pixels = preference("tv") ? 680 : 240) {
+  const path = [scene.deck, ...card.split("/")].map(encodeURIComponent).join("/");
+  return h("img.card", { alt, src: `/api/decks/${path}?lang=${language}&size=${pixels}` });
+}
+
 /** @param {string} label */
 export const unknownCard = (label) => h("span.card.missed", { role: "img", "aria-label": label }, "?");
 
 /** @type {(scene: Scene, cards: string[], isChosen: (card: string) => boolean, choose: (card: string) => unknown, unlikely?: string[]) => HTMLElement} */
 export function cardGrid(scene, cards, isChosen, choose, unlikely = []) {
-  const named = !scene.match.members;
+  const { members } = scene.match;
   /** @param {string} card */
   const one = (card) =>
-    button([cardPicture(scene, card, ""), named && cardName(card)], () => choose(card), unlikely.includes(card) ? "plain.spent" : "plain", {
+    button([cardPicture(scene, card, ""), !members && h("span", {}, cardName(card))], () => choose(card), unlikely.includes(card) ? "plain.spent" : "plain", {
       "aria-label": cardName(card),
       "aria-pressed": String(isChosen(card)),
       "data-id": card,
     });
-  return h(".cards", { style: { "--across": scene.match.members ?? (cards.length > 8 ? 5 : 4) } }, cards.map(one));
+  return h(".cards", { style: { "--across": members ?? (cards.length > 8 ? 5 : 4) } }, cards.map(one));
 }
 
 /** @type {(scene: Scene, legend: string, chosen: number | null | undefined, choose: (player: any) => unknown, none?: string) => HTMLElement} */
@@ -34,35 +43,35 @@ export function playerChips(scene, legend, chosen, choose, none) {
   return chips(legend, none ? [[null, none], ...choices] : choices, chosen ?? null, choose);
 }
 
+/** @type {(scene: Scene, players: number[], choose: (player: number) => unknown) => Child} */
+export const people = (scene, players, choose) =>
+  players.map((player) => button([token(scene, player), h("span", {}, scene.match.players[player])], () => choose(player), "person", { "data-id": player }));
+
 /** @type {(scene: Scene, players: number[]) => string} */
 export const names = (scene, players) => listed(players.map((player) => scene.match.players[player]));
 
+/** @type {(scene: Scene, hands: Desk["hands"], fix?: (player: number, card: string) => unknown) => Child} */
+export const handsOf = (scene, hands, fix) =>
+  h(".hands", {}, Object.entries(hands).map(([seat, cards]) => {
+    const player = Number(seat);
+    const name = scene.match.players[player];
+    /** @param {string | null} card */
+    const held = (card) => (!card ? unknownCard(t("desk.unknown")) : fix ? button(cardPicture(scene, card), () => fix(player, card), "plain") : cardPicture(scene, card));
+    return h(".hand", { role: "group", "aria-label": t("desk.hand", { player: name }) }, token(scene, player), h("b", {}, name), cards.map(held));
+  }));
+
 /** @type {(scene: Scene, event: Play) => string} */
 export function describe(scene, event) {
-  const name = (player = 0) => scene.match.players[player];
+  const player = scene.match.players[event.player ?? 0];
+  const { winners = [], by = 0 } = event;
   const common = {
-    round: () => t("event.round"),
     end: () => t(event.abandoned ? "event.abandoned" : "event.end"),
-    answer: () => t("event.answer", { players: names(scene, event.winners) || t("nobody") }),
-    ruling: () => (event.choice === "out" && event.player !== undefined ? t("ruling.out.player", { player: name(event.player) }) : t(`ruling.${event.choice}`)),
-    adjust: () => t("event.adjust", { player: name(event.player), by: `${event.by < 0 ? "" : "+"}${event.by}` }),
-    hand: () => t("event.hand", { player: name(event.player) }),
+    answer: () => t("event.answer", { players: names(scene, winners) || t("nobody") }),
+    ruling: () => (event.choice === "out" && event.player !== undefined ? t("ruling.out.player", { player }) : t(`ruling.${event.choice}`)),
+    adjust: () => t("event.adjust", { player, by: `${by < 0 ? "" : "+"}${by}` }),
   }[event.event];
-  return common?.() ?? scene.game.describe(event, name) ?? t(`event.${event.event}`);
+  return common?.() ?? scene.game.describe(scene, event) ?? t(`event.${event.event}`, { player });
 }
 
-/** @param {Entry} entry */
-export const shot = (entry) => entry.picture && h("img.shot", { alt: "", loading: "lazy", src: `/api/pictures/${entry.picture}` });
-
-/** @type {(kind: string, id: unknown, ...children: Child[]) => HTMLElement} */
-export const notice = (kind, id, ...children) => h(`section.panel.stack.notice.${kind}`, { "data-id": `${kind} ${id}` }, children);
-
-/**
- * On the live scoreboard, tapping a picture corrects the event behind it.
- * @type {(scene: Scene, line: number, picture: HTMLElement, edit?: (entry: Entry) => unknown) => HTMLElement}
- */
-export function editable(scene, line, picture, edit) {
-  const entry = scene.match.recent?.find((one) => one.line === line);
-  const doubted = scene.match.round.now.doubts.some((doubt) => doubt.pressing && doubt.line === line);
-  return entry && edit ? button(picture, () => edit(entry), doubted ? "plain.doubted" : "plain", { "data-id": `line ${line}` }) : picture;
-}
+/** The camera's picture. Of a spread family it shows too little to tell anything by. @param {Shown} entry */
+export const shot = ({ picture, event }) => picture && !event.family && h("img.shot", { alt: "", loading: "lazy", src: `/api/pictures/${picture}` });

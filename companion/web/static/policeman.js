@@ -1,38 +1,62 @@
-// What only the policeman's phone shows: calls before the table hears of them, and each hand as it is known.
+// The policeman's part: the offer of it, and the calls that only the policeman's phone shows.
 import { api, app, tell } from "./api.js";
-import { button, h } from "./dom.js";
-import { evidence } from "./notices.js";
-import { cardPicture, notice, token, unknownCard } from "./pieces.js";
+import { proof } from "./calls.js";
+import { button } from "./dom.js";
+import { offerHoleCards, usesHoleCards } from "./hole-card.js";
+import { remark } from "./notes.js";
+import { drawing } from "./pieces.js";
 import { t } from "./words.js";
 
-/** @import { Call, Child, Hands, Scene } from "./types.js" */
+/** @import { Scene } from "./games.js" */
+/** @import { Message, Messages } from "./message.js" */
+/** @import { Call } from "./state.js" */
 
 const HERE_EVERY_MS = 4000;
 
 // A policeman whose page has gone silent holds up no call.
 setInterval(() => app.state?.me.role === "policeman" && !document.hidden && api("GET", "here").catch(() => {}), HERE_EVERY_MS);
 
-/** @type {(scene: Scene, hands: Hands, fix?: (player: number, card: string) => unknown) => Child} */
-export const handsOf = (scene, hands, fix) =>
-  h(".hands", {}, Object.entries(hands).map(([seat, cards]) => {
-    const player = Number(seat), name = scene.match.players[player];
-    /** @param {string | null} card */
-    const held = (card) => (!card ? unknownCard(t("desk.unknown")) : fix ? button(cardPicture(scene, card), () => fix(player, card), "plain") : cardPicture(scene, card));
-    return h(".hand", { role: "group", "aria-label": t("desk.hand", { player: name }) }, h(".row.tight", {}, token(scene, player), h("b", {}, name)), h(".row.pile", {}, cards.map(held)));
-  }));
+/** @param {string} about */
+const whistle = (about) => button(t("desk.whistle"), () => tell({ event: "confirm" }, { about, edits: null }), "primary");
 
-/** @type {(scene: Scene, call: Call) => Child} */
-function warning(scene, call) {
-  const about = { about: call.about, edits: null };
-  return notice("call", call.about, h("h2", {}, t("desk.only_you")), h("p", {}, call.unanswered.length > 0 && `${t("call.if_read")} `, call.text), evidence(scene, call),
-    h(".row", {}, button(t("desk.whistle"), () => tell({ event: "confirm" }, about), "primary"),
-      button(t("desk.let_go"), () => tell({ event: "ruling", choice: "play-on" }, about))));
+/** @type {(scene: Scene, call: Call) => Message} */
+const warning = (scene, { about, unanswered, text, evidence }) => ({
+  id: `policeman's call ${about}`,
+  kind: "call",
+  look: "called",
+  personal: true,
+  title: [drawing("whistle"), t("desk.only_you")],
+  lines: [[unanswered.length > 0 && `${t("call.if_read")} `, text]],
+  ...proof(scene, evidence),
+  answers: [whistle(about), button(t("desk.let_go"), () => tell({ event: "ruling", choice: "play-on" }, { about, edits: null }))],
+});
+
+/** What the set-up chose, on each phone that could take it up. @type {(scene: Scene) => Messages} */
+function offer(scene) {
+  const { id, options, policeman, round, winners } = scene.match;
+  const wanted = options.policeman === "person" ? !app.state.me.role : options.policeman === "phones" && scene.game.holeCards && !usesHoleCards();
+  if (!wanted || policeman || options.score_only || winners.length) return null;
+  const take = options.policeman === "person" ? () => api("PUT", "role", { role: "policeman" }) : () => offerHoleCards(scene);
+  return {
+    id: `offer ${id}`,
+    kind: round.started || round.number > 1 ? "past" : "note",
+    personal: true,
+    optional: true,
+    title: t(`offer.${options.policeman}`),
+    lines: [t(`offer.${options.policeman}.help`)],
+    answers: button(t(`offer.${options.policeman}.take`), take, "primary"),
+  };
 }
 
-/** @param {Scene} scene */
-export function desk(scene) {
-  const { desk: known, calls, let_go } = app.state.me;
-  return known && [calls?.map((call) => warning(scene, call)),
-    let_go && notice("hint", let_go, h("p", {}, t("desk.was_let_go")), button(t("desk.whistle"), () => tell({ event: "confirm" }, { about: let_go, edits: null }))),
-    scene.game.desk(scene, known)];
+/** @type {(scene: Scene) => Messages} */
+export function policing(scene) {
+  const { policeman } = scene.match;
+  const { calls = [], let_go, role } = app.state.me;
+  const alsoPlays = policeman?.playing && role !== "policeman" && t("desk.playing", { name: policeman.name });
+  return [
+    calls.map((call) => warning(scene, call)),
+    let_go && remark("note", t("desk.was_let_go"), { personal: true, passing: true, answers: whistle(let_go) }),
+    alsoPlays && remark("note", alsoPlays, { says: alsoPlays, passing: true }),
+    offer(scene),
+  ];
 }

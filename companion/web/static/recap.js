@@ -6,7 +6,8 @@ import { avatarOf, COLOURS, lookOf } from "./looks.js";
 import { names } from "./pieces.js";
 import { t } from "./words.js";
 
-/** @import { Scene, Story } from "./types.js" */
+/** @import { Scene } from "./games.js" */
+/** @import { Story } from "./state.js" */
 
 const WIDTH = 1080, MARGIN = 80, ROW = 104;
 
@@ -32,11 +33,11 @@ async function paint(scene, rounds) {
     scored.forEach(({ points }, round) => write(points[player] ? mark(points[player]) : "·", 480 + step * round, y, Math.min(50, step), colours.band, step));
     write(String(scores[player]), WIDTH - MARGIN, y, 60, colours.ink, 70, "right");
   }
-  const told = rounds.flatMap(({ why }, index) => why.map((one) => ({ ...one, number: index + 1 }))).reverse();
+  const told = rounds.flatMap(({ why = [] }, index) => why.map((one) => ({ ...one, number: index + 1 }))).reverse();
   const best = moments.map((/** @type {string} */ key) => told.find((one) => one.key === key)).find(Boolean) ?? told[0];
   if (best) {
     write(t("recap.best", best), WIDTH / 2, canvas.height - 220, 36, colours.band, 920);
-    best.text.match(/.{1,48}(\s|$)/g).forEach((/** @type {string} */ line, /** @type {number} */ row) => write(line, WIDTH / 2, canvas.height - 160 + 46 * row, 34, colours.ink, 920));
+    best.text.match(/.{1,48}(\s|$)/g)?.forEach((/** @type {string} */ line, /** @type {number} */ row) => write(line, WIDTH / 2, canvas.height - 160 + 46 * row, 34, colours.ink, 920));
   }
   return canvas;
 }

@@ -1,18 +1,18 @@
 // After a round: stepping through what each player held and did.
 import { api } from "./api.js";
 import { button, h, live, refreshSheets, sheet } from "./dom.js";
-import { describe } from "./pieces.js";
-import { handsOf } from "./policeman.js";
+import { describe, handsOf } from "./pieces.js";
 import { t } from "./words.js";
 
-/** @import { Entry, Hands, Scene } from "./types.js" */
+/** @import { Scene } from "./games.js" */
+/** @import { Desk, Shown } from "./state.js" */
 
 /** @param {Scene} scene */
 export function reveal(scene) {
   let at = 0;
   sheet(t("reveal"), (self) => live(self, async () => {
     if (!scene.match?.can_reveal) return h("p", {}, t("error.no_reveal"));
-    /** @type {{ steps: (Entry & { hands: Hands })[], may_allow: number[] }} */
+    /** @type {{ steps: (Shown & Desk)[], may_allow: number[] }} */
     const { steps, may_allow } = await api("GET", "reveal");
     const step = steps[(at = Math.min(at, steps.length - 1))];
     /** @type {(label: string, to: number, key: string) => HTMLElement} */

@@ -1,53 +1,19 @@
 // Set-up, one step a screen. After the first time it opens on the players, with everything remembered.
-import { api, app } from "./api.js";
+import { api, app, prefer, preference } from "./api.js";
 import { cameraChoice, cameraView, mounts } from "./camera.js";
 import { attempt, button, chips, fill, h, tick } from "./dom.js";
 import { loadGame } from "./games.js";
-import { badge, chooseLook, lookOf } from "./looks.js";
-import { invite } from "./menu.js";
+import { invite } from "./invitation.js";
+import { filled, nameList, same } from "./names.js";
 import { teach } from "./teach.js";
+import { takeTheVoice } from "./voice.js";
 import { language, t } from "./words.js";
 
-/** @import { Regular, Standings } from "./standings.js" */
+/** @import { Game } from "./games.js" */
+/** @import { Choices } from "./state.js" */
 
-const MOST_OFFERED = 12;
+const POLICEMEN = ["nobody", "person", "phones"];
 
-/** @type {(a: string, b: string) => boolean} */
-export const same = (a, b) => a.trim().localeCompare(b.trim(), undefined, { sensitivity: "accent" }) === 0;
-
-/** @type {(names: string[], most: number, all: Standings, changed?: () => unknown) => HTMLElement} */
-export function nameList(names, most, { regulars, known }, changed = () => {}) {
-  /** @type {HTMLElement} */
-  const box = h(".stack");
-  /** @param {string} name */
-  const regular = (name) => regulars.find((one) => same(one.name, name));
-  /** Newcomers get the next looks in turn. @param {number} seat */
-  const lookAt = (seat) => lookOf(regular(filled(names)[seat])?.look, known + filled(names).slice(0, seat).filter((name) => !regular(name)).length);
-  /** @type {(seat: number, name: string) => void} */
-  const type = (seat, name) => {
-    names[seat] = name;
-    box.querySelectorAll("img.token").forEach((old, at) => old.replaceWith(badge(lookAt(at))));
-  };
-  /** @type {(name: string, seat: number) => HTMLElement} */
-  const row = (name, seat) => {
-    const number = seat + 1;
-    return h(".row.tight", {}, button(badge(lookAt(seat)), () => chooseLook(filled(names)[seat], lookAt(seat), changed), "plain", { "aria-label": t("setup.look", { number }) }),
-      h("input.grow", { value: name, maxlength: 40, "aria-label": t("setup.player", { number }), oninput: (/** @type {any} */ { target }) => type(seat, target.value) }),
-      seat > 0 && button("↑", () => edit(seat - 1, 2, names[seat], names[seat - 1]), "", { "aria-label": t("setup.earlier", { number }) }),
-      names.length > 2 && button("✗", () => edit(seat, 1), "", { "aria-label": t("setup.remove", { number }) }));
-  };
-  /** @param {Regular} regular */
-  const offer = ({ name }) => button(`+ ${name}`, () => edit(names.includes("") ? names.indexOf("") : names.length, 1, name), "", { disabled: names.length >= most && !names.includes("") });
-  const draw = () => box.replaceChildren(...names.map(row), h(".row", {}, regulars.filter(({ name, played }) => played && !names.some((one) => same(one, name))).slice(0, MOST_OFFERED).map(offer),
-    button(t("setup.add"), () => edit(names.length, 0, ""), "", { disabled: names.length >= most })));
-  /** @type {(start: number, count: number, ...added: string[]) => unknown} */
-  const edit = (...change) => (names.splice(...change), draw(), changed());
-  draw();
-  return box;
-}
-
-/** @param {string[]} names */
-export const filled = (names) => names.map((name, seat) => name.trim() || t("setup.player", { number: seat + 1 }));
 /** @param {string} game */
 export const kitLink = (game) => h("a.button", { href: `/api/kits/${game}.pdf?lang=${language}&paper=${/-(US|CA)$/.test(navigator.language) ? "letter" : "a4"}`, download: `${game}.pdf` }, t("kit"));
 
@@ -56,7 +22,7 @@ export let followRenames = () => {};
 
 export function setupPage() {
   const page = h(".stack");
-  /** @type {import("./types.js").Setup} */
+  /** @type {Choices & { deck: string }} */
   const setup = JSON.parse(JSON.stringify(app.state.setup));
   let step = sessionStorage.getItem("teach") ? 1 : setup.players.length ? 2 : 0;
   if (!setup.players.length) setup.options.guide ??= true;
@@ -74,7 +40,29 @@ export function setupPage() {
   /** @type {(name: string, value: unknown) => unknown} */
   const set = (name, value) => (setup.options[name] = value);
   const back = () => button(t("back"), () => go(step - 1));
-  const start = () => button(t("setup.start"), () => api("POST", "match", chosen()), "primary.grow");
+  // The voice is offered to the first device that sets a match up, until that device has turned it down.
+  /** @type {boolean | undefined} */
+  let voiceChosen;
+  const wantsVoice = () => voiceChosen ?? (app.state.speaks || !(app.state.has_voice || preference("quiet")));
+  const begin = async () => {
+    if (wantsVoice() !== app.state.speaks) await takeTheVoice(wantsVoice());
+    await api("POST", "match", chosen());
+  };
+  const start = () => button(t("setup.start"), begin, "primary.grow");
+
+  /** @type {(game: Game) => HTMLElement} */
+  function hosting(game) {
+    const { options } = setup;
+    options.gentle ??= Boolean(game.isForChildren);
+    const voice = app.state.has_voice && !app.state.speaks ? "voice.take_over" : "voice";
+    /** @type {[string, ...any[]][]} */
+    const policemen = POLICEMEN.map((who) => [who, t(`policeman.${who}`), h("small", {}, t(`policeman.${who}.${setup.game}`))]);
+    return h(".panel.stack", {},
+      tick([t(voice), h("small", {}, t("voice.help"))], wantsVoice(), (on) => prefer("quiet", !(voiceChosen = on))),
+      tick([t("option.gentle"), h("small", {}, t("option.gentle.help"))], Boolean(options.gentle), (on) => set("gentle", on)),
+      tick(t("option.guide"), Boolean(options.guide), (on) => set("guide", on)),
+      h(".wide-chips", {}, chips(t("policeman"), policemen, options.policeman ?? "nobody", (who) => set("policeman", who))));
+  }
 
   async function shelf() {
     const [{ games, decks }, game] = await Promise.all([api("GET", "decks"), loadGame(setup.game)]);
@@ -89,7 +77,7 @@ export function setupPage() {
   const cameraStep = async () => [
     h(".panel.stack", {}, await cameraChoice(), cameraView()),
     h(".panel.stack", {}, h("h3", {}, t("mount")), mounts()),
-    h(".row", {}, button(t("invite"), invite), button(t("next"), () => go(1), "primary.grow")),
+    h(".row.onward", {}, button(t("invite"), invite), button(t("next"), () => go(1), "primary.grow")),
   ];
 
   async function gameStep() {
@@ -103,13 +91,13 @@ export function setupPage() {
         chips(t("setup.deck"), own.map((name) => [name, name === games[setup.game].deck ? t("setup.bundled") : name]), setup.deck, (deck) => pick({ deck })),
         h(".row", {}, button(t("teach"), lesson), kitLink(setup.game))),
       h(".panel", {}, chips(t("setup.rules"), ruleSets.map((name) => [name, t(`rules.${name}`)]), setup.rules, (rules) => pick({ rules }))),
-      h(".row", {}, back(), button(t("next"), () => go(2), "primary.grow")),
+      h(".row.onward", {}, back(), button(t("next"), () => go(2), "primary.grow")),
     ];
   }
 
   const headStartRows = () =>
     [h("legend", {}, t("setup.scores")), ...filled(setup.players).map((name, seat) =>
-      h(".row.tight", {}, h("span.grow", {}, name), h("input", { type: "number", min: 0, max: 99, value: headStart(name).points,
+      h(".row.tight", {}, h("span.grow", {}, name), h("input", { type: "number", inputmode: "numeric", min: 0, max: 99, value: headStart(name).points,
         "aria-label": t("setup.score", { number: seat + 1 }), oninput: (/** @type {any} */ { target }) => (headStart(name).points = Number(target.value)) })))];
 
   async function playerStep() {
@@ -120,13 +108,13 @@ export function setupPage() {
     list.addEventListener("input", () => scores.replaceChildren(...headStartRows()));
     return [
       h(".panel.stack", {}, h("h3", {}, t(`game.${setup.game}`)), h("p.soft", {}, t("setup.players")), list, note && h("p.soft", {}, note)),
+      hosting(game),
       h(".panel.stack", {},
-        tick(t("option.guide"), Boolean(setup.options.guide), (on) => set("guide", on)),
         !watched && tick(t("option.score_only"), Boolean(setup.options.score_only), (on) => set("score_only", on || undefined)),
         h("details", {}, h("summary", {}, t("setup.house")), h(".stack", {}, game.options(setup, set),
           chips(t("option.checks"), game.levels.map((/** @type {string} */ one) => [one, t(`option.checks.${one}`), h("small", {}, t(`option.checks.${one}.help`))]), level, (one) => set("checks", one)),
           scores))),
-      h(".row", {}, back(), watched && button(t("setup.trial"), () => api("PUT", "setup", chosen()).then(() => go(3))), start()),
+      h(".row.onward", {}, back(), watched && button(t("setup.trial"), () => api("PUT", "setup", chosen()).then(() => go(3))), start()),
     ];
   }
 

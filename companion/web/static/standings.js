@@ -4,18 +4,17 @@ import { button, h, sheet } from "./dom.js";
 import { badge, chooseLook, lookOf } from "./looks.js";
 import { t } from "./words.js";
 
-/**
- * @typedef {{ name: string, look: import("./types.js").Look, played: boolean, met: string[], merged: { id: string, name: string }[] }} Regular
- * @typedef {{ players: { name: string, game: string, played: number, won: number }[], regulars: Regular[], known: number,
- *   head_to_head: { name: string, other: string, game: string, won: number, lost: number }[] }} Standings
- */
+/** @import { Regular, Standing, Standings } from "./state.js" */
+
+/** @type {(rows: Standing[], most: number) => Standing[][]} */
+const inColumns = (rows, most) => (rows.length ? [rows.slice(0, most), ...inColumns(rows.slice(most), most)] : []);
 
 /** @type {(all: Standings, open?: (regular: Regular) => unknown, most?: number) => any[]} */
 export const tables = ({ players, regulars }, open, most = Infinity) =>
-  [...new Set(players.map(({ game }) => game))].map((game, _, games) =>
-    h("table.panel.standings", {}, h("caption", {}, t(`game.${game}`)),
+  [...new Set(players.map(({ game }) => game))].flatMap((game) => inColumns(players.filter((row) => row.game === game), most)).map((rows) =>
+    h("table.panel.standings", {}, h("caption", {}, t(`game.${rows[0].game}`)),
       h("tr", {}, ["who", "standings.won", "standings.played"].map((key) => h("th", { scope: "col" }, t(key)))),
-      players.filter((row) => row.game === game).slice(0, most / games.length).map(({ name, won, played }) => {
+      rows.map(({ name, won, played }) => {
         const at = regulars.findIndex((one) => one.name === name), label = [badge(lookOf(regulars[at].look, at)), name];
         return h("tr", {}, h("td", {}, open ? button(label, () => open(regulars[at]), "plain") : h("span.row.tight", {}, label)), h("td", {}, won), h("td", {}, played));
       })));

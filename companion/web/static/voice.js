@@ -1,79 +1,119 @@
-// Spoken announcements, the whistle and the fanfare, on whichever screens ask for them.
-import { preference } from "./api.js";
-import { pressing } from "./doubts.js";
-import { describe, names } from "./pieces.js";
+// Speaks the script, on the one device that has the voice. Each line is taken from the newest script as its turn
+// comes, so the voice cannot fall behind: what has stopped being true is never said.
+import { api, app, preference } from "./api.js";
+import { remark } from "./notes.js";
+import { sounds, wakeSounds } from "./sounds.js";
+import { leads } from "./stream.js";
 import { language, t } from "./words.js";
 
-/** @type {AudioContext | undefined} */
-let audio;
-/** @type {Set<string> | undefined} */
-let heard;
-let spoken = false;
+/** @import { Messages } from "./message.js" */
+/** @import { Line } from "./script.js" */
 
-// Phones make no sound until a tap has asked for some.
-export function wakeSound() {
-  const { audioSession } = /** @type {any} */ (navigator);
-  // Otherwise an iPhone's silent switch mutes the whistle.
-  if (preference("whistle") && audioSession) audioSession.type = "playback";
-  if (preference("whistle")) (audio ??= new AudioContext()).resume();
-  if (preference("speak") && !spoken) spoken = speak(" ");
+// Safari does not always report the end of a line. No voice is slower than this.
+const LONGEST_START_MS = 1500;
+const LONGEST_LETTER_MS = 110;
+const NO_VOICE = ["synthesis-unavailable", "synthesis-failed", "voice-unavailable", "language-unavailable"];
+
+/** The detail with which each line was said or passed over. @type {Map<string, string | undefined>} */
+const done = new Map();
+/** @type {Line[] | undefined} */
+let lines;
+/** @type {{ id: string, utterance: SpeechSynthesisUtterance } | undefined} */
+let current;
+let tapped = false;
+let primed = false;
+let voiceless = false;
+
+const wantsSound = () => leads() && Boolean(app.state?.speaks || preference("whistle"));
+const speaks = () => leads() && app.state?.speaks && tapped && !voiceless;
+
+/** @param {boolean} lacking */
+function setVoiceless(lacking) {
+  if (voiceless !== lacking) setTimeout(app.render);
+  voiceless = lacking;
 }
-addEventListener("pointerup", wakeSound);
 
-/** @param {string} text */
-function speak(text) {
+function hush() {
+  if (!current) return;
+  current = undefined;
+  speechSynthesis.cancel();
+}
+
+/** @type {(id: string, text: string) => void} */
+function utter(id, text) {
+  const all = window.speechSynthesis?.getVoices();
   // Some voices send their text to a server; only those on this device are used.
-  const voices = window.speechSynthesis?.getVoices().filter((voice) => voice.localService);
-  if (!voices || (!voices.length && speechSynthesis.getVoices().length)) return false;
-  const voice = voices.find(({ lang }) => lang.startsWith(language)) ?? voices[0] ?? null;
-  speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(text.replace("→", ",")), { lang: language, voice }));
-  return true;
+  const local = all?.filter((voice) => voice.localService);
+  if (!all || (all.length && !local.length)) return setVoiceless(true);
+  const voice = local.find(({ lang }) => lang.startsWith(language)) ?? local[0] ?? null;
+  const utterance = Object.assign(new SpeechSynthesisUtterance(text.replace(/→/g, ",")), { lang: language, voice });
+  const ended = () => {
+    if (current?.utterance !== utterance) return;
+    current = undefined;
+    goOn();
+  };
+  utterance.onend = ended;
+  utterance.onerror = ({ error }) => {
+    if (NO_VOICE.includes(error)) setVoiceless(true);
+    ended();
+  };
+  setTimeout(() => current?.utterance === utterance && (hush(), goOn()), LONGEST_START_MS + LONGEST_LETTER_MS * text.length);
+  current = { id, utterance };
+  speechSynthesis.speak(utterance);
 }
 
-/** Each note is a frequency, when it starts and how long it lasts. @type {(notes: number[][], trill: number) => void} */
-function sound(notes, trill) {
-  // A suspended context would keep every sound, and play them all when it wakes.
-  const context = /** @type {AudioContext} */ (audio);
-  if (audio?.state !== "running") return;
-  for (const [frequency, start, length] of notes) {
-    const tone = new OscillatorNode(context, { frequency, type: trill ? "sine" : "triangle" }), waver = new OscillatorNode(context, { frequency: 32 });
-    waver.connect(new GainNode(context, { gain: trill })).connect(tone.frequency);
-    tone.connect(new GainNode(context, { gain: 0.25 })).connect(context.destination);
-    for (const node of [tone, waver]) node.start(context.currentTime + start), node.stop(context.currentTime + start + length);
-  }
-}
-const whistle = () => sound([[2600, 0, 0.55]], 180);
-const fanfare = () => sound([[523, 0, 0.14], [659, 0.15, 0.14], [784, 0.3, 0.14], [1047, 0.45, 0.5]], 0);
+/** @param {Line} line */
+const isDue = ({ id, detail }) => !done.has(id) || (detail !== undefined && detail !== done.get(id));
 
-/** @param {import("./types.js").Scene} scene */
-export function announce(scene) {
-  const { id, round, recent, winners, questions, options, policeman } = scene.match;
-  /** @type {Map<string, string>} */
-  const news = new Map();
-  for (const entry of recent.filter(({ event }) => scene.game.spoken.includes(event.event))) {
-    const { event } = entry, text = describe(scene, event);
-    // The camera enters a card anew when it comes to doubt it, and that is no new play.
-    let key = `${scene.game.cheered === event.event ? "won" : "play"} ${event.source === "camera" ? `${event.t} ${text}` : entry.id}`;
-    while (news.has(key)) key += "+";
-    news.set(key, text);
-  }
-  for (const { about, doubt, text, unanswered } of round?.calls ?? []) {
-    if (options?.gentle) news.set(`hint ${about}`, t("gentle"));
-    else if (unanswered.length) news.set(`unanswered ${about}`, t("call.unanswered", { players: names(scene, unanswered) }));
-    else if (doubt !== "deal") news.set(`${doubt ? "doubt" : "call"} ${about}`, doubt ? t(`doubt.${doubt}`) : (text ?? ""));
-  }
-  for (const text of round?.why ?? []) news.set(`why ${id} ${round.number - Number(!round.started)} ${text}`, text);
-  for (const text of (round && scene.game.news?.(scene)) || []) news.set(`news ${recent.length} ${text}`, text);
-  const doubt = pressing(scene);
-  if (doubt) news.set(`question ${doubt.id}`, doubt.text);
-  if (policeman?.playing) news.set("policeman", t("desk.playing", policeman));
-  for (const question of questions) news.set(`question ${id} ${question.round}`, t("question.winner"));
-  if (winners.length) news.set(`won ${id} ${winners}`, t("won.match", { players: names(scene, winners) }));
-  else if (round?.winners?.length) news.set(`won ${id} ${round.number} ${round.winners}`, t("won.round", { players: names(scene, round.winners) }));
-  // What was there when the page opened is no news, and a phone that wakes up tells only the latest.
-  const fresh = [...news].filter(([key]) => heard && !heard.has(key));
-  heard = new Set(news.keys());
-  if (preference("whistle") && fresh.some(([key]) => key.startsWith("call "))) whistle();
-  else if (preference("whistle") && fresh.some(([key]) => key.startsWith("won "))) fanfare();
-  if (preference("speak")) fresh.slice(-4).forEach(([, text]) => speak(text));
+function goOn() {
+  const line = !current && speaks() && lines?.find(isDue);
+  if (!line) return;
+  done.set(line.id, line.detail);
+  utter(line.id, line.text);
 }
+
+/** @param {Line[]} script */
+export function announce(script) {
+  const before = lines;
+  lines = script;
+  for (const id of done.keys()) if (!script.some((line) => line.id === id)) done.delete(id);
+  // What was there when the page opened is no news.
+  for (const line of script) if (line.stale || !speaks() || !(before || line.prompt)) done.set(line.id, line.detail);
+  const heard = script.filter(({ id, stale }) => before && !stale && !before.some((line) => line.id === id)).map(({ sound }) => sound);
+  const sound = heard.find((one) => one === "whistle") ?? heard.find(Boolean);
+  if (sound && wantsSound()) sounds[sound]();
+  if (current?.id && !(speaks() && script.some(({ id, stale }) => id === current?.id && !stale))) hush();
+  goOn();
+}
+
+/** On this device, whichever has the voice. @param {string} text */
+export function sayNow(text) {
+  hush();
+  utter("", text);
+}
+
+/** An iPhone speaks only once it has been made to during a tap. */
+function prime() {
+  wakeSounds();
+  if (!primed) window.speechSynthesis?.speak(new SpeechSynthesisUtterance(""));
+  primed = true;
+}
+
+addEventListener("click", () => {
+  if (!tapped) setTimeout(app.render);
+  tapped = true;
+  if (wantsSound()) prime();
+}, true);
+
+/** @param {boolean} on */
+export function takeTheVoice(on) {
+  if (on) prime();
+  setVoiceless(false);
+  return api("PUT", "voice", { on });
+}
+
+/** @type {() => Messages} */
+export const voiceNotes = () => [
+  wantsSound() && !tapped && remark("advice", t("voice.tap")),
+  app.state.speaks && voiceless && remark("advice", t("voice.none"), { passing: true }),
+];

@@ -18,8 +18,17 @@ export const listed = (names) => new Intl.ListFormat(language).format(names);
 
 /** @param {string} text */
 const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+/** An error is worded to follow a file's name too, and so may lack its capital and full stop. @param {string} text */
+export const sentence = (text) => capital(text) + (/[.?!…]$/.test(text) ? "" : ".");
 /** @param {string} family */
 export const familyName = (family) => capital(wordOr(`surname.${family}`, family.replace(/ \S/g, (start) => start.toUpperCase())));
+
+/** As a sentence has it: "the Fox son". @param {string} card */
+export function theCard(card) {
+  const [family, member] = card.split("/");
+  if (member === undefined) return wordOr(`the.${card}`, card);
+  return t("the.member", { family: familyName(family), member: wordOr(`member.${member}`, member) });
+}
 
 /** @param {string} card */
 export function cardName(card) {

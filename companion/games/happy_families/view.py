@@ -1,0 +1,32 @@
+"""What Happy Families adds to the state that pages are sent."""
+
+from collections.abc import Mapping, Sequence
+
+from typing_extensions import TypedDict
+
+from companion.core.verdict import View
+
+
+class Down(TypedDict):
+    player: int
+    checked: bool
+    seen: bool
+    line: int
+
+
+class FamilyView(View):
+    down: Mapping[str, Down]
+    dealt: int
+    pile_empty: bool
+    provisional: bool
+
+
+class FamilyNow(TypedDict):
+    over: bool
+    pile: int | None
+    may_be_asked: Sequence[int]
+    must_draw: Sequence[int]
+    lucky: int | None
+
+
+SHAPES = FamilyView, FamilyNow

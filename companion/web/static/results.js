@@ -1,0 +1,60 @@
+// How the round stands when nothing is in question: its result, or else the last play and what comes next.
+import { api, app, tell } from "./api.js";
+import { button, h } from "./dom.js";
+import { names } from "./pieces.js";
+import { recap } from "./recap.js";
+import { t } from "./words.js";
+
+/** @import { Scene } from "./games.js" */
+/** @import { Message, Messages } from "./message.js" */
+
+/** The latest result, until the next round's first play. @param {Scene} scene */
+export function resultLine(scene) {
+  const { round, winners } = scene.match;
+  if (winners.length) return t("won.match", { players: names(scene, winners) });
+  const won = round.winners ?? round.last_winners;
+  if (!won || round.abandoned) return "";
+  const keys = round.winners ? ["won.round", "won.nobody"] : ["won.last_round", "won.last_nobody"];
+  return t(keys[Number(!won.length)], { number: round.number - 1, players: names(scene, won) });
+}
+
+/** @type {(scene: Scene) => Messages} */
+function result(scene) {
+  const { id, round, winners, moves, options } = scene.match;
+  const title = resultLine(scene);
+  if (!title) return null;
+  const next = Boolean(options.guide) && !winners.length ? scene.game.guide(scene).filter(Boolean).join(" ") : !winners.length && scene.game.prompt(scene);
+  const answers = [
+    winners.length > 0 && button(t("recap"), () => recap(id), "", { "data-id": "recap" }),
+    moves.includes("next_round") && !options.score_only && button(t("next_round"), () => tell({ event: "round" }), "primary", { "data-id": "next" }),
+    moves.includes("rematch") && button(t("rematch"), () => api("POST", "rematch", { match: id }), "primary", { "data-id": "rematch" }),
+  ].filter(Boolean);
+  const hasWinner = (round.winners ?? round.last_winners)?.length;
+  return {
+    id: `result ${id} ${title}`,
+    kind: "result",
+    look: "won",
+    picture: winners.length ? h("span.crown", { "aria-hidden": "true" }, "♛") : Boolean(hasWinner) && h(".prize", { "aria-hidden": "true" }, scene.game.prize()),
+    title,
+    lines: [(round.winners || !round.dealt_out) && round.why.slice(-2).join(" "), scene.game.afterword?.(scene), next && h("i", {}, next)],
+    answers: !app.state.demo && answers.length > 0 && answers,
+  };
+}
+
+/** @type {(scene: Scene) => Message} */
+function guide(scene) {
+  const { round, options } = scene.match;
+  const plays = scene.game.plays(scene);
+  const [last, played] = [plays[plays.length - 1], plays.filter(({ event }) => event).pop()];
+  const next = options.guide && !options.score_only ? scene.game.guide(scene) : [!options.score_only && scene.game.prompt(scene)];
+  return {
+    id: "guide",
+    kind: "guide",
+    picture: played?.event && scene.game.picture(scene, played.event),
+    title: last?.text ?? t("round", { number: round.number }),
+    lines: [round.started && round.why[round.why.length - 1], ...next],
+  };
+}
+
+/** @type {(scene: Scene) => Messages} */
+export const results = (scene) => [result(scene), guide(scene)];
