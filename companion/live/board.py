@@ -72,6 +72,8 @@ def _slip(hearing: Hearing, call: Call) -> state.Slip | None:
     cards = [one for one in evidence if one["event"].keys() & {"card", "family"}]
     for one in cards:
         one["event"] = {key: one["event"][key] for key in ("event", "card", "family", "cards") if key in one["event"]}
+    # Several asks for one card are one picture.
+    cards = list({one["event"]["card"] if one["event"]["event"] == "ask" else one["id"]: one for one in cards}.values())
     reason = call.reasons[0]
     kind = "undone" if undone else "stranger" if reason.key == "call.family.stranger" else call.rule
     text = Phrase(f"slip.{kind}", {name: value for name, value in reason.blanks.items() if name in ("card", "family")})

@@ -4,6 +4,7 @@ import asyncio
 import io
 import socket
 import sys
+from contextlib import contextmanager
 from types import SimpleNamespace
 
 import pytest
@@ -11,6 +12,7 @@ import pytest
 from companion.cli.doctor import last_frames
 from companion.live.camera_loop import plain_name, usual_camera
 from companion.web import network, server
+from companion.web.state_routes import big_screen
 from vision.errors import InputError
 
 
@@ -60,3 +62,25 @@ def test_with_no_webcam_play_starts_without_one_and_commands_use_the_remembered_
     session.store.remember(camera="phone")
     with pytest.raises(InputError, match="the camera is 'phone'"):
         last_frames(None)
+
+
+def test_the_display_stays_on_only_while_this_computer_shows_the_big_screen(session, monkeypatch):
+    with network.listen("127.0.0.1", 0) as listening:
+        board = server.Scoreboard(session, "127.0.0.1", listening)
+    modes, steps = [], iter(["192.0.2.7", "127.0.0.1", None, None])
+
+    @contextmanager
+    def mode(name):
+        modes.append(name)
+        yield
+
+    def wait(_):
+        if address := next(steps, ""):
+            big_screen(SimpleNamespace(client=SimpleNamespace(host=address), app=board.app))
+        return address == ""
+
+    for name in ("running", "presenting"):
+        monkeypatch.setattr(f"wakepy.keep.{name}", lambda name=name, **_: mode(name))
+    monkeypatch.setattr(board._stopped, "wait", wait)
+    board._keep_awake()
+    assert modes == ["running", "presenting"]

@@ -2,6 +2,26 @@
 
 from playwright.sync_api import expect
 
+# In place of a voice, which Chromium lacks here. A line takes `pace` milliseconds a letter.
+VOICE = """(() => {
+  let timer;
+  Object.assign(window, { said: [], cut: [], pace: 0 });
+  speechSynthesis.speak = (line) => {
+    if (!line.text) return;
+    said.push(line.text);
+    window.speaking = true;
+    timer = setTimeout(() => ((window.speaking = false), line.onend()), pace * line.text.length);
+  };
+  speechSynthesis.cancel = () => (clearTimeout(timer), cut.push(said[said.length - 1]), (window.speaking = false));
+})()"""
+
+
+def said(page):
+    """Since the last time, once the voice has fallen silent."""
+    while page.evaluate("window.speaking"):
+        page.wait_for_timeout(10)
+    return page.evaluate("said.splice(0)")
+
 
 def topmost(page):
     """It is looked for again at each try, as a sheet may close after the board has changed."""

@@ -17,7 +17,7 @@ def test_one_tap_says_whether_the_guard_hit_and_the_guide_follows(open_phone, lo
         tap(page, "Ada")
         expect(page.locator(guide)).to_contain_text("Whoever was chosen lays their card")
         tell(page, card(1, "king"))
-        expect(page.locator(guide)).to_contain_text("Bo draws a new card. Bo: draw a card and play one.")
+        expect(page.locator(guide)).to_contain_text("Bo discards the King and draws a new card.Bo: draw a card")
         expect(page.locator(guide)).not_to_contain_text("Swap")
         tell(page, card(1, "guard"), card(2, "priest"))
         tap(page, "Out?")
@@ -44,7 +44,8 @@ def test_a_heart_that_the_camera_is_unsure_of_waits_for_one_tap(table, open_phon
     table.lay(2, "handmaid", wait=4, real=0.7)
     for name, one in (("contested", page), ("contested-tv", screen)):
         expect(one.locator(".question")).to_contain_text("The camera may have missed or misread a card")
-        expect(one.locator(".question .evidence")).to_contain_text("Handmaid")
+        expect(one.locator(".question .evidence").get_by_role("button", name="Handmaid")).to_be_visible()
+        expect(one.locator(".marked").get_by_role("img")).to_have_attribute("alt", "Handmaid")
         expect(one.locator(".won")).to_have_count(0)
         expect(one.get_by_text("Out", exact=True)).to_have_count(0)
         expect(one.get_by_text("is out")).to_have_count(0)
@@ -65,8 +66,7 @@ def test_the_desk_takes_a_princes_discard_in_one_tap(open_phone, look):
             ("Ada draw", "Prince"),
         ):
             expect(page.locator(".desk h2")).to_contain_text(asked)
-            page.wait_for_timeout(420)
-            page.locator(".desk > .cards").get_by_role("button", name=name, exact=True).click()
+            page.locator(".desk .cards").get_by_role("button", name=name, exact=True).click()
         page.get_by_role("group", name="Ada", exact=True).get_by_role("button", name="Prince").click()
         expect(page.locator(".desk h2")).to_have_text("Who lays their card? Tap it.")
         look(page, "desk-prince")
@@ -82,9 +82,9 @@ def test_a_score_only_round_can_be_a_tie_or_nobodys(open_phone, look):
         for name in ("Ada", "Cy"):
             page.locator("dialog").get_by_label(name).check()
         tap(page, "Save")
-        expect(page.locator(".won")).to_contain_text("The round goes to Ada and Cy")
+        expect(page.locator(".over")).to_contain_text("The round goes to Ada and Cy")
         tap(page, "Nobody")
-        expect(page.locator(".won")).to_contain_text("Nobody wins this round")
+        expect(page.locator(".over")).to_contain_text("Nobody wins this round")
 
 
 def test_families_end_once(open_phone, look):

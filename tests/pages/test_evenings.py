@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from companion.games.love_letter.editions import EDITIONS
 from tests.helpers import photo_of, serving
-from tests.pages.taps import choose, enter, menu, seat, tap, to_the_players
+from tests.pages.taps import VOICE, choose, enter, menu, said, seat, tap, to_the_players
 
 MARKUP = "<img src=x>Bo"
 
@@ -78,6 +78,8 @@ def test_happy_families_from_set_up_through_a_restart_to_a_win(open_phone, look)
     with serving("play", "--camera", "none") as table:
         page = open_phone(table.link, color_scheme="dark")
         set_up(page, look, "Happy Families", ["Ada", "Bo"])
+        expect(page.get_by_label("Children are playing")).to_be_checked()
+        page.get_by_label("Children are playing").uncheck()
         tap(page, "Start")
         expect(seat(page, "Ada")).to_be_visible()
         tap(page, "Menu")
@@ -89,7 +91,7 @@ def test_happy_families_from_set_up_through_a_restart_to_a_win(open_phone, look)
             ("Ada", "Owl son", "Bo said no"),
             ("Bo", "Fox son", "Ada said no"),
         ):
-            expect(page.get_by_role("radio", name=asker)).to_be_checked()
+            expect(page.get_by_role("button", name=asker, pressed=True)).to_be_visible()
             tap(page, card)
             look(page, "answer")
             tap(page, answer)
@@ -97,6 +99,9 @@ def test_happy_families_from_set_up_through_a_restart_to_a_win(open_phone, look)
         expect(page.get_by_text("Was every ask entered?")).to_be_visible()
         tap(page, "No, some were left out")
         expect(page.locator(".doubt, .call")).to_have_count(0)
+        tap(page, "Menu")
+        page.get_by_label("Enter the asks").uncheck()
+        tap(page, "Close")
         lay("Bo", "Cat")
         seat(page, "Bo").get_by_role("button", name="Cat").click()
         choose(page, "Ada")
@@ -139,7 +144,7 @@ def test_a_spot_check_by_photo(open_phone, look, court, tmp_path):
     with serving("play", "--camera", "none", "--players", "Ada,Bo,Cy", "--option", "checks=spot") as table:
         ada, bo = open_phone(table.link), open_phone(table.link)
         enter(ada, "Ada", "Guard")
-        tap(ada, "Challenge: Ada: Guard")
+        tap(ada, "Challenge")
         choose(ada, "Bo")
         choose(ada, "Baron")
         look(ada, "challenge")
@@ -185,7 +190,7 @@ def test_a_phone_joins_by_short_code_and_another_is_the_camera(open_phone, look)
         page.get_by_label("Short code").fill(code)
         look(page, "join")
         tap(page, "Join")
-        expect(page.get_by_text("Camera lost")).to_be_visible()
+        expect(page.get_by_text("The spare phone is not the camera yet")).to_be_visible()
         camera = open_phone(
             next(line for line in lines if line.startswith("https://")).strip(), ignore_https_errors=True
         )
@@ -205,9 +210,9 @@ def test_a_phone_joins_by_short_code_and_another_is_the_camera(open_phone, look)
 def test_the_demo_calls_the_cheat_and_gives_a_heart(open_phone, look):
     with serving("demo", "--speed", "4") as table:
         page = open_phone(table.link, viewport={"width": 1280, "height": 800})
-        page.evaluate("() => { speechSynthesis.speak = (words) => (window.said ??= []).push(words.text) }")
+        page.evaluate(VOICE)
         tap(page, "Menu")
-        page.get_by_label("Speak announcements").check()
+        page.get_by_label("The voice hosts").check()
         page.get_by_label("Whistle").check()
         page.get_by_label("not yet seen").check()
         look(page, "menu")
@@ -215,7 +220,7 @@ def test_the_demo_calls_the_cheat_and_gives_a_heart(open_phone, look):
         expect(page.get_by_text("while holding the Countess")).to_be_visible(timeout=300_000)
         expect(page.get_by_role("img", name="Score: 1")).to_be_visible(timeout=300_000)
         expect(page.get_by_role("img", name="What the camera sees")).to_have_js_property("naturalWidth", 960)
-        assert any("Countess must be played" in text for text in page.evaluate("said"))
+        assert any("Countess must be played" in text for text in said(page))
         look(page, "demo")
         page.set_viewport_size({"width": 844, "height": 390})
         look(page, "landscape")
@@ -248,21 +253,17 @@ def test_teaching_families_with_a_retake_and_their_own_names(open_phone, look, a
         expect(page.get_by_role("radio", name="Trades")).to_be_checked()
         tap(page, "Next")
         tap(page, "Start")
-        expect(page.locator(".family")).to_have_text(["2", "Bakers"])
+        expect(page.locator(".family").get_by_role("img", name="Bakers")).to_be_visible()
 
 
-def test_the_pages_need_nothing_that_safari_15_lacks_and_many_tabs_share_one_browser(open_phone):
+def test_the_pages_need_nothing_that_safari_15_lacks(open_phone):
     lacking = "delete Object.hasOwn; delete window.structuredClone; delete Array.prototype.at; "
     lacking += "delete HTMLDialogElement.prototype.showModal; delete HTMLDialogElement.prototype.close; "
-    lacking += "navigator.audioSession = {}; Object.defineProperty(document, 'hidden', { get: () => window.away })"
+    lacking += "delete window.BroadcastChannel; navigator.audioSession = {}"
     with serving("play", "--camera", "none") as table:
         context = open_phone("about:blank").context
         context.add_init_script(lacking)
-        for _ in range(8):
-            for earlier in context.pages:
-                earlier.evaluate("window.away = true; document.dispatchEvent(new Event('visibilitychange'))")
-            (page := context.new_page()).goto(table.link)
-            expect(page.get_by_text("Ways to mount")).to_be_visible()
+        (page := context.new_page()).goto(table.link)
         to_the_players(page)
         tap(page, "Start")
         enter(page, "Player 1", "Priest")

@@ -1,4 +1,4 @@
-"""A first evening in Italian on a small phone, the big screen, and a page whose computer does not answer."""
+"""A first evening in Italian on a small phone, and a page whose computer does not answer."""
 
 import re
 
@@ -9,7 +9,7 @@ from companion.core.language import words
 from companion.decks.shelf import save_deck
 from companion.games.catalog import GAMES
 from tests.helpers import END, adjust, card, family, play, serving, won_by_ada
-from tests.pages.taps import choose, menu, seat, settled, tap, tell
+from tests.pages.taps import VOICE, choose, menu, seat, settled, tap, tell
 
 ITALIAN = {"locale": "it-IT", "viewport": {"width": 360, "height": 740}}
 NO_CAMERA = ["play", "--camera", "none"]
@@ -17,7 +17,6 @@ IT, EN = words("it"), words("en")
 ENGLISH = set(re.findall(r"[a-z]{3,}", " ".join(EN.values()).lower())) - set(
     re.findall(r"[a-z]+", re.sub(r"{\w+}", "", " ".join(IT.values())).lower())
 )
-LONG_NAMES = "Massimiliano,Mariantonietta,Pierfrancesco,Annunziata,Bartolomeo,Gianbattista"
 
 
 @pytest.fixture
@@ -47,6 +46,7 @@ def test_a_first_evening_of_love_letter(open_phone, see):
     with serving(*NO_CAMERA) as table:
         page = open_phone(table.link, **ITALIAN)
         set_up(page, see, "love-letter")
+        page.evaluate(VOICE)
         tap(page, IT["setup.start"])
         expect(page.locator(".guide")).to_contain_text("tre scoperte")
         tap(page, IT["look"].format(player="Zoe"))
@@ -60,6 +60,7 @@ def test_a_first_evening_of_love_letter(open_phone, see):
         settled(page)
         tap(page, f"+ {IT['add']}")
         see(page, "enter")
+        page.get_by_text(IT["letter.more"]).click()
         page.get_by_role("group", name=IT["letter.target"]).get_by_role("radio", name="Gino").check()
         tap(page, "Principe")
         page.locator("dialog").last.get_by_role("button").nth(1).click()
@@ -67,10 +68,11 @@ def test_a_first_evening_of_love_letter(open_phone, see):
         see(page, "guide")
         tap(page, f"+ {IT['add']}")
         expect(page.get_by_role("group", name=IT["who"], exact=True).get_by_role("radio", name="Gino")).to_be_checked()
+        page.get_by_text(IT["letter.more"]).click()
         page.get_by_label(IT["letter.put_out"]).check()
         tap(page, "Principessa")
         expect(page.locator(".won")).to_contain_text("ha fatto scartare la Principessa")
-        expect(page.locator(".guide")).to_contain_text("Zoe ha vinto")
+        expect(page.locator(".won")).to_contain_text("Zoe ha vinto")
         see(page, "heart")
         tell(page, END, adjust(0, 4))
         tap(page, IT["recap"])
@@ -90,10 +92,11 @@ def test_a_first_evening_of_happy_families_and_then_only_the_score(open_phone, s
     with serving(*NO_CAMERA) as table:
         page = open_phone(table.link, **ITALIAN)
         set_up(page, see, "happy-families")
+        page.evaluate(VOICE)
         tap(page, IT["setup.start"])
         expect(page.locator(".guide")).to_contain_text("Date 7 carte")
         tell(page, family(1, "fox"))
-        expect(page.locator(".whole .card")).to_have_count(6)
+        expect(page.locator(".guide .card")).to_have_count(6)
         expect(seat(page, "Gino").get_by_role("img", name=IT["state.leads"])).to_be_visible()
         see(page, "family")
         page.emulate_media(color_scheme="dark")
@@ -107,53 +110,8 @@ def test_a_first_evening_of_happy_families_and_then_only_the_score(open_phone, s
         tap(page, "+ Zoe")
         tap(page, IT["setup.start"])
         page.locator(".award").get_by_role("button", name="Zoe").click()
-        expect(page.locator(".won")).to_contain_text("Zoe")
+        expect(page.locator(".award .over")).to_contain_text("Zoe")
         see(page, "score-only")
-
-
-FITS = """() => [...document.querySelectorAll(".player, .player h2, #notices, #page, .lobby, .qr")].filter((one) => {
-  const box = one.getBoundingClientRect();
-  return box.bottom > innerHeight + 1 || box.right > innerWidth + 1
-    || one.scrollHeight > one.clientHeight + 4 || one.scrollWidth > one.clientWidth + 1;
-}).map((one) => one.id || one.className || one.textContent)"""
-
-
-@pytest.mark.parametrize(("game", "rules"), [("love-letter", "2019"), ("happy-families", "standard")])
-def test_the_big_screen_fits_six_long_names_with_a_call_or_a_win(open_phone, look, game, rules):
-    def fits(name):
-        for width, height in ((3840, 2160), (1280, 720)):
-            page.set_viewport_size({"width": width, "height": height})
-            assert page.evaluate(FITS) == []
-        look(page, f"tv-{game}-{name}")
-
-    with serving(
-        *NO_CAMERA, "--game", game, "--rules", rules, "--players", LONG_NAMES, "--option", "guide=yes"
-    ) as table:
-        page = open_phone(table.link, reduced_motion="reduce")
-        tap(page, "Menu")
-        page.get_by_label("Big-screen view").check()
-        tap(page, "Close")
-        letters = [card(player, name) for player, name in enumerate(["guard", "priest", "spy", "handmaid", "guard"])]
-        families = [family(player, name) for player, name in enumerate(["fox", "owl", "cat", "pig", "bear"])]
-        tell(
-            page,
-            *([*letters, play(5, "baron", 3)] if game == "love-letter" else [*families, family(5, "fox", "fox/son")]),
-        )
-        expect(page.locator(".call")).to_be_visible()
-        assert page.evaluate("document.getAnimations().length") == 0
-        fits("call")
-        tell(
-            page,
-            {"event": "ruling", "line": 8, "choice": "play-on"},
-            END,
-            {"event": "answer", "winners": [1]},
-            adjust(1, 2),
-        )
-        expect(page.get_by_text("The match goes to Mariantonietta!")).to_be_visible()
-        fits("won")
-        page.request.delete(f"{page.url}api/match")
-        expect(page.get_by_role("img", name="QR code")).to_be_visible()
-        fits("lobby")
 
 
 def test_the_timeline_follows_the_match_with_its_calls_and_winners(open_phone):
@@ -212,7 +170,7 @@ def test_an_iphone_is_kept_awake_and_its_whistle_is_not_muted(open_phone):
       })"""
     with serving(*NO_CAMERA, "--players", "Ada,Bo") as table:
         page = open_phone(table.link)
-        page.locator("h1").wait_for()
+        page.locator(".guide").wait_for()
         page.evaluate(safari)
         page.locator("h1").click()
         assert page.evaluate("[window.awake, navigator.audioSession.type]") == [True, "playback"]

@@ -13,9 +13,9 @@ from playwright.sync_api import expect
 
 from companion.core.events import Card, Hand
 from companion.games.love_letter.players import LetterGame
-from tests.helpers import NAMES, ask, serving
+from tests.helpers import NAMES, serving
 from tests.pages.conftest import CHROMIUM
-from tests.pages.taps import menu, settled, tap, tell
+from tests.pages.taps import menu, settled, tap
 from vision.capture.photos import jpeg
 from vision.synthetic.passes import a_pass, ceiling
 
@@ -62,14 +62,14 @@ class Finger:
     def tap(self, page, where, name):
         before, self.taps = self.table.session.snapshot.revision, self.taps + 1
         caught_up(self.table, page)
-        text = page.locator("#notices").inner_text()
+        text = page.locator("#message").inner_text()
         page.locator(where).get_by_role("button", name=name, exact=True).first.click()
-        while self.table.session.snapshot.revision == before and page.locator("#notices").inner_text() == text:
+        while self.table.session.snapshot.revision == before and page.locator("#message").inner_text() == text:
             page.wait_for_timeout(20)
 
     def say_what_is_asked(self, page, play):
         caught_up(self.table, page)
-        if page.locator("[data-id='aim target']").count():
+        if page.locator(".aim[data-id^=target]").count():
             assert play.card in ("guard", "king", "baron")
             self.tap(page, ".aim", NAMES[play.target])
         if play.guess and play.target is not None:
@@ -99,8 +99,7 @@ def at_the_desk(table, desk, game):
         heading = desk.locator(".desk h2")
         expect(heading).to_contain_text(NAMES[player])
         expect(heading).to_contain_text("What ")
-        desk.wait_for_timeout(420)
-        finger.tap(desk, ".desk > .cards", card.title())
+        finger.tap(desk, ".desk .cards", card.title())
 
     played(table, game, show, finger, desk)
     return finger.taps
@@ -127,11 +126,11 @@ def test_a_whole_round_at_the_desk_takes_25_taps_at_most(table, desk, open_phone
         table.sweep()
     print("taps at the desk:", taps)
     assert np.mean(taps) <= 25
-    expect(other.get_by_text("Pat is the policeman.")).to_be_visible()
+    expect(other.get_by_text("Policeman: Pat")).to_be_visible()
     look(desk, "desk")
-    tap(desk, "Reveal the round")
+    menu(desk, "Reveal the round")
     tap(desk, "Ada agrees to show their cards")
-    tap(other, "Reveal the round")
+    menu(other, "Reveal the round")
     expect(other.get_by_role("group", name="Ada's hand").get_by_role("img")).not_to_have_count(0)
     expect(other.get_by_role("group", name="Bo's hand")).to_have_count(0)
     look(other, "reveal")
@@ -223,7 +222,9 @@ def test_chromiums_fake_camera_is_read_over_https_and_the_card_shows_only_under_
         tap(page, "Ada")
         tap(page, "Use it")
         expect(page.get_by_text("Allow this page to use the camera")).to_be_visible()
+        tap(page, "More for the hole-card camera")
         expect(page.get_by_role("button", name="Tap it instead")).to_be_visible()
+        tap(page, "Close")
         context.grant_permissions(["camera"])
         tap(page, "Start the camera")
         expect(page.get_by_text("Got it")).to_be_visible()
@@ -233,15 +234,3 @@ def test_chromiums_fake_camera_is_read_over_https_and_the_card_shows_only_under_
         expect(page.get_by_role("img", name="King")).to_be_visible()
         page.mouse.up()
         expect(page.get_by_role("img", name="King")).to_have_count(0)
-
-
-def test_the_policeman_takes_a_run_of_asks_in_one_tap_each(open_phone, look):
-    with serving("play", "--camera", "none", "--game", "happy-families", "--players", "Ada,Bo,Cy") as table:
-        page = open_phone(table.link)
-        menu(page, "Who are you?")
-        tap(page, "The policeman (not playing)")
-        tell(page, ask(0, 2, "rabbit/son", True))
-        look(page, "desk-families")
-        page.get_by_role("group", name="Rabbit mother").get_by_role("button", name="Cy handed it over").click()
-        expect(page.get_by_role("group", name="Ada's hand").get_by_role("img")).to_have_count(2)
-        expect(page.locator(".cards:not(.run) > button").first).to_have_accessible_name("Rabbit grandfather")

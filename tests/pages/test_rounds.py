@@ -41,7 +41,11 @@ def test_scores_names_and_a_newcomer(open_phone, look):
 
 def test_a_double_tap_is_one_tap(open_phone):
     def twice(name):
-        page.get_by_role("button", name=name, exact=True).last.dblclick(delay=60)
+        """As on an iPhone, where neither half is marked as the second."""
+        (button := page.get_by_role("button", name=name, exact=True).last).hover()
+        box = button.bounding_box()
+        for _ in range(2):
+            page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, delay=40)
 
     with serving("play", "--camera", "none", "--option", "hearts=2") as table:
         page = open_phone(table.link)
@@ -53,6 +57,11 @@ def test_a_double_tap_is_one_tap(open_phone):
         choose(page, "Player 1")
         twice("Princess")
         expect(page.get_by_text("The match goes to Player 2!")).to_be_visible()
+        twice("↶ Undo")
+        expect(seat(page, "Player 2").get_by_role("img", name="Score: 1")).to_be_visible()
+        twice("+ Enter")
+        choose(page, "Player 1")
+        twice("Princess")
         twice("Rematch")
         expect(page.get_by_role("img", name="Score: 0")).to_have_count(2)
         settled(page)
@@ -73,7 +82,7 @@ def test_a_check_can_be_cancelled_and_a_slip_stays_private(open_phone):
     with serving(*THREE, "--option", "checks=spot") as table:
         ada, cy = open_phone(table.link), open_phone(table.link)
         tell(ada, card(0, "baron", target=2))
-        tap(ada, "Challenge: Ada: Baron → Cy")
+        tap(ada, "Challenge")
         tap(ada, "Challenge")
         tap(cy, "Show a hand")
         tap(cy, "Cy")
@@ -95,16 +104,7 @@ def test_happy_families_has_a_next_round_and_a_call_comes_into_view(open_phone):
         tap(page, "Close")
         expect(page.get_by_text("Round 2")).to_be_visible()
         tell(page, ask(0, 1, "fox/son", True), ask(0, 1, "owl/son", False))
-        choose(page, "Bo")
+        tap(page, "Bo")
         tap(page, "Fox son")
-        page.evaluate("scrollTo(0, 9999)")
         tap(page, "Ada said no")
         expect(page.get_by_text("Was every ask entered?")).to_be_in_viewport()
-
-
-def test_a_gentle_hint_shows_cards_and_no_name(open_phone, look):
-    with serving(*FAMILIES, "--option", "gentle=yes") as table:
-        page = open_phone(table.link)
-        tell(page, family(0, "fox"), family(2, "fox", "fox/son"))
-        expect(page.locator("#notices .doubt")).to_have_text("Let's look at these again together")
-        look(page, "gentle")

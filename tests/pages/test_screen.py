@@ -10,6 +10,7 @@ from companion.core.language import words
 from companion.games.happy_families.players import FamilyGame
 from companion.games.love_letter.players import LetterGame
 from tests.helpers import END, serving
+from tests.pages.sight import OUT_OF_SIGHT
 from tests.pages.taps import address, caught_up, state_of, tell
 
 LONG_NAMES = [
@@ -21,25 +22,6 @@ LONG_NAMES = [
     "Gianbattista",
 ]
 SCREENS = {"320": (320, 568), "360": (360, 640), "390": (390, 844), "720p": (1280, 720), "4k": (3840, 2160)}
-OUT_OF_SIGHT = """(players) => {
-  const faults = [], all = (selector) => [...document.querySelectorAll(selector)];
-  const isTv = document.documentElement.matches(".tv"), smallest = isTv ? innerHeight / 55 : 8;
-  const scores = all("#page .points"), messages = all("#message > *");
-  if (scores.length !== players || messages.length !== 1) faults.push(`${scores.length} scores, ${messages.length} messages`);
-  if (document.documentElement.scrollHeight > innerHeight) faults.push("the page scrolls");
-  const parts = all("#page :is(.points, .name, .badge), #message > *, #message :is(h2, p, .answers button)");
-  for (const one of parts.filter((one) => one.getClientRects().length)) {
-    const box = one.getBoundingClientRect(), what = `${one.className} "${one.textContent}"`;
-    if (box.top < 0 || box.left < 0 || box.bottom > innerHeight + 1 || box.right > innerWidth + 1) faults.push(`outside: ${what}`);
-    if (parseFloat(getComputedStyle(one).fontSize) < smallest) faults.push(`too small: ${what}`);
-    const top = document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2);
-    if (one.closest(".player") && top?.closest(".player, html") !== one.closest(".player") && top !== document.documentElement)
-      faults.push(`covered: ${what}`);
-  }
-  for (const one of all("main :is([data-fit], .player)"))
-    if (one.scrollHeight > one.clientHeight + 1 || one.scrollWidth > one.clientWidth + 1) faults.push(`cut off: "${one.textContent}"`);
-  return faults;
-}"""
 PLACES = """() => [...document.querySelectorAll("#page .player, #message, #bar button, .deck-grid button")]
   .map((one) => [one.dataset.id, one.offsetLeft, one.offsetTop, one.offsetWidth, one.offsetHeight])"""
 

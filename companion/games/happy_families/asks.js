@@ -15,28 +15,64 @@ const GRID_PIXELS = 130;
 
 /** @type {(scene: Scene, ask: Play, redraw: () => void) => Child} */
 const askers = (scene, ask, redraw) =>
-  h(".askers", { role: "group", "aria-label": t("family.asker"), "data-id": "askers" }, scene.match.seated.map((player) =>
-    button([token(scene, player), h("span", {}, scene.match.players[player])], () => ((ask.player = player), redraw()), "", { "aria-pressed": String(player === ask.player), "data-id": player })));
+  h(
+    ".askers",
+    { role: "group", "aria-label": t("family.asker"), "data-id": "askers" },
+    scene.match.seated.map((player) =>
+      button(
+        [token(scene, player), h("span", {}, scene.match.players[player])],
+        () => ((ask.player = player), redraw()),
+        "",
+        { "aria-pressed": String(player === ask.player), "data-id": player },
+      ),
+    ),
+  );
 
 /** A column for each family. `lay` puts a button for the whole family at its head.
  * @type {(scene: Scene, ask: Play, redraw: () => void, lay?: (family: string) => unknown) => Child} */
 function grid(scene, ask, redraw, lay) {
   const { down, now } = roundOf(scene);
-  const holders = new Map(Object.entries(app.state.me.desk?.hands ?? {}).flatMap(([player, cards]) => cards.map((card) => [card, Number(player)])));
+  const holders = new Map(
+    Object.entries(app.state.me.desk?.hands ?? {}).flatMap(([player, cards]) =>
+      cards.map((card) => [card, Number(player)]),
+    ),
+  );
   /** @param {string} family */
   const column = (family) => {
     const laid = !now.over && down[family];
-    const head = lay && button(laid ? token(scene, laid.player) : "★", () => lay(family), "head", {
-      "aria-label": t("family.lay", { family: familyName(family) }), "data-id": family, disabled: Boolean(laid) });
+    const head =
+      lay &&
+      button(laid ? token(scene, laid.player) : "★", () => lay(family), "head", {
+        "aria-label": t("family.lay", { family: familyName(family) }),
+        "data-id": family,
+        disabled: Boolean(laid),
+      });
     const cards = membersOf(scene, family).map((card) => {
       const holder = holders.get(card);
-      const held = holder !== undefined && h("span.held-by", { role: "img", "aria-label": t("desk.hand", { player: scene.match.players[holder] }) }, token(scene, holder));
-      const pick = () => (Object.assign(ask, { card: ask.card === card ? undefined : card, family: undefined }), redraw());
-      return button([cardPicture(scene, card, "", GRID_PIXELS), held], pick, laid ? "plain.spent" : "plain", { "aria-label": cardName(card), "aria-pressed": String(card === ask.card), "data-id": card });
+      const held =
+        holder !== undefined &&
+        h(
+          "span.held-by",
+          { role: "img", "aria-label": t("desk.hand", { player: scene.match.players[holder] }) },
+          token(scene, holder),
+        );
+      const pick = () => (
+        Object.assign(ask, { card: ask.card === card ? undefined : card, family: undefined }),
+        redraw()
+      );
+      return button([cardPicture(scene, card, "", GRID_PIXELS), held], pick, laid ? "plain.spent" : "plain", {
+        "aria-label": cardName(card),
+        "aria-pressed": String(card === ask.card),
+        "data-id": card,
+      });
     });
     return [head, cards];
   };
-  return h(".deck-grid", { "data-id": "grid", style: { "--rows": (scene.match.members ?? 6) + Number(Boolean(lay)) } }, families(scene).map(column));
+  return h(
+    ".deck-grid",
+    { "data-id": "grid", style: { "--rows": (scene.match.members ?? 6) + Number(Boolean(lay)) } },
+    families(scene).map(column),
+  );
 }
 
 /** @type {(scene: Scene, ask: Play, save: (ask: Play) => unknown) => Child} */
@@ -45,22 +81,43 @@ function answers(scene, ask, save) {
   const { now } = roundOf(scene);
   /** @type {(target: number, given: boolean) => Child} */
   const answer = (target, given) =>
-    button(given ? "✓" : "✗", () => save({ ...ask, target, given, lucky: given ? undefined : ask.lucky }), given ? "yes" : "no", {
-      "aria-label": t(given ? "family.gave" : "family.denied", { player: players[target] }),
-    });
+    button(
+      given ? "✓" : "✗",
+      () => save({ ...ask, target, given, lucky: given ? undefined : ask.lucky }),
+      given ? "yes" : "no",
+      {
+        "aria-label": t(given ? "family.gave" : "family.denied", { player: players[target] }),
+      },
+    );
   const targets = (now.over ? seated : now.may_be_asked).filter((player) => player !== ask.player);
-  return h(`.replies.${targets.length > 2 ? "many" : ""}`, { "data-id": "answer" }, targets.map((target) =>
-    h(".reply", { "data-id": target }, h("b", {}, token(scene, target), h("span", {}, players[target])), answer(target, true), answer(target, false))));
+  return h(
+    `.replies.${targets.length > 2 ? "many" : ""}`,
+    { "data-id": "answer" },
+    targets.map((target) =>
+      h(
+        ".reply",
+        { "data-id": target },
+        h("b", {}, token(scene, target), h("span", {}, players[target])),
+        answer(target, true),
+        answer(target, false),
+      ),
+    ),
+  );
 }
 
 /** @type {(scene: Scene, ask: Play) => string} */
-const asking = (scene, { player = 0, card = "" }) => t("family.asks", { player: scene.match.players[player], card: theCard(card) });
+const asking = (scene, { player = 0, card = "" }) =>
+  t("family.asks", { player: scene.match.players[player], card: theCard(card) });
 
 /** In a sheet. @type {(scene: Scene, ask: Play, save: (ask: Play) => unknown, redraw: () => void) => Child} */
 export const askForm = (scene, ask, save, redraw) => [
   askers(scene, ask, redraw),
   grid(scene, ask, redraw),
-  h(".reply-place", { "data-id": "reply" }, ask.card ? [h("b", {}, asking(scene, ask)), answers(scene, ask, save)] : h("p.soft", {}, t("family.pick"))),
+  h(
+    ".reply-place",
+    { "data-id": "reply" },
+    ask.card ? [h("b", {}, asking(scene, ask)), answers(scene, ask, save)] : h("p.soft", {}, t("family.pick")),
+  ),
 ];
 
 let begun = { version: "", ask: /** @type {Play} */ ({ event: "ask" }) };
@@ -69,7 +126,8 @@ let begun = { version: "", ask: /** @type {Play} */ ({ event: "ask" }) };
 function draft(scene) {
   const { round, seated } = scene.match;
   const version = `${app.state.edits} ${round.number} ${round.now.next[0]?.player}`;
-  if (begun.version !== version) begun = { version, ask: { event: "ask", player: round.now.next[0]?.player ?? seated[0] } };
+  if (begun.version !== version)
+    begun = { version, ask: { event: "ask", player: round.now.next[0]?.player ?? seated[0] } };
   return begun.ask;
 }
 
@@ -85,8 +143,14 @@ export function askPad(scene) {
 export function secondTap(scene) {
   const ask = draft(scene);
   const { card, family } = ask;
-  const common = { kind: /** @type {const} */ ("own"), personal: true, cancel: () => (Object.assign(ask, { card: undefined, family: undefined }), app.render()) };
+  const common = {
+    kind: /** @type {const} */ ("own"),
+    personal: true,
+    cancel: () => (Object.assign(ask, { card: undefined, family: undefined }), app.render()),
+  };
   if (card) return { ...common, id: "ask", title: asking(scene, ask), answers: answers(scene, ask, tell) };
   const whose = people(scene, scene.match.seated, (player) => tell({ event: "family", player, family }));
-  return family && { ...common, id: "family", title: t("family.whose", { family: familyName(family) }), answers: whose };
+  return (
+    family && { ...common, id: "family", title: t("family.whose", { family: familyName(family) }), answers: whose }
+  );
 }

@@ -16,7 +16,8 @@ export const families = (scene) => [...new Set(scene.cards.map(familyOf))];
 export const membersOf = (scene, family) => scene.cards.filter((card) => familyOf(card) === family);
 
 /** @type {(scene: Scene, family: string, alt?: string) => HTMLElement} */
-export const portrait = (scene, family, alt = familyName(family)) => cardPicture(scene, membersOf(scene, family)[0] ?? `${family}/`, alt);
+export const portrait = (scene, family, alt = familyName(family)) =>
+  cardPicture(scene, membersOf(scene, family)[0] ?? `${family}/`, alt);
 
 /** @type {(event: Play, card: string, place: number) => boolean} */
 const isStranger = ({ family, cards = [] }, card, place) => familyOf(card) !== family || cards.indexOf(card) < place;
@@ -29,7 +30,11 @@ export function picture(scene, event) {
   const cards = event.cards ?? membersOf(scene, event.family ?? "");
   const one = (/** @type {string} */ card, /** @type {number} */ place) => {
     const isOdd = isStranger({ ...event, cards }, card, place);
-    return h(isOdd ? "span.stranger" : "span", { style: { "--place": place } }, cardPicture(scene, card, isOdd ? t("family.stranger", { card: cardName(card) }) : undefined));
+    return h(
+      isOdd ? "span.stranger" : "span",
+      { style: { "--place": place } },
+      cardPicture(scene, card, isOdd ? t("family.stranger", { card: cardName(card) }) : undefined),
+    );
   };
   return h("span.members", {}, cards.map(one));
 }

@@ -20,14 +20,20 @@ export const mostInHand = 200;
 export const kinds = ["ask", "family", "pile-empty", "gap"];
 export const levels = ["table", "spot"];
 export const preferences = ["asks"];
-export const recap = { colours: { paper: "#eef8fd", band: "#14618f", ink: "#22303c" }, mark: (/** @type {number} */ points) => `★${points}`, moments: [] };
+export const recap = {
+  colours: { paper: "#eef8fd", band: "#14618f", ink: "#22303c" },
+  mark: (/** @type {number} */ points) => `★${points}`,
+  moments: [],
+};
 
 /** @type {Game["teachable"]} */
 export function teachable(used) {
   const parts = used.flatMap((card) => (card?.includes("/") ? [card.split("/")] : []));
   const names = new Set(parts.map(([family]) => family));
   const members = parts.length ? new Set(parts.map(([, member]) => member)) : MEMBERS;
-  return [...names.add(String(names.size + 1))].flatMap((family) => [...members].map((member) => `${family}/${member}`));
+  return [...names.add(String(names.size + 1))].flatMap((family) =>
+    [...members].map((member) => `${family}/${member}`),
+  );
 }
 /** @type {Game["inPlay"]} */
 export const inPlay = (scene) => scene.cards;
@@ -48,13 +54,20 @@ export function states(scene, who) {
 /** A false family lies there too, with its stranger on top, until the table has dealt with it. @type {Game["pile"]} */
 export function pile(scene, player) {
   const { down, calls } = roundOf(scene);
-  const scored = Object.entries(down).filter(([, laid]) => laid.player === player).map(([family, { line }]) => ({ line, picture: portrait(scene, family) }));
+  const scored = Object.entries(down)
+    .filter(([, laid]) => laid.player === player)
+    .map(([family, { line }]) => ({ line, picture: portrait(scene, family) }));
   const called = calls.filter(({ ruling, recent }) => recent && !ruling).flatMap(({ evidence }) => evidence);
-  const falseOnes = called.filter(({ event, line }) => event.family && event.player === player && down[event.family]?.line !== line);
-  return [...scored, ...falseOnes.map(({ event, line }) => {
-    const [stranger] = strangers(event);
-    return { line, picture: stranger ? cardPicture(scene, stranger) : portrait(scene, event.family ?? "") };
-  })];
+  const falseOnes = called.filter(
+    ({ event, line }) => event.family && event.player === player && down[event.family]?.line !== line,
+  );
+  return [
+    ...scored,
+    ...falseOnes.map(({ event, line }) => {
+      const [stranger] = strangers(event);
+      return { line, picture: stranger ? cardPicture(scene, stranger) : portrait(scene, event.family ?? "") };
+    }),
+  ];
 }
 
 /** @type {(scene: Scene, event: Play) => string} */
@@ -66,9 +79,20 @@ function told({ match: { players } }, { event, player = 0, target = 0, card = ""
 /** @type {Game["plays"]} */
 export function plays(scene) {
   const { down, calls, slips } = roundOf(scene);
-  const undone = new Set([...calls.flatMap(({ undone }) => undone), ...slips.flatMap((slip) => (slip.taken_back ? slip.evidence : []))].map(({ id }) => id));
-  const standing = scene.match.recent.filter(({ id, event, line }) => !undone.has(id) && (event.event === "ask" || down[event.family ?? ""]?.line === line));
-  return standing.map(({ id, event }) => ({ id: event.family ? `${event.family} ${event.player}` : id, event, text: told(scene, event), sound: event.family ? "fanfare" : undefined }));
+  const undone = new Set(
+    [...calls.flatMap(({ undone }) => undone), ...slips.flatMap((slip) => (slip.taken_back ? slip.evidence : []))].map(
+      ({ id }) => id,
+    ),
+  );
+  const standing = scene.match.recent.filter(
+    ({ id, event, line }) => !undone.has(id) && (event.event === "ask" || down[event.family ?? ""]?.line === line),
+  );
+  return standing.map(({ id, event }) => ({
+    id: event.family ? `${event.family} ${event.player}` : id,
+    event,
+    text: told(scene, event),
+    sound: event.family ? "fanfare" : undefined,
+  }));
 }
 
 /** @type {Game["prompt"]} */
@@ -77,9 +101,16 @@ export function prompt(scene) {
   const { now, started } = roundOf(scene);
   if (now.over) return false;
   if (!started) return t("guide.anybody");
-  const lastAsk = plays(scene).filter(({ event }) => event?.card).pop()?.event;
-  if (now.turn !== null) return t(lastAsk?.player === now.turn ? "say.again" : "say.turn", { player: players[now.turn] });
-  return now.lucky !== null && now.next.length > 0 && t("say.lucky", { player: players[now.lucky], other: players[now.next[0].player] });
+  const lastAsk = plays(scene)
+    .filter(({ event }) => event?.card)
+    .pop()?.event;
+  if (now.turn !== null)
+    return t(lastAsk?.player === now.turn ? "say.again" : "say.turn", { player: players[now.turn] });
+  return (
+    now.lucky !== null &&
+    now.next.length > 0 &&
+    t("say.lucky", { player: players[now.lucky], other: players[now.next[0].player] })
+  );
 }
 
 /** @type {Game["guide"]} */
@@ -91,7 +122,9 @@ export function guide(scene) {
   if (!round.started || over) return [t("guide.family.deal", { count: round.dealt }), t("guide.anybody")];
   const lines = [
     turn === null && lucky !== null && t("guide.family.lucky", { player: players[lucky] }),
-    asker === null ? t("guide.family.ask") : t(must_draw.includes(asker) ? "guide.family.empty" : "guide.family.turn", { player: players[asker] }),
+    asker === null
+      ? t("guide.family.ask")
+      : t(must_draw.includes(asker) ? "guide.family.empty" : "guide.family.turn", { player: players[asker] }),
     t(`guide.family.${options.next ?? "left"}`),
     pile !== null && t("guide.pile", { count: pile }),
   ];
@@ -102,7 +135,8 @@ export function guide(scene) {
 export const afterword = (scene) => roundOf(scene).provisional && t("family.provisional");
 
 /** @param {Scene} scene */
-const entersAsks = (scene) => !preference("tv") && Boolean(app.state.me.desk || preference("asks", scene.match.options.policeman === "phones"));
+const entersAsks = (scene) =>
+  !preference("tv") && Boolean(app.state.me.desk || preference("asks", scene.match.options.policeman === "phones"));
 
 /** @type {(scene: Scene) => Messages} */
 export function messages(scene) {
@@ -112,7 +146,12 @@ export function messages(scene) {
   const unchecked = Object.entries(down).filter(([, laid]) => !laid.checked && laid.seen && !over);
   const spread = unchecked.map(([family, laid]) => {
     const text = t("family.unchecked", { player: players[laid.player] });
-    return remark("advice", text, { id: `unchecked ${family}`, picture: portrait(scene, family), says: text, passing: true });
+    return remark("advice", text, {
+      id: `unchecked ${family}`,
+      picture: portrait(scene, family),
+      says: text,
+      passing: true,
+    });
   });
   const gap = recent.slice(-2).find(({ event }) => event.event === "gap");
   const empty = t("family.pile_empty");
@@ -129,15 +168,28 @@ export function tool(scene) {
   if (entersAsks(scene)) return { layout: "asks", content: askPad(scene) };
   const { down } = roundOf(scene);
   /** @type {(family: string) => Child} */
-  const tile = (family) => h(down[family] ? ".family.down" : ".family", {}, portrait(scene, family), down[family] && token(scene, down[family].player));
-  return { layout: "table", content: scene.match.seated.length < 4 && h(".shelf.families", {}, families(scene).map(tile)) };
+  const tile = (family) =>
+    h(
+      down[family] ? ".family.down" : ".family",
+      {},
+      portrait(scene, family),
+      down[family] && token(scene, down[family].player),
+    );
+  return {
+    layout: "table",
+    content: scene.match.seated.length < 4 && h(".shelf.families", {}, families(scene).map(tile)),
+  };
 }
 
 /** @type {Game["describe"]} */
 export function describe({ match: { players } }, { event, player = 0, target = 0, card = "", family = "", given }) {
   if (event === "family") return t("event.family", { player: players[player], family: familyName(family) });
   if (event !== "ask") return undefined;
-  return t(given ? "event.given" : "event.denied", { player: players[player], other: players[target], card: cardName(card) });
+  return t(given ? "event.given" : "event.denied", {
+    player: players[player],
+    other: players[target],
+    card: cardName(card),
+  });
 }
 
 /** @type {Game["form"]} */
@@ -151,22 +203,51 @@ export function form(scene, event, save) {
   if (event.event !== "family") return button(t("save"), () => save(event), "primary");
   /** @type {(family: string) => Child} */
   const choose = (family) =>
-    button([portrait(scene, family, ""), familyName(family)], () => save({ ...event, family, cards: undefined }), "plain", { "aria-pressed": String(family === event.family) });
-  return [playerChips(scene, t("who"), event.player, (player) => (event.player = player)), h(".cards", {}, families(scene).map(choose))];
+    button(
+      [portrait(scene, family, ""), familyName(family)],
+      () => save({ ...event, family, cards: undefined }),
+      "plain",
+      { "aria-pressed": String(family === event.family) },
+    );
+  return [
+    playerChips(scene, t("who"), event.player, (player) => (event.player = player)),
+    h(".cards", {}, families(scene).map(choose)),
+  ];
 }
 
 /** @type {Game["challengeForm"]} */
 export const challengeForm = (scene, { event: ask }, send) =>
-  [ask.target ?? 0, ask.player ?? 0].map((target) => button([token(scene, target), t("challenge.player", { player: scene.match.players[target] })], () => send({ target })));
+  [ask.target ?? 0, ask.player ?? 0].map((target) =>
+    button([token(scene, target), t("challenge.player", { player: scene.match.players[target] })], () =>
+      send({ target }),
+    ),
+  );
 
 /** @type {Game["options"]} */
 export const options = (setup, set) => [
-  chips(t("option.score"), ["families", "rounds"].map((v) => [v, t(`option.score.${v}`)]), setup.options.score ?? "families", (v) => set("score", v)),
-  chips(t("option.deal"), [5, 6, 7].map((v) => [v, v]), setup.options.deal ?? 7, (v) => set("deal", v)),
-  chips(t("option.next"), ["left", "asked"].map((v) => [v, t(`option.next.${v}`)]), setup.options.next ?? "left", (v) => set("next", v)),
+  chips(
+    t("option.score"),
+    ["families", "rounds"].map((v) => [v, t(`option.score.${v}`)]),
+    setup.options.score ?? "families",
+    (v) => set("score", v),
+  ),
+  chips(
+    t("option.deal"),
+    [5, 6, 7].map((v) => [v, v]),
+    setup.options.deal ?? 7,
+    (v) => set("deal", v),
+  ),
+  chips(
+    t("option.next"),
+    ["left", "asked"].map((v) => [v, t(`option.next.${v}`)]),
+    setup.options.next ?? "left",
+    (v) => set("next", v),
+  ),
 ];
 
 /** @type {Game["setupNote"]} */
 export const setupNote = (setup) =>
-  setup.rules === "standard" && setup.players.length > 2 && t(setup.players.length > 5 ? "family.no_pile" : "family.ends_early");
+  setup.rules === "standard" &&
+  setup.players.length > 2 &&
+  t(setup.players.length > 5 ? "family.no_pile" : "family.ends_early");
 export const rulesCard = () => [];

@@ -29,15 +29,27 @@ function aim(scene, asked) {
   /** @param {object} said */
   const save = (said) => api("PUT", `events/${entry.id}`, { event: { ...entry.event, ...said, as: "play" } });
   /** @param {number} chosen */
-  const choose = (chosen) => (guess ? ((aimed = { id: entry.id, target: chosen }), app.render()) : save({ target: chosen }));
+  const choose = (chosen) =>
+    guess ? ((aimed = { id: entry.id, target: chosen }), app.render()) : save({ target: chosen });
   const common = { kind: /** @type {const} */ ("desk"), look: "aim", personal: true, optional: !deskOf() };
   if (target === null)
-    return { ...common, id: `target ${entry.id}`, title: t("aim.target", { player, card: cardName(entry.event.card ?? "") }), answers: people(scene, targets, choose) };
+    return {
+      ...common,
+      id: `target ${entry.id}`,
+      title: t("aim.target", { player, card: cardName(entry.event.card ?? "") }),
+      answers: people(scene, targets, choose),
+    };
   return {
     ...common,
     id: `guess ${entry.id}`,
     title: t("aim.guess", { player, other: players[target] }),
-    answers: cardGrid(scene, scene.game.inPlay(scene), () => false, (card) => save({ target, guess: card }), ["guard"]),
+    answers: cardGrid(
+      scene,
+      scene.game.inPlay(scene),
+      () => false,
+      (card) => save({ target, guess: card }),
+      ["guard"],
+    ),
     cancel: targets.length > 1 ? () => ((aimed.id = ""), app.render()) : undefined,
   };
 }
@@ -46,10 +58,23 @@ function aim(scene, asked) {
 function secretCard(scene, { step: { kind, players, others = [] }, possible }, player) {
   const all = scene.game.inPlay(scene);
   const instead = [...players, ...others].filter((other) => other !== player);
-  const chooseStarter = () => sheet(t("desk.starter"), (self) => h(".answers", {}, people(scene, instead, (other) => ((starter = other), self.close(), app.render()))));
+  const chooseStarter = () =>
+    sheet(t("desk.starter"), (self) =>
+      h(
+        ".answers",
+        {},
+        people(scene, instead, (other) => ((starter = other), self.close(), app.render())),
+      ),
+    );
   return [
     instead.length > 0 && button(t("desk.starter"), chooseStarter, "aside", { "data-id": "starter" }),
-    cardGrid(scene, all, () => false, (card) => api("POST", "desk", { player, card, kind }), all.filter((card) => !possible.includes(card))),
+    cardGrid(
+      scene,
+      all,
+      () => false,
+      (card) => api("POST", "desk", { player, card, kind }),
+      all.filter((card) => !possible.includes(card)),
+    ),
   ];
 }
 
@@ -58,15 +83,31 @@ function laidCard(scene, { step, hands }, several) {
   const { players, recent } = scene.match;
   /** @param {number} who */
   const cardsOf = (who) => {
-    const cards = hands[who].includes(null) ? scene.game.inPlay(scene) : /** @type {string[]} */ ([...new Set(hands[who])]);
-    return h(`.holder.${cards.length > 2 ? "unknown" : ""}`, { role: "group", "aria-label": players[who], "data-id": `of ${who}` },
+    const cards = hands[who].includes(null)
+      ? scene.game.inPlay(scene)
+      : /** @type {string[]} */ ([...new Set(hands[who])]);
+    return h(
+      `.holder.${cards.length > 2 ? "unknown" : ""}`,
+      { role: "group", "aria-label": players[who], "data-id": `of ${who}` },
       several && h("b", {}, token(scene, who), " ", players[who]),
-      cardGrid(scene, cards, () => false, (card) => tell({ event: "card", player: who, card, as: ROLES[step.kind] })));
+      cardGrid(
+        scene,
+        cards,
+        () => false,
+        (card) => tell({ event: "card", player: who, card, as: ROLES[step.kind] }),
+      ),
+    );
   };
   const last = recent.filter(({ event }) => event.event === "card").pop();
   return [
     app.state.camera.status !== "watching" && step.players.map(cardsOf),
-    step.may_deny && last && button(t("desk.denies", { player: players[step.players[0]] }), () => tell({ event: "challenge" }, { about: last.id }), "aside"),
+    step.may_deny &&
+      last &&
+      button(
+        t("desk.denies", { player: players[step.players[0]] }),
+        () => tell({ event: "challenge" }, { about: last.id }),
+        "aside",
+      ),
   ];
 }
 
@@ -78,7 +119,9 @@ function question(scene, desk) {
   const player = kind === "drew" && [...players, ...others].includes(starter) ? starter : players[0];
   if (player === undefined) return null;
   const several = kind === "shows" || (kind === "lays" && players.length > 1);
-  const title = several ? t(kind === "shows" ? "desk.shows" : "desk.lays.one_of") : [token(scene, player), " ", t(`desk.${dealt ? "dealt" : kind}`, { player: scene.match.players[player] })];
+  const title = several
+    ? t(kind === "shows" ? "desk.shows" : "desk.lays.one_of")
+    : [token(scene, player), " ", t(`desk.${dealt ? "dealt" : kind}`, { player: scene.match.players[player] })];
   return {
     id: `desk ${kind} ${several ? players : player}`,
     // The match's result comes before the deal of a rematch.
@@ -100,6 +143,13 @@ export function messages(scene) {
 export function hands(scene, desk) {
   /** @type {(player: number, was: string) => unknown} */
   const fix = (player, was) =>
-    sheet(t("hole.which"), (self) => cardGrid(scene, scene.game.inPlay(scene), (card) => card === was, (card) => api("PUT", "hand/card", { player, was, card }).then(self.close)));
+    sheet(t("hole.which"), (self) =>
+      cardGrid(
+        scene,
+        scene.game.inPlay(scene),
+        (card) => card === was,
+        (card) => api("PUT", "hand/card", { player, was, card }).then(self.close),
+      ),
+    );
   return handsOf(scene, desk.hands, fix);
 }

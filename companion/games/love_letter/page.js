@@ -28,7 +28,18 @@ export const recap = {
   moments: ["why.princess.by", "why.pile-sum", "why.guard.by", "why.baron.by", "why.highest-card"],
 };
 
-export const teachable = () => ["spy", "guard", "priest", "baron", "handmaid", "prince", "chancellor", "king", "countess", "princess"];
+export const teachable = () => [
+  "spy",
+  "guard",
+  "priest",
+  "baron",
+  "handmaid",
+  "prince",
+  "chancellor",
+  "king",
+  "countess",
+  "princess",
+];
 /** @type {Game["inPlay"]} */
 export const inPlay = (scene) => scene.cards.filter((card) => scene.match.rules === "2019" || !NEWER.includes(card));
 export const prize = () => h("span.seal", {}, "♥");
@@ -39,7 +50,8 @@ function next({ match: { round } }) {
   return players.size === 1 ? [...players][0] : undefined;
 }
 /** @type {Game["blank"]} */
-export const blank = (scene, kind = "card") => (kind === "card" ? { event: kind, player: next(scene) } : { event: kind });
+export const blank = (scene, kind = "card") =>
+  kind === "card" ? { event: kind, player: next(scene) } : { event: kind };
 
 /** A gap is corrected by naming its card. @type {(event: Play) => Play} */
 export const corrected = (event) => (event.event === "gap" ? { event: "card", player: event.player } : event);
@@ -48,7 +60,9 @@ export const corrected = (event) => (event.event === "gap" ? { event: "card", pl
 export function states(scene, who) {
   const { now } = roundOf(scene);
   const mayPlay = whoMay(scene, "play");
-  const mustLay = now.next.every(({ does }) => does !== "play") && (whoMay(scene, "show").includes(who) || now.next.every(({ player }) => player === who));
+  const mustLay =
+    now.next.every(({ does }) => does !== "play") &&
+    (whoMay(scene, "show").includes(who) || now.next.every(({ player }) => player === who));
   return [
     mustLay && now.next.length > 0 && !now.out.includes(who) && "to_lay",
     now.protected.includes(who) && now.turn !== who && "protected",
@@ -60,7 +74,8 @@ export function states(scene, who) {
 export const picture = (scene, { card }) => (card ? cardPicture(scene, card) : unknownCard(t("letter.missed")));
 
 /** @type {(scene: Scene, cards: Laid[]) => ReturnType<Game["pile"]>} */
-const pictures = (scene, cards) => cards.map(({ card, line }) => ({ line, picture: picture(scene, { event: "card", card: card ?? undefined }) }));
+const pictures = (scene, cards) =>
+  cards.map(({ card, line }) => ({ line, picture: picture(scene, { event: "card", card: card ?? undefined }) }));
 /** @type {Game["pile"]} */
 export const pile = (scene, player) => pictures(scene, roundOf(scene).piles[player]);
 
@@ -70,11 +85,22 @@ export function tool(scene) {
   if (desk && !preference("tv")) return { layout: "desk", content: hands(scene, desk) };
   const { aside, unseen } = roundOf(scene);
   const left = Object.entries(unseen).map(([card, count]) =>
-    button([cardPicture(scene, card), h("b", {}, count)], () => sheet(cardName(card), () => rule(scene, card)), count ? "plain" : "plain.spent"));
+    button(
+      [cardPicture(scene, card), h("b", {}, count)],
+      () => sheet(cardName(card), () => rule(scene, card)),
+      count ? "plain" : "plain.spent",
+    ),
+  );
   // Two players always have room for the three cards, so that nothing moves when those are laid.
   const hasAside = scene.match.seated.length === 2 || aside.length > 0;
   const content = [
-    hasAside && h(".shelf", { "data-id": "aside" }, h("h3", {}, t("letter.aside")), fan(scene, pictures(scene, aside), { tappable: true })),
+    hasAside &&
+      h(
+        ".shelf",
+        { "data-id": "aside" },
+        h("h3", {}, t("letter.aside")),
+        fan(scene, pictures(scene, aside), { tappable: true }),
+      ),
     preference("unseen") && h(".shelf.unseen", { role: "group", "aria-label": t("letter.unseen") }, left),
   ];
   return { layout: "table", content };
@@ -106,20 +132,42 @@ export function form(scene, event, save) {
   /** @type {(card: string) => unknown} */
   const choose = (card) => {
     /** @param {number} [player] */
-    const send = (player) => save({ ...event, player, card, target: AIMED.includes(card) ? event.target : undefined, guess: card === "guard" ? event.guess : undefined });
+    const send = (player) =>
+      save({
+        ...event,
+        player,
+        card,
+        target: AIMED.includes(card) ? event.target : undefined,
+        guess: card === "guard" ? event.guess : undefined,
+      });
     if (event.event === "aside" || event.player !== undefined) return send(event.player);
-    const { round, seated } = scene.match, likely = round.now.next.map(({ player }) => player);
+    const { round, seated } = scene.match,
+      likely = round.now.next.map(({ player }) => player);
     const first = [...seated].sort((a, b) => Number(likely.includes(b)) - Number(likely.includes(a)));
-    return sheet(t("letter.whose", { card: theCard(card) }), (self) => h(".answers", {}, people(scene, first, (player) => (self.close(), send(player)))));
+    return sheet(t("letter.whose", { card: theCard(card) }), (self) =>
+      h(
+        ".answers",
+        {},
+        people(scene, first, (player) => (self.close(), send(player))),
+      ),
+    );
   };
   const grid = cardGrid(scene, inPlay(scene), (card) => card === event.card, choose);
   if (event.event === "aside") return grid;
   return [
     playerChips(scene, t("who"), event.player, (player) => (event.player = player)),
     grid,
-    h("details", { open: Boolean(event.card) }, h("summary", {}, t("letter.more")), h(".stack", {},
-      (!event.card || AIMED.includes(event.card)) && aim(scene, event, event.card === "guard", t("untold")),
-      tick(t("letter.put_out"), event.as === "discard", (on) => (event.as = on ? "discard" : undefined)))),
+    h(
+      "details",
+      { open: Boolean(event.card) },
+      h("summary", {}, t("letter.more")),
+      h(
+        ".stack",
+        {},
+        (!event.card || AIMED.includes(event.card)) && aim(scene, event, event.card === "guard", t("untold")),
+        tick(t("letter.put_out"), event.as === "discard", (on) => (event.as = on ? "discard" : undefined)),
+      ),
+    ),
     event.card && button(t("save"), () => choose(event.card ?? ""), "primary"),
   ];
 }
@@ -129,14 +177,24 @@ export function challengeForm(scene, { event: play, line }, send) {
   /** @type {Partial<Play>} */
   const said = { target: play.target, guess: play.guess };
   const check = () => {
-    if (play.card !== "prince" && (said.target == null || (play.card === "guard" && !said.guess))) throw new Error("error.say_more");
+    if (play.card !== "prince" && (said.target == null || (play.card === "guard" && !said.guess)))
+      throw new Error("error.say_more");
     return send(said);
   };
   const laid = scene.match.recent.find((one) => one.line > line && one.event.event === "card")?.event;
   return [
     play.card !== "prince" && aim(scene, said, play.card === "guard"),
-    play.card === "baron" && laid &&
-      chips(t("letter.went_out", { player: scene.match.players[laid.player ?? 0], card: cardName(laid.card ?? "") }), [[true, t("yes")], [false, t("no")]], null, (out) => (said.out = out ?? undefined)),
+    play.card === "baron" &&
+      laid &&
+      chips(
+        t("letter.went_out", { player: scene.match.players[laid.player ?? 0], card: cardName(laid.card ?? "") }),
+        [
+          [true, t("yes")],
+          [false, t("no")],
+        ],
+        null,
+        (out) => (said.out = out ?? undefined),
+      ),
     !laid && ["guard", "baron"].includes(play.card ?? "") && h("p.soft", {}, t("letter.nobody_out")),
     button(t("challenge"), check, "primary"),
   ];
@@ -146,8 +204,20 @@ export function challengeForm(scene, { event: play, line }, send) {
 export function options(setup, set) {
   /** @type {(name: string, values: (string | number)[]) => Child} */
   const pick = (name, values) =>
-    chips(t(`option.${name}`), [undefined, ...values].map((v) => [v, typeof v === "number" ? v : t(v ? `option.${name}.${v}` : "option.printed")]), setup.options[name], (v) => set(name, v));
-  return [pick("hearts", [1, 2, 3, 4, 5, 7]), pick("ties", ["pile-then-nobody", "pile-then-all", "all"]), pick("naming_a_guard", ["reminder", "call"])];
+    chips(
+      t(`option.${name}`),
+      [undefined, ...values].map((v) => [
+        v,
+        typeof v === "number" ? v : t(v ? `option.${name}.${v}` : "option.printed"),
+      ]),
+      setup.options[name],
+      (v) => set(name, v),
+    );
+  return [
+    pick("hearts", [1, 2, 3, 4, 5, 7]),
+    pick("ties", ["pile-then-nobody", "pile-then-all", "all"]),
+    pick("naming_a_guard", ["reminder", "call"]),
+  ];
 }
 
 /** @type {Game["setupNote"]} */
@@ -155,12 +225,22 @@ export const setupNote = (setup, ruleSets) => setup.rules !== "2019" && ruleSets
 // A deck with a Chancellor prints its three highest cards one higher, whatever the rules. Ours prints both values.
 /** @type {(scene: Scene, card: string) => Child} */
 function value(scene, card) {
-  const [classic, newer] = [true, false].map((old) => teachable().filter((one) => !(old && one === "chancellor")).indexOf(card));
-  const counted = scene.match.rules === "2019" ? newer : classic, printed = scene.cards.includes("chancellor") && scene.deck !== "court" ? newer : counted;
+  const [classic, newer] = [true, false].map((old) =>
+    teachable()
+      .filter((one) => !(old && one === "chancellor"))
+      .indexOf(card),
+  );
+  const counted = scene.match.rules === "2019" ? newer : classic,
+    printed = scene.cards.includes("chancellor") && scene.deck !== "court" ? newer : counted;
   return printed === counted ? printed : t("letter.counts", { printed, counted });
 }
 /** @type {(scene: Scene, card: string) => Child} */
 export const rule = (scene, card) =>
-  h(".row.tight", {}, cardPicture(scene, card, ""), h("p.grow", {}, h("b", {}, `${cardName(card)}, ${value(scene, card)}. `), t(`rule.${card}`)));
+  h(
+    ".row.tight",
+    {},
+    cardPicture(scene, card, ""),
+    h("p.grow", {}, h("b", {}, `${cardName(card)}, ${value(scene, card)}. `), t(`rule.${card}`)),
+  );
 /** @type {Game["rulesCard"]} */
 export const rulesCard = (scene) => inPlay(scene).map((card) => rule(scene, card));

@@ -9,10 +9,12 @@ import { cardName, t, theCard } from "../words.js";
 export const roundOf = (scene) => /** @type {Round & LetterView & { now: LetterNow }} */ (scene.match.round);
 
 /** @type {(scene: Scene, does: string) => number[]} */
-export const whoMay = (scene, does) => scene.match.round.now.next.filter((step) => step.does === does).map(({ player }) => player);
+export const whoMay = (scene, does) =>
+  scene.match.round.now.next.filter((step) => step.does === does).map(({ player }) => player);
 
 /** @param {Scene} scene */
-const isShowdown = (scene) => whoMay(scene, "show").length > 0 && whoMay(scene, "show").length === scene.match.round.now.next.length;
+const isShowdown = (scene) =>
+  whoMay(scene, "show").length > 0 && whoMay(scene, "show").length === scene.match.round.now.next.length;
 
 /** Only of the last card do the readings say what it was. @type {(scene: Scene, event: Play, isLast: boolean) => { text: string, detail?: string }} */
 function told(scene, event, isLast) {
@@ -42,7 +44,10 @@ export function plays(scene) {
   });
   if (!now.verdict) return lines;
   const { hit, target, guess } = now.verdict;
-  const text = t(hit ? "aim.hit" : "aim.miss", { player: scene.match.players[target ?? 0], card: theCard(guess ?? "") });
+  const text = t(hit ? "aim.hit" : "aim.miss", {
+    player: scene.match.players[target ?? 0],
+    card: theCard(guess ?? ""),
+  });
   return [...lines, { id: `verdict ${cards.length} ${text}`, text }];
 }
 
@@ -69,7 +74,9 @@ function toDo(scene) {
   if (!playing.length && !(laying.length && showing.length)) return [prompt(scene)];
   return [
     laying.length > 0 && t("guide.letter.loser"),
-    now.turn !== null ? t("guide.letter.turn", { player: players[now.turn] }) : playing.length > 0 && t("guide.letter.then"),
+    now.turn !== null
+      ? t("guide.letter.turn", { player: players[now.turn] })
+      : playing.length > 0 && t("guide.letter.then"),
     showing.length > 0 && t("guide.letter.or_show"),
     now.pile !== null && t("guide.pile", { count: now.pile }),
   ];
@@ -82,11 +89,18 @@ export function guide(scene) {
   const { now } = round;
   const isFresh = round.piles.flat().length === 0;
   if (!round.winners && !now.next.length) return [];
-  if (!round.winners && !isFresh) return [now.played !== null && `${cardName(now.played)}: ${t(`rule.${now.played}`)}`, toDo(scene).filter(Boolean).join(" ")];
+  if (!round.winners && !isFresh)
+    return [
+      now.played !== null && `${cardName(now.played)}: ${t(`rule.${now.played}`)}`,
+      toDo(scene).filter(Boolean).join(" "),
+    ];
   const [starter] = round.abandoned || !round.winners ? round.starters : round.winners;
   const isDealt = round.dealt_out && isFresh && !round.over;
   return [
-    !isDealt && t(seated.length === 2 ? "guide.letter.two" : "guide.letter.deal", { cards: rules === "2019" ? 21 : 16 }),
-    starter === undefined ? t(round.number === 1 && isFresh ? "guide.letter.first" : "guide.anybody") : t("guide.letter.winner", { player: players[starter] }),
+    !isDealt &&
+      t(seated.length === 2 ? "guide.letter.two" : "guide.letter.deal", { cards: rules === "2019" ? 21 : 16 }),
+    starter === undefined
+      ? t(round.number === 1 && isFresh ? "guide.letter.first" : "guide.anybody")
+      : t("guide.letter.winner", { player: players[starter] }),
   ];
 }

@@ -21,13 +21,19 @@ export async function api(method, path, body, patience = body instanceof Blob ? 
   const upload = body instanceof Blob;
   const giveUp = new AbortController();
   const address = `/api/${path}${path.includes("?") ? "&" : "?"}lang=${language}`;
-  const content = upload ? { body } : body && { body: JSON.stringify(body), headers: { "Content-Type": "application/json" } };
+  const content = upload
+    ? { body }
+    : body && { body: JSON.stringify(body), headers: { "Content-Type": "application/json" } };
   if (method !== "GET" && !upload) app.changesSent++;
   const timer = setTimeout(() => giveUp.abort(), patience);
   const response = await fetch(address, { method, signal: giveUp.signal, ...content }).catch(() => null);
   const answer = await response?.json().catch(() => null);
   clearTimeout(timer);
-  if (!response?.ok) throw Object.assign(new Error(answer?.key ?? "error.offline"), { status: response?.status, values: answer?.values });
+  if (!response?.ok)
+    throw Object.assign(new Error(answer?.key ?? "error.offline"), {
+      status: response?.status,
+      values: answer?.values,
+    });
   return answer;
 }
 

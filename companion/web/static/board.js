@@ -15,9 +15,18 @@ import { t } from "./words.js";
 /** @type {(scene: Scene, who: number) => void} */
 function adjust(scene, who) {
   /** @type {(by: number, label: string) => HTMLElement} */
-  const step = (by, label) => button(label, () => tell({ event: "adjust", player: who, by }, { edits: null }), "grow.repeats");
+  const step = (by, label) =>
+    button(label, () => tell({ event: "adjust", player: who, by }, { edits: null }), "grow.repeats");
   sheet(t("adjust", { player: scene.match.players[who] }), (self) => [
-    live(self, () => h(".row.tight", {}, step(-1, "−1"), h("p.code", { "aria-live": "polite" }, scene.match?.scores[who]), step(1, "+1"))),
+    live(self, () =>
+      h(
+        ".row.tight",
+        {},
+        step(-1, "−1"),
+        h("p.code", { "aria-live": "polite" }, scene.match?.scores[who]),
+        step(1, "+1"),
+      ),
+    ),
     h("p.soft", {}, t("adjust.help")),
   ]);
 }
@@ -58,21 +67,42 @@ function player(scene, who, manner) {
   const leads = seated.every((other) => other === who || scores[other] < scores[who]);
   const face = [token(scene, who), leads && h("span.leads", { role: "img", "aria-label": t("state.leads") }, "♛")];
   // Each score is another element, so that a new one is stamped on.
-  const points = h("span.points", { role: "img", "aria-label": t("score", { points: scores[who] }), "data-id": scores[who] },
-    scene.game.prize(), h("b", {}, scores[who]), goal && h("small", {}, `/${goal}`));
+  const points = h(
+    "span.points",
+    { role: "img", "aria-label": t("score", { points: scores[who] }), "data-id": scores[who] },
+    scene.game.prize(),
+    h("b", {}, scores[who]),
+    goal && h("small", {}, `/${goal}`),
+  );
   const style = { "--own": COLOURS[lookOf(looks[who], who).colour] };
-  return h(`section.player.${own.join(".")}`, { "aria-label": name, "data-id": who, style },
-    manner.tappable ? button(face, () => chooseLook(name, looks[who]), "plain.face", { "aria-label": t("look", { player: name }), "data-id": "face" }) : h("span.face", {}, face),
+  return h(
+    `section.player.${own.join(".")}`,
+    { "aria-label": name, "data-id": who, style },
+    manner.tappable
+      ? button(face, () => chooseLook(name, looks[who]), "plain.face", {
+          "aria-label": t("look", { player: name }),
+          "data-id": "face",
+        })
+      : h("span.face", {}, face),
     h("h2.name", { "data-fit": "0.55 1" }, h("span", {}, name)),
     h("p.states", { "data-fit": "0.7 1" }, own.length > 0 && h(`span.badge.${own[0]}`, {}, t(`state.${own[0]}`))),
-    doubt && manner.tappable && button("", () => askAbout(scene, doubt), "plain.ask", { "aria-label": t("state.maybe_out"), "data-id": "ask" }),
+    doubt &&
+      manner.tappable &&
+      button("", () => askAbout(scene, doubt), "plain.ask", { "aria-label": t("state.maybe_out"), "data-id": "ask" }),
     pile(scene, scene.game.pile(scene, who), manner),
-    manner.tappable ? button(points, () => adjust(scene, who), "plain.score", { "data-id": "score" }) : h("span.score", { "data-id": "score" }, points));
+    manner.tappable
+      ? button(points, () => adjust(scene, who), "plain.score", { "data-id": "score" })
+      : h("span.score", { "data-id": "score" }, points),
+  );
 }
 
 /** @type {(scene: Scene, manner?: Manner) => HTMLElement} */
 export function board(scene, manner = {}) {
   const { seated } = scene.match;
   const isMarked = seated.some((who) => scene.game.pile(scene, who).some(({ line }) => manner.marks?.includes(line)));
-  return h(`.players.${seated.length < 4 ? "few" : "many"}.${isMarked ? "proving" : ""}`, { "data-count": seated.length }, seated.map((who) => player(scene, who, manner)));
+  return h(
+    `.players.${seated.length < 4 ? "few" : "many"}.${isMarked ? "proving" : ""}`,
+    { "data-count": seated.length },
+    seated.map((who) => player(scene, who, manner)),
+  );
 }

@@ -19,20 +19,33 @@ export function proof(scene, entries, named = true) {
   const one = (entry) => {
     const whole = scene.match.recent.find(({ id }) => id === entry.id) ?? entry;
     const { event, player = 0 } = entry.event;
-    const caption = named && event !== "aside" && h("span.caption", {}, event === "ask" ? describe(scene, entry.event) : token(scene, player));
-    return button([shot(entry) || scene.game.picture(scene, entry.event), caption], () => editEvent(scene, whole), "plain", {
-      "data-id": entry.id,
-      "aria-label": named ? describe(scene, entry.event) : t("correct"),
-    });
+    const caption =
+      named &&
+      event !== "aside" &&
+      h("span.caption", {}, event === "ask" ? describe(scene, entry.event) : token(scene, player));
+    return button(
+      [shot(entry) || scene.game.picture(scene, entry.event), caption],
+      () => editEvent(scene, whole),
+      "plain",
+      {
+        "data-id": entry.id,
+        "aria-label": named ? describe(scene, entry.event) : t("correct"),
+      },
+    );
   };
-  return { evidence: cards.length > 0 && h(".evidence", { "data-id": "evidence" }, cards.map(one)), marks: cards.map(({ line }) => line) };
+  return {
+    evidence: cards.length > 0 && h(".evidence", { "data-id": "evidence" }, cards.map(one)),
+    marks: cards.map(({ line }) => line),
+  };
 }
 
 /** @param {Scene} scene */
 const mayRule = (scene) => !scene.match.policeman || app.state.me.role === "policeman";
 /** @type {(label: Child, about: string, ruling: Partial<Play>, kind?: string) => Child} */
 const ruling = (label, about, fields, kind) =>
-  button(label, () => tell({ event: "ruling", ...fields }, { about }), kind, { "data-id": `${fields.choice} ${fields.player}` });
+  button(label, () => tell({ event: "ruling", ...fields }, { about }), kind, {
+    "data-id": `${fields.choice} ${fields.player}`,
+  });
 
 /** @type {(scene: Scene, call: Call) => Message} */
 function doubt(scene, call) {
@@ -61,11 +74,15 @@ function verdict(scene, call) {
   const common = {
     id: `call ${about} ${unanswered}`,
     ...proof(scene, call.evidence),
-    answers: isOpen && mayRule(scene) && [
-      !over && ruling(t("ruling.take-back"), about, { choice: "take-back" }),
-      scene.game.putsPlayersOut && players.map((player) => ruling(t("ruling.out.player", { player: scene.match.players[player] }), about, { choice: "out", player })),
-      ruling(t("ruling.play-on"), about, { choice: "play-on" }),
-    ],
+    answers: isOpen &&
+      mayRule(scene) && [
+        !over && ruling(t("ruling.take-back"), about, { choice: "take-back" }),
+        scene.game.putsPlayersOut &&
+          players.map((player) =>
+            ruling(t("ruling.out.player", { player: scene.match.players[player] }), about, { choice: "out", player }),
+          ),
+        ruling(t("ruling.play-on"), about, { choice: "play-on" }),
+      ],
   };
   const rest = [holds && t("call.holds", { number: call.round }), isOpen && !mayRule(scene) && t("desk.decides")];
   if (unanswered.length) {
@@ -74,7 +91,15 @@ function verdict(scene, call) {
   }
   // Once the table has played on, or can no longer rule, the call leaves the place to the round.
   const kind = holds || (call.recent && !over) ? "call" : "past";
-  return { ...common, kind, look: "called", title: [drawing("whistle"), t("call")], says: text, lines: [text, ...rest], optional: !holds && !mayRule(scene) };
+  return {
+    ...common,
+    kind,
+    look: "called",
+    title: [drawing("whistle"), t("call")],
+    says: text,
+    lines: [text, ...rest],
+    optional: !holds && !mayRule(scene),
+  };
 }
 
 /** @type {(scene: Scene, call: Call) => Message} */
@@ -87,11 +112,15 @@ function takenBack(scene, { about, undone }) {
 function hint(scene, { about, text, evidence, taken_back }) {
   const title = t(taken_back ? "slip.mended" : "slip");
   const says = `${title}. ${text}`;
-  const again = button(drawing("speaker"), () => sayNow(says), "icon", { "aria-label": t("slip.say"), "data-id": "say" });
-  const rulings = !taken_back && mayRule(scene) && [
-    ruling([drawing("back"), t("slip.mend")], about, { choice: "take-back" }, "primary"),
-    ruling([drawing("onward"), t("ruling.play-on")], about, { choice: "play-on" }),
-  ];
+  const again = button(drawing("speaker"), () => sayNow(says), "icon", {
+    "aria-label": t("slip.say"),
+    "data-id": "say",
+  });
+  const rulings = !taken_back &&
+    mayRule(scene) && [
+      ruling([drawing("back"), t("slip.mend")], about, { choice: "take-back" }, "primary"),
+      ruling([drawing("onward"), t("ruling.play-on")], about, { choice: "play-on" }),
+    ];
   return {
     id: `slip ${about} ${taken_back}`,
     kind: "slip",
@@ -113,6 +142,9 @@ export function calls(scene) {
     round.slips.map((slip) => hint(scene, slip)),
     round.calls.filter((call) => call.undone.length).map((call) => takenBack(scene, call)),
     open.filter((call) => !call.doubt).map((call) => verdict(scene, call)),
-    open.filter((call) => call.doubt).slice(0, 1).map((call) => doubt(scene, call)),
+    open
+      .filter((call) => call.doubt)
+      .slice(0, 1)
+      .map((call) => doubt(scene, call)),
   ];
 }

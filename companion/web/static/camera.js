@@ -9,7 +9,8 @@ import { t } from "./words.js";
 /** @import { Message } from "./message.js" */
 
 /** @type {() => [number, string][]} */
-const names = () => app.state.match?.seated.map((p) => [p, app.state.match?.players[p] ?? ""]) ?? [...app.state.setup.players.entries()];
+const names = () =>
+  app.state.match?.seated.map((p) => [p, app.state.match?.players[p] ?? ""]) ?? [...app.state.setup.players.entries()];
 
 const LOSES_CARDS = ["dazzled", "slow"];
 const GLARE = ["dazzled", "glare", "reflection"];
@@ -25,18 +26,28 @@ function advice(playing = false) {
   const { camera, match, demo } = app.state;
   if (demo || !camera.ready) return [];
   const blinded = names().filter(([player]) => camera.blinded.includes(player));
-  const notes = camera.advice.filter((note) => !(blinded.length && GLARE.includes(note)) && (!playing || LOSES_CARDS.includes(note)));
+  const notes = camera.advice.filter(
+    (note) => !(blinded.length && GLARE.includes(note)) && (!playing || LOSES_CARDS.includes(note)),
+  );
   // A deck is taught from the set-up page.
   const teach = button(t("teach"), () => (sessionStorage.setItem("teach", "now"), api("DELETE", "match")), "primary");
   return [
     ...blinded.map(([, player]) => remark("advice", t("advice.blinded", { player }), { optional: true })),
-    ...notes.map((note) => remark("advice", t(`advice.${note}`), note === "untaught" ? { answers: match && teach, optional: true } : { passing: true })),
+    ...notes.map((note) =>
+      remark(
+        "advice",
+        t(`advice.${note}`),
+        note === "untaught" ? { answers: match && teach, optional: true } : { passing: true },
+      ),
+    ),
   ];
 }
 
 /** @type {(playing: boolean) => Message[]} */
 export const cameraNotes = (playing) =>
-  ["lost", "awaited"].includes(app.state.camera.status) ? [remark("advice", absence(), { says: t(`status.${app.state.camera.status}`), optional: true })] : advice(playing);
+  ["lost", "awaited"].includes(app.state.camera.status)
+    ? [remark("advice", absence(), { says: t(`status.${app.state.camera.status}`), optional: true })]
+    : advice(playing);
 
 export const seesAll = () => ["open", "live"].includes(app.state.camera.picture);
 /** @param {boolean} on */
@@ -47,10 +58,19 @@ export function liveWarning() {
   const { picture } = app.state.camera;
   if (!["warning", "live"].includes(picture)) return false;
   const title = t(`camera.live.${picture}`);
-  return { id: "live", kind: "alarm", title, says: title, answers: button(t("camera.live.stop"), () => askForLive(false), "primary") };
+  return {
+    id: "live",
+    kind: "alarm",
+    title,
+    says: title,
+    answers: button(t("camera.live.stop"), () => askForLive(false), "primary"),
+  };
 }
 
-export const liveChoice = () => app.state.camera.ready && app.state.camera.picture === "discreet" && button(t("camera.live.ask"), () => askForLive(true));
+export const liveChoice = () =>
+  app.state.camera.ready &&
+  app.state.camera.picture === "discreet" &&
+  button(t("camera.live.ask"), () => askForLive(true));
 
 /** A ring that leaves the pile in sight, and its name outside the picture.
  * @type {(player: number, name: string, view: Element, dragging: (on: boolean) => unknown) => HTMLElement[]} */
@@ -64,10 +84,16 @@ function seat(player, name, view, dragging) {
     label.classList.toggle("above", y < 0.499);
   };
   follow(app.state.seats[player]);
-  const ring = draggable(h("button.seat", { type: "button", "aria-label": name, style }), () => view, app.state.seats[player], (place) => (follow(place), dragging(true)), async (place) => {
-    const seats = app.state.seats.map((old, other) => (other === player ? place : old));
-    await api("PUT", "seats", { seats }).finally(() => dragging(false));
-  });
+  const ring = draggable(
+    h("button.seat", { type: "button", "aria-label": name, style }),
+    () => view,
+    app.state.seats[player],
+    (place) => (follow(place), dragging(true)),
+    async (place) => {
+      const seats = app.state.seats.map((old, other) => (other === player ? place : old));
+      await api("PUT", "seats", { seats }).finally(() => dragging(false));
+    },
+  );
   return [ring, label];
 }
 
@@ -86,13 +112,23 @@ export function cameraView() {
     const wanted = seesAll() ? String(Date.now()) : `table-${camera.pictures}`;
     view.hidden = !camera.ready;
     if (!camera.ready) loaded = "";
-    if (camera.ready && picture.complete && wanted !== loaded && !document.hidden) picture.src = `/api/camera.jpg?${(loaded = wanted)}`;
+    if (camera.ready && picture.complete && wanted !== loaded && !document.hidden)
+      picture.src = `/api/camera.jpg?${(loaded = wanted)}`;
     // A ring that is being moved with the keys must keep the focus.
     const isInHand = dragging || markers.contains(document.activeElement);
     if (!demo && !isInHand && seated !== (seated = JSON.stringify([seats, names()])))
-      markers.replaceChildren(...names().filter(([player]) => seats[player]).flatMap(([player, name]) => seat(player, name, view, (on) => (dragging = on))));
+      markers.replaceChildren(
+        ...names()
+          .filter(([player]) => seats[player])
+          .flatMap(([player, name]) => seat(player, name, view, (on) => (dragging = on))),
+      );
     const note = demo ? t("camera.demo") : !camera.ready ? absence() : t(seesAll() ? "camera.drag" : "camera.discreet");
-    fill(notes, h("p.soft", {}, note), liveChoice(), advice().map((one) => drawn(one, false)));
+    fill(
+      notes,
+      h("p.soft", {}, note),
+      liveChoice(),
+      advice().map((one) => drawn(one, false)),
+    );
   };
   const timer = setInterval(() => (whole.isConnected ? refresh() : clearInterval(timer)), app.state.demo ? 90 : 250);
   refresh();
@@ -105,28 +141,54 @@ export async function cameraChoice() {
   /** @type {(name: string) => Promise<void>} */
   const invite = async (name) => {
     const link = name === "phone" && (await api("GET", "invitation?camera=true"));
-    fill(invitation, link && [
-      h("p", {}, t("camera.scan")),
-      h("img.qr", { src: link.qr, alt: t("invite.qr") }),
-      h("a", { href: link.link }, t("camera.this_phone")),
-      h("p.soft", {}, t("camera.warning")),
-    ]);
+    fill(
+      invitation,
+      link && [
+        h("p", {}, t("camera.scan")),
+        h("img.qr", { src: link.qr, alt: t("invite.qr") }),
+        h("a", { href: link.link }, t("camera.this_phone")),
+        h("p.soft", {}, t("camera.warning")),
+      ],
+    );
   };
   /** @type {(number: number) => HTMLElement} */
-  const thumbnail = (number) => h("img", { alt: "", src: `/api/cameras/${number}.jpg`, onerror: (/** @type {any} */ { target }) => target.remove() });
+  const thumbnail = (number) =>
+    h("img", {
+      alt: "",
+      src: `/api/cameras/${number}.jpg`,
+      onerror: (/** @type {any} */ { target }) => target.remove(),
+    });
   /** @type {[string, ...any[]][]} */
-  const choices = [...webcams.map((/** @type {string} */ name, /** @type {number} */ number) => [name, thumbnail(number), name]), ["phone", t("camera.choose.phone")], ["none", t("camera.choose.none")]];
+  const choices = [
+    ...webcams.map((/** @type {string} */ name, /** @type {number} */ number) => [name, thumbnail(number), name]),
+    ["phone", t("camera.choose.phone")],
+    ["none", t("camera.choose.none")],
+  ];
   if (!choices.some(([name]) => name === current)) choices.unshift([current, current]);
   await invite(current);
-  return [chips(t("camera.choose"), choices, current, (name) => api("PUT", "camera", { name }).then(() => invite(name))), invitation];
+  return [
+    chips(t("camera.choose"), choices, current, (name) => api("PUT", "camera", { name }).then(() => invite(name))),
+    invitation,
+  ];
 }
 
 export const mounts = () =>
-  h(".mounts", {}, ["lamp", "shelf", "books", "piles"].map((way) =>
-    h("figure", {}, h("img", { alt: "", src: `/static/drawings/${way}.svg` }), h("figcaption.soft", {}, t(`mount.${way}`)))));
+  h(
+    ".mounts",
+    {},
+    ["lamp", "shelf", "books", "piles"].map((way) =>
+      h(
+        "figure",
+        {},
+        h("img", { alt: "", src: `/static/drawings/${way}.svg` }),
+        h("figcaption.soft", {}, t(`mount.${way}`)),
+      ),
+    ),
+  );
 
 export async function saveMisread() {
   toast(t("misread.saved", await api("POST", "misread")));
 }
 
-export const cameraSheet = () => sheet(t("camera"), async () => [cameraView(), !app.state.demo && (await cameraChoice())]);
+export const cameraSheet = () =>
+  sheet(t("camera"), async () => [cameraView(), !app.state.demo && (await cameraChoice())]);

@@ -22,9 +22,18 @@ function level({ match: { options, policeman } }) {
 
 /** @type {(scene: Scene, check: Check) => Messages} */
 function outcome(scene, { id, outcome, on_their_word }) {
-  const word = outcome === "fair" && on_their_word.length > 0 && t("check.word", { players: names(scene, on_their_word) });
+  const word =
+    outcome === "fair" && on_their_word.length > 0 && t("check.word", { players: names(scene, on_their_word) });
   const text = word || t(`check.${outcome}`);
-  return ["fair", "lapsed"].includes(outcome) && { id: `checked ${id}`, kind: "note", lines: [text], says: text, passing: true };
+  return (
+    ["fair", "lapsed"].includes(outcome) && {
+      id: `checked ${id}`,
+      kind: "note",
+      lines: [text],
+      says: text,
+      passing: true,
+    }
+  );
 }
 
 /** @type {(scene: Scene) => Messages} */
@@ -80,8 +89,15 @@ export function checks(scene) {
 export function challengeButton(scene) {
   if (level(scene) === "table") return null;
   const round = roundOf(scene);
-  const plays = scene.match.recent.filter(({ line }) => !round.over && round.challengeable.includes(line) && line !== round.check?.line);
+  const plays = scene.match.recent.filter(
+    ({ line }) => !round.over && round.challengeable.includes(line) && line !== round.check?.line,
+  );
   const choose = () =>
-    sheet(t("challenge"), (self) => plays.map((play) => button(describe(scene, play.event), () => (self.close(), challenge(scene, play)))));
-  return button(t("challenge"), () => (plays.length > 1 ? choose() : challenge(scene, plays[0])), "", { disabled: !plays.length, "data-id": "challenge" });
+    sheet(t("challenge"), (self) =>
+      plays.map((play) => button(describe(scene, play.event), () => (self.close(), challenge(scene, play)))),
+    );
+  return button(t("challenge"), () => (plays.length > 1 ? choose() : challenge(scene, plays[0])), "", {
+    disabled: !plays.length,
+    "data-id": "challenge",
+  });
 }

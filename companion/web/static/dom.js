@@ -17,12 +17,16 @@ const DOUBLE_TAP_MS = 400;
 export function holdTaps(node) {
   node.classList.add("settling");
   clearTimeout(holds.get(node));
-  holds.set(node, setTimeout(() => node.classList.remove("settling"), DOUBLE_TAP_MS));
+  holds.set(
+    node,
+    setTimeout(() => node.classList.remove("settling"), DOUBLE_TAP_MS),
+  );
 }
 
 /** @param {Event} event */
 async function dispatch(event) {
-  const node = /** @type {Element} */ (event.currentTarget), once = event.type === "click" && !node.matches(".repeats");
+  const node = /** @type {Element} */ (event.currentTarget),
+    once = event.type === "click" && !node.matches(".repeats");
   if (once && busy.has(node)) return;
   if (once) busy.add(node);
   const sent = app.changesSent;
@@ -41,19 +45,30 @@ function listen(node, own) {
 
 /** @type {(children: Child[]) => Node[]} */
 const nodes = (children) =>
-  children.flatMap((child) => (Array.isArray(child) ? nodes(child) : child instanceof Node ? [child] : child || child === 0 ? [new Text(String(child))] : []));
+  children.flatMap((child) =>
+    Array.isArray(child)
+      ? nodes(child)
+      : child instanceof Node
+        ? [child]
+        : child || child === 0
+          ? [new Text(String(child))]
+          : [],
+  );
 
 /** @type {(selector: string, properties?: Record<string, any>, ...children: Child[]) => any} */
 export function h(selector, properties = {}, ...children) {
   const [tag, ...classes] = selector.split(".");
   const drawn = ["svg", "polygon"].includes(tag);
-  const node = drawn ? document.createElementNS("http://www.w3.org/2000/svg", tag) : document.createElement(tag || "div");
+  const node = drawn
+    ? document.createElementNS("http://www.w3.org/2000/svg", tag)
+    : document.createElement(tag || "div");
   /** @type {Record<string, Handler>} */
   const own = {};
   node.classList.add(...classes.filter(Boolean));
   for (const [name, value] of Object.entries(properties)) {
     if (name.startsWith("on")) own[name.slice(2)] = value;
-    else if (name === "style") Object.entries(value).forEach(([rule, setting]) => node.style.setProperty(rule, setting));
+    else if (name === "style")
+      Object.entries(value).forEach(([rule, setting]) => node.style.setProperty(rule, setting));
     else if (value !== false && value != null) node.setAttribute(name, value === true ? "" : value);
   }
   listen(node, own);
@@ -62,7 +77,8 @@ export function h(selector, properties = {}, ...children) {
 }
 
 /** @type {(label: Child, onclick: Handler, kind?: string, more?: object) => HTMLButtonElement} */
-export const button = (label, onclick, kind = "", more = {}) => h(`button.${kind}`, { type: "button", onclick, ...more }, label);
+export const button = (label, onclick, kind = "", more = {}) =>
+  h(`button.${kind}`, { type: "button", onclick, ...more }, label);
 
 /** @type {(old: Node, fresh: Node) => void} */
 function patch(old, fresh) {
@@ -83,14 +99,16 @@ function patch(old, fresh) {
 }
 
 /** An element with the class `own` looks after itself, and one with another `data-id` is another thing. @param {Node} node */
-const identity = (node) => (node instanceof Element ? (node.matches(".own") ? node : `${node.tagName} ${node.getAttribute("data-id")}`) : "text");
+const identity = (node) =>
+  node instanceof Element ? (node.matches(".own") ? node : `${node.tagName} ${node.getAttribute("data-id")}`) : "text";
 
 /**
  * What is there already is brought up to date in place, so that an update swallows no tap and moves no focus.
  * @type {(parent: Element, ...children: Child[]) => void}
  */
 export function fill(parent, ...children) {
-  const fresh = nodes(children), left = [...parent.childNodes];
+  const fresh = nodes(children),
+    left = [...parent.childNodes];
   const kept = fresh.map((child) => {
     const at = left.findIndex((old) => old === child || identity(old) === identity(child));
     const [old] = at < 0 ? [child] : left.splice(at, 1);
@@ -98,7 +116,10 @@ export function fill(parent, ...children) {
     return old;
   });
   left.forEach((old) => old.remove());
-  kept.forEach((child, index) => parent.childNodes[index] === child || parent.insertBefore(child, parent.childNodes[index] ?? null));
+  kept.forEach(
+    (child, index) =>
+      parent.childNodes[index] === child || parent.insertBefore(child, parent.childNodes[index] ?? null),
+  );
 }
 
 const openSheets = () => [...document.querySelectorAll("dialog[open]")];
@@ -166,7 +187,15 @@ export function sheet(title, build) {
     show: (...children) => body.replaceChildren(...nodes(children)),
     follow: (draw) => following.set(dialog, draw),
   };
-  dialog.append(h(".stack", {}, h(".row.tight.head", {}, h("h2.grow", {}, title), button(t("close"), self.close)), h(".warnings", {}, warning()), body));
+  dialog.append(
+    h(
+      ".stack",
+      {},
+      h(".row.tight.head", {}, h("h2.grow", {}, title), button(t("close"), self.close)),
+      h(".warnings", {}, warning()),
+      body,
+    ),
+  );
   document.body.append(dialog);
   if (dialog.showModal) dialog.showModal();
   else dialog.setAttribute("open", ""); // Safari before 15.4.
@@ -191,13 +220,33 @@ export function live(self, draw) {
 /** @type {<T>(legend: string, choices: [T, ...Child[]][], chosen: T, choose: (value: T) => unknown) => HTMLElement} */
 export function chips(legend, choices, chosen, choose) {
   const name = `${openSheets().length} ${legend}`;
-  return h("fieldset", {}, h("legend", {}, legend), h(".row", {}, choices.map(([value, ...label]) =>
-    h("label.chip", {}, h("input", { type: "radio", name, checked: value === chosen, onchange: () => choose(value) }), h("span", {}, label)))));
+  return h(
+    "fieldset",
+    {},
+    h("legend", {}, legend),
+    h(
+      ".row",
+      {},
+      choices.map(([value, ...label]) =>
+        h(
+          "label.chip",
+          {},
+          h("input", { type: "radio", name, checked: value === chosen, onchange: () => choose(value) }),
+          h("span", {}, label),
+        ),
+      ),
+    ),
+  );
 }
 
 /** @type {(label: Child, checked: boolean, change: (on: boolean) => unknown) => HTMLElement} */
 export const tick = (label, checked, change) =>
-  h("label.row.tight.tick", {}, h("input", { type: "checkbox", checked, onchange: (/** @type {any} */ event) => change(event.target.checked) }), h("span", {}, label));
+  h(
+    "label.row.tight.tick",
+    {},
+    h("input", { type: "checkbox", checked, onchange: (/** @type {any} */ event) => change(event.target.checked) }),
+    h("span", {}, label),
+  );
 
 /** @type {(label: string, more: object, take: (file: File) => unknown) => HTMLElement} */
 export function filePicker(label, more, take) {

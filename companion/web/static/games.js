@@ -49,7 +49,8 @@ export const games = new Map();
 export async function loadGame(name) {
   if (!games.has(name)) {
     const game = await import(`./${name}/page.js`).catch(() => Promise.reject(new Error("error.offline")));
-    if (!games.has(name)) document.head.append(h("link", { rel: "stylesheet", href: `/static/${name}/look.css`, onload: fitAll }));
+    if (!games.has(name))
+      document.head.append(h("link", { rel: "stylesheet", href: `/static/${name}/look.css`, onload: fitAll }));
     games.set(name, game);
   }
   return /** @type {Game} */ (games.get(name));

@@ -16,7 +16,9 @@ import { cardName, t } from "./words.js";
 const SHOWN_FOR_MS = 1500;
 /** @type {(() => void) | undefined} */
 let stop;
-let outcome = "", peeking = false, timer = 0;
+let outcome = "",
+  peeking = false,
+  timer = 0;
 
 /** @param {string} heard */
 function hear(heard) {
@@ -41,8 +43,12 @@ async function useHoleCards() {
 
 /** It needs a seat first. @param {Scene} scene */
 export function offerHoleCards(scene) {
-  const explain = () => sheet(t("hole"), (self) => [h("p", {}, t("hole.help")), !isSecureContext && h("p.soft", {}, t("camera.warning")),
-    button(t("hole.use"), () => (self.close(), useHoleCards()), "primary")]);
+  const explain = () =>
+    sheet(t("hole"), (self) => [
+      h("p", {}, t("hole.help")),
+      !isSecureContext && h("p.soft", {}, t("camera.warning")),
+      button(t("hole.use"), () => (self.close(), useHoleCards()), "primary"),
+    ]);
   const isSeated = () => /^\d/.test(app.state.me.role ?? "");
   return isSeated() ? explain() : claimSeat(scene, () => isSeated() && explain());
 }
@@ -51,19 +57,45 @@ export const usesHoleCards = () => preference("hole-cards") && app.state.me.owes
 
 /** @type {(scene: Scene, send: (card: string) => Promise<unknown>) => unknown} */
 const pick = (scene, send) =>
-  sheet(t("hole.which"), (self) => [h("p.soft", {}, t("hole.private")), cardGrid(scene, scene.game.inPlay(scene), () => false, (card) => send(card).then(self.close))]);
+  sheet(t("hole.which"), (self) => [
+    h("p.soft", {}, t("hole.private")),
+    cardGrid(
+      scene,
+      scene.game.inPlay(scene),
+      () => false,
+      (card) => send(card).then(self.close),
+    ),
+  ]);
 
 /** @type {(scene: Scene, was: string, entry?: string) => unknown} */
-const fix = (scene, was, entry) => pick(scene, (card) => api("PUT", "hand/card", { player: Number(app.state.me.role), was, card, entry }));
+const fix = (scene, was, entry) =>
+  pick(scene, (card) => api("PUT", "hand/card", { player: Number(app.state.me.role), was, card, entry }));
 
 /** It stays when the camera is switched off. @type {(scene: Scene, asked: OwnersQuestion) => Message} */
 function question(scene, { about, readings }) {
-  const look = () => sheet(t("hole.look"), (self) => [
-    h("p", {}, t("hole.readings")),
-    h(".cards", {}, readings.map(({ id, card }) => button([cardPicture(scene, card, ""), cardName(card)], () => (self.close(), fix(scene, card, id)), "plain", { "data-id": id }))),
-    button(t("hole.right"), () => api("POST", "hand/agree", { about }).then(self.close), "primary"),
-  ]);
-  return { id: `owner ${about}`, kind: "alarm", look: "owner", personal: true, title: t("hole.asked"), lines: [t("hole.private")], answers: button(t("hole.look"), look, "primary") };
+  const look = () =>
+    sheet(t("hole.look"), (self) => [
+      h("p", {}, t("hole.readings")),
+      h(
+        ".cards",
+        {},
+        readings.map(({ id, card }) =>
+          button([cardPicture(scene, card, ""), cardName(card)], () => (self.close(), fix(scene, card, id)), "plain", {
+            "data-id": id,
+          }),
+        ),
+      ),
+      button(t("hole.right"), () => api("POST", "hand/agree", { about }).then(self.close), "primary"),
+    ]);
+  return {
+    id: `owner ${about}`,
+    kind: "alarm",
+    look: "owner",
+    personal: true,
+    title: t("hole.asked"),
+    lines: [t("hole.private")],
+    answers: button(t("hole.look"), look, "primary"),
+  };
 }
 
 const lastPassed = () => app.state.me.hands[app.state.me.role ?? ""];
@@ -75,7 +107,14 @@ export function holeCardMessages(scene) {
   const { asked } = app.state.me;
   const last = peeking && isOn(scene) && lastPassed();
   return [
-    last && { id: "peek", kind: "own", look: "peek", personal: true, picture: last.cards.map((card) => cardPicture(scene, card)), title: last.warning },
+    last && {
+      id: "peek",
+      kind: "own",
+      look: "peek",
+      personal: true,
+      picture: last.cards.map((card) => cardPicture(scene, card)),
+      title: last.warning,
+    },
     asked && question(scene, asked),
     isOn(scene) && stop && mayLock && remark("advice", t("phone.locks"), { personal: true, passing: true }),
   ];
@@ -89,16 +128,37 @@ export function holeCardTool(scene) {
   // Not at once: a blur also comes while the page is being drawn without this button.
   /** @param {boolean} on */
   const peek = (on) => () => ((peeking = on), setTimeout(app.render));
-  const hold = { onpointerdown: peek(true), onpointerup: peek(false), onpointerleave: peek(false), onpointercancel: peek(false),
-    onkeydown: peek(true), onkeyup: peek(false), onblur: peek(false), oncontextmenu: (/** @type {Event} */ event) => event.preventDefault() };
-  const others = () => sheet(t("hole"), (self) => [
-    button(t("hole.tap"), () => (self.close(), pick(scene, (card) => api("POST", "hand/card", { card }).then(() => hear("read"))))),
-    button(t("hole.fix"), () => (self.close(), fix(scene, lastPassed().cards[0])), "", { disabled: !last }),
-    button(t("hole.stop"), () => (self.close(), stop?.(), prefer("hole-cards", false))),
-  ]);
+  const hold = {
+    onpointerdown: peek(true),
+    onpointerup: peek(false),
+    onpointerleave: peek(false),
+    onpointercancel: peek(false),
+    onkeydown: peek(true),
+    onkeyup: peek(false),
+    onblur: peek(false),
+    oncontextmenu: (/** @type {Event} */ event) => event.preventDefault(),
+  };
+  const others = () =>
+    sheet(t("hole"), (self) => [
+      button(
+        t("hole.tap"),
+        () => (self.close(), pick(scene, (card) => api("POST", "hand/card", { card }).then(() => hear("read")))),
+      ),
+      button(t("hole.fix"), () => (self.close(), fix(scene, lastPassed().cards[0])), "", { disabled: !last }),
+      button(t("hole.stop"), () => (self.close(), stop?.(), prefer("hole-cards", false))),
+    ]);
   const isTrouble = state.includes(".");
-  return h(`section.hole.${isTrouble ? "again" : state}`, { "data-id": "hole", "aria-label": t("hole") },
-    h("h2", { role: "status", "data-fit": "0.6 1" }, h("span", {}, t(isTrouble ? state : state === "new" && !last ? "hole.all" : `hole.${state}`))),
-    stop ? button(t("hole.peek"), () => {}, "hold", { disabled: !last, ...hold, "data-id": "peek" }) : button(t("phone.start"), useHoleCards, "primary", { "data-id": "start" }),
-    button("⋯", others, "", { "aria-label": t("hole.more"), "data-id": "more" }));
+  return h(
+    `section.hole.${isTrouble ? "again" : state}`,
+    { "data-id": "hole", "aria-label": t("hole") },
+    h(
+      "h2",
+      { role: "status", "data-fit": "0.6 1" },
+      h("span", {}, t(isTrouble ? state : state === "new" && !last ? "hole.all" : `hole.${state}`)),
+    ),
+    stop
+      ? button(t("hole.peek"), () => {}, "hold", { disabled: !last, ...hold, "data-id": "peek" })
+      : button(t("phone.start"), useHoleCards, "primary", { "data-id": "start" }),
+    button("⋯", others, "", { "aria-label": t("hole.more"), "data-id": "more" }),
+  );
 }

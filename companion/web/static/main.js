@@ -32,10 +32,18 @@ let waiting = [];
 // Its getters always give the newest state, so a button that outlives an update does not act on an old one.
 /** @type {Scene} */
 const scene = {
-  get match() { return /** @type {Scene["match"]} */ (app.state.match); },
-  get cards() { return app.state.cards; },
-  get deck() { return app.state.setup.deck ?? ""; },
-  get game() { return /** @type {Game} */ (games.get(this.match.game)); },
+  get match() {
+    return /** @type {Scene["match"]} */ (app.state.match);
+  },
+  get cards() {
+    return app.state.cards;
+  },
+  get deck() {
+    return app.state.setup.deck ?? "";
+  },
+  get game() {
+    return /** @type {Game} */ (games.get(this.match.game));
+  },
 };
 
 /** What looks after itself, or holds what the user is typing, is built once for each name.
@@ -47,8 +55,17 @@ function once(box, name, build) {
 
 function joinForm() {
   const code = h("input.code", { inputmode: "numeric", autocomplete: "off", maxlength: 12 });
-  const onsubmit = (/** @type {Event} */ event) => (event.preventDefault(), api("POST", "join", { code: code.value }).then(connect));
-  return h("form.panel.stack", { onsubmit }, h("p", {}, t("join.help")), h("label.stack", {}, t("join.code"), code), h("button.primary", {}, t("join")));
+  const onsubmit = (/** @type {Event} */ event) => (
+    event.preventDefault(),
+    api("POST", "join", { code: code.value }).then(connect)
+  );
+  return h(
+    "form.panel.stack",
+    { onsubmit },
+    h("p", {}, t("join.help")),
+    h("label.stack", {}, t("join.code"), code),
+    h("button.primary", {}, t("join")),
+  );
 }
 
 function subtitle() {
@@ -62,12 +79,20 @@ function subtitle() {
 function heading(playing) {
   const status = !app.online ? "offline" : playing && scene.match.paused ? "paused" : app.state?.camera.status;
   return [
-    h(".grow", {}, h("h1", {}, playing ? t(`game.${scene.match.game}`) : "tablecop"), playing && h("p", {}, subtitle())),
-    app.state && app.admitted && [
-      playing && more(() => waiting),
-      button([h(`span.light.${status}`), h("span", {}, t(`status.${status}`))], cameraSheet, `status.${status}`, { "data-id": "status" }),
-      button("☰", () => menu(playing ? scene : null), "", { "aria-label": t("menu"), "data-id": "menu" }),
-    ],
+    h(
+      ".grow",
+      {},
+      h("h1", {}, playing ? t(`game.${scene.match.game}`) : "tablecop"),
+      playing && h("p", {}, subtitle()),
+    ),
+    app.state &&
+      app.admitted && [
+        playing && more(() => waiting),
+        button([h(`span.light.${status}`), h("span", {}, t(`status.${status}`))], cameraSheet, `status.${status}`, {
+          "data-id": "status",
+        }),
+        button("☰", () => menu(playing ? scene : null), "", { "aria-label": t("menu"), "data-id": "menu" }),
+      ],
   ];
 }
 
@@ -84,7 +109,8 @@ function showTheMatch() {
   fill(place, drawn(message));
   fill(bar, parts.bar);
   const { demo, camera, history } = app.state;
-  if (preference("tv") && scene.match.winners.length) once(side, `standings ${history} ${scene.match.scores}`, () => wideStandings(scene.match.game));
+  if (preference("tv") && scene.match.winners.length)
+    once(side, `standings ${history} ${scene.match.scores}`, () => wideStandings(scene.match.game));
   else if (demo && camera.ready && !preference("tv")) once(side, "camera", cameraView);
   else once(side, "");
   announce(script(scene, waiting));
@@ -106,7 +132,10 @@ function showAnotherPage() {
 
 app.render = () => {
   const match = app.admitted && location.pathname !== "/camera" && app.state?.match;
-  if (match && !games.has(match.game)) return void attempt(() => loadGame(match.game).then(app.render, () => setTimeout(() => location.reload(), TRY_AGAIN_MS)));
+  if (match && !games.has(match.game))
+    return void attempt(() =>
+      loadGame(match.game).then(app.render, () => setTimeout(() => location.reload(), TRY_AGAIN_MS)),
+    );
   document.documentElement.classList.toggle("tv", preference("tv"));
   document.body.dataset.game = match ? match.game : "";
   if (match) showTheMatch();
@@ -124,7 +153,8 @@ app.render = () => {
 
 // A page that has moved to the secure address brings its preferences along.
 const [asked, ...preferred] = location.hash.slice(1).split(",");
-for (const name of asked === "prefer" ? preferred : []) if (PREFERENCES.includes(name)) localStorage.setItem(name, "on");
+for (const name of asked === "prefer" ? preferred : [])
+  if (PREFERENCES.includes(name)) localStorage.setItem(name, "on");
 history.replaceState(null, "", location.pathname); // The key has become a cookie, and need not stay in the address bar.
 
 // The computer keeps its display on for as long as it drives the big screen.

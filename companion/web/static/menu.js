@@ -1,7 +1,7 @@
 // Everything that is needed less than once a round.
 import { api, app, prefer, preference, tell } from "./api.js";
 import { cameraSheet, saveMisread } from "./camera.js";
-import { button, h, live, sheet, tick } from "./dom.js";
+import { button, h, sheet, tick } from "./dom.js";
 import { timeline } from "./editing.js";
 import { claimSeat, showHand } from "./hand.js";
 import { pastMatches } from "./history.js";
@@ -20,7 +20,13 @@ import { t } from "./words.js";
 
 /** @param {Scene} scene */
 const rulesCard = (scene) =>
-  sheet(t("rules"), () => [t(`rules.${scene.match.game}`).split("\n").map((line) => h("p", {}, line)), scene.game.rulesCard(scene), kitLink(scene.match.game)]);
+  sheet(t("rules"), () => [
+    t(`rules.${scene.match.game}`)
+      .split("\n")
+      .map((line) => h("p", {}, line)),
+    scene.game.rulesCard(scene),
+    kitLink(scene.match.game),
+  ]);
 
 /** @type {(scene: Scene) => Items} */
 function ofTheMatch(scene) {
@@ -55,12 +61,15 @@ function switches(scene) {
   /** @param {string} name */
   const toggle = (name) => {
     const isOn = preference(name, name === "asks" && app.state.match?.options.policeman === "phones");
-    return tick(t(`prefer.${name}`), isOn, (on) => (prefer(name, on), name === "whistle" && wakeSounds()));
+    return tick(
+      [t(`prefer.${name}`), name === "tv" && h("small", {}, t("tv.awake"))],
+      isOn,
+      (on) => (prefer(name, on), name === "whistle" && wakeSounds()),
+    );
   };
   return [
     tick(t(has_voice && !speaks ? "voice.take_over" : "voice"), speaks, speak),
     ["whistle", "tv", ...(scene?.game.preferences ?? [])].map(toggle),
-    preference("tv") && h("p.soft", {}, t("tv.awake")),
   ];
 }
 
@@ -68,8 +77,16 @@ function switches(scene) {
 export function menu(scene) {
   sheet(t("menu"), (self) => {
     /** @type {Items} */
-    const items = [...(scene ? ofTheMatch(scene) : []), ["camera", cameraSheet], ["standings", standings], ["history", pastMatches], ["invite", invite]];
-    const buttons = items.map(([key, action, offered = true]) => Boolean(offered) && button(t(key), () => (self.close(), action())));
-    return [h(".mounts", {}, buttons), live(self, () => switches(app.state.match && scene))];
+    const items = [
+      ...(scene ? ofTheMatch(scene) : []),
+      ["camera", cameraSheet],
+      ["standings", standings],
+      ["history", pastMatches],
+      ["invite", invite],
+    ];
+    const buttons = items.map(
+      ([key, action, offered = true]) => Boolean(offered) && button(t(key), () => (self.close(), action())),
+    );
+    return [h(".mounts", {}, buttons), switches(scene)];
   });
 }

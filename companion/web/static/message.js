@@ -6,7 +6,20 @@ import { t } from "./words.js";
 /** @import { Child } from "./dom.js" */
 
 /** The most pressing first. `own` is what this phone's user is in the middle of, and `past` never takes the place. */
-const KINDS = /** @type {const} */ (["own", "alarm", "call", "slip", "doubt", "question", "note", "desk", "result", "advice", "guide", "past"]);
+const KINDS = /** @type {const} */ ([
+  "own",
+  "alarm",
+  "call",
+  "slip",
+  "doubt",
+  "question",
+  "note",
+  "desk",
+  "result",
+  "advice",
+  "guide",
+  "past",
+]);
 const PASSES_AFTER_MS = 8000;
 
 /**
@@ -64,22 +77,34 @@ export function drawn(message, closable = true) {
   const { id, kind, look = "", picture, over, title, lines = [], evidence, answers } = message;
   const close = closable && (message.cancel ?? ((message.optional || message.passing) && (() => putAside(message))));
   const isAsked = answers && ["call", "doubt", "question"].includes(kind);
-  return h(`section.message.${kind}.${look}`, { "data-id": id, "data-fit": "0.6 1" },
+  return h(
+    `section.message.${kind}.${look}`,
+    { "data-id": id, "data-fit": "0.6 1" },
     picture && h(".picture", { "data-id": "picture" }, picture),
-    h(".words", { "data-id": "words" },
+    h(
+      ".words",
+      { "data-id": "words" },
       close && button("✕", close, "plain.close", { "aria-label": t("put_aside") }),
       over && h("p.over", { "data-id": "over" }, over),
       title && h("h2", {}, title),
       lines.map((line) => line && h("p", {}, line)),
-      isAsked && preference("tv") && h("p.over", {}, t("tv.answer"))),
+      isAsked && preference("tv") && h("p.over", {}, t("tv.answer")),
+    ),
     evidence,
-    answers && h(".answers", { "data-id": "answers" }, answers));
+    answers && h(".answers", { "data-id": "answers" }, answers),
+  );
 }
 
 /** The button for those that wait. @param {() => Message[]} all */
 export function more(all) {
-  const waiting = () => all().slice(1).filter(({ kind }) => kind !== "guide");
-  const open = () => sheet(t("more"), (self) => live(self, () => (waiting().length ? waiting().map((one) => drawn(one, false)) : self.close() ?? null)));
+  const waiting = () =>
+    all()
+      .slice(1)
+      .filter(({ kind }) => kind !== "guide");
+  const open = () =>
+    sheet(t("more"), (self) =>
+      live(self, () => (waiting().length ? waiting().map((one) => drawn(one, false)) : (self.close() ?? null))),
+    );
   const count = waiting().length;
-  return count > 0 && button(`+${count}`, open, "more", { "aria-label": t("more"), "data-id": "more" });
+  return count > 0 && button(`+${count}`, open, "more", { "aria-label": `+${count}: ${t("more")}`, "data-id": "more" });
 }

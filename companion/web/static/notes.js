@@ -10,7 +10,8 @@ import { t } from "./words.js";
 export const remark = (kind, text, more) => ({ id: `${kind} ${text}`, kind, look: "remark", lines: [text], ...more });
 
 /** @type {() => Messages} */
-export const problem = () => app.state.problem && remark("note", app.state.problem, { says: app.state.problem, optional: true });
+export const problem = () =>
+  app.state.problem && remark("note", app.state.problem, { says: app.state.problem, optional: true });
 
 /** @type {(scene: Scene) => Messages} */
 export function notes({ match: { round, hint, paused, notes } }) {

@@ -28,11 +28,16 @@ export function cardGrid(scene, cards, isChosen, choose, unlikely = []) {
   const { members } = scene.match;
   /** @param {string} card */
   const one = (card) =>
-    button([cardPicture(scene, card, ""), !members && h("span", {}, cardName(card))], () => choose(card), unlikely.includes(card) ? "plain.spent" : "plain", {
-      "aria-label": cardName(card),
-      "aria-pressed": String(isChosen(card)),
-      "data-id": card,
-    });
+    button(
+      [cardPicture(scene, card, ""), !members && h("span", {}, cardName(card))],
+      () => choose(card),
+      unlikely.includes(card) ? "plain.spent" : "plain",
+      {
+        "aria-label": cardName(card),
+        "aria-pressed": String(isChosen(card)),
+        "data-id": card,
+      },
+    );
   return h(".cards", { style: { "--across": members ?? (cards.length > 8 ? 5 : 4) } }, cards.map(one));
 }
 
@@ -45,20 +50,39 @@ export function playerChips(scene, legend, chosen, choose, none) {
 
 /** @type {(scene: Scene, players: number[], choose: (player: number) => unknown) => Child} */
 export const people = (scene, players, choose) =>
-  players.map((player) => button([token(scene, player), h("span", {}, scene.match.players[player])], () => choose(player), "person", { "data-id": player }));
+  players.map((player) =>
+    button([token(scene, player), h("span", {}, scene.match.players[player])], () => choose(player), "person", {
+      "data-id": player,
+    }),
+  );
 
 /** @type {(scene: Scene, players: number[]) => string} */
 export const names = (scene, players) => listed(players.map((player) => scene.match.players[player]));
 
 /** @type {(scene: Scene, hands: Desk["hands"], fix?: (player: number, card: string) => unknown) => Child} */
 export const handsOf = (scene, hands, fix) =>
-  h(".hands", {}, Object.entries(hands).map(([seat, cards]) => {
-    const player = Number(seat);
-    const name = scene.match.players[player];
-    /** @param {string | null} card */
-    const held = (card) => (!card ? unknownCard(t("desk.unknown")) : fix ? button(cardPicture(scene, card), () => fix(player, card), "plain") : cardPicture(scene, card));
-    return h(".hand", { role: "group", "aria-label": t("desk.hand", { player: name }) }, token(scene, player), h("b", {}, name), cards.map(held));
-  }));
+  h(
+    ".hands",
+    {},
+    Object.entries(hands).map(([seat, cards]) => {
+      const player = Number(seat);
+      const name = scene.match.players[player];
+      /** @param {string | null} card */
+      const held = (card) =>
+        !card
+          ? unknownCard(t("desk.unknown"))
+          : fix
+            ? button(cardPicture(scene, card), () => fix(player, card), "plain")
+            : cardPicture(scene, card);
+      return h(
+        ".hand",
+        { role: "group", "aria-label": t("desk.hand", { player: name }) },
+        token(scene, player),
+        h("b", {}, name),
+        cards.map(held),
+      );
+    }),
+  );
 
 /** @type {(scene: Scene, event: Play) => string} */
 export function describe(scene, event) {
@@ -67,11 +91,15 @@ export function describe(scene, event) {
   const common = {
     end: () => t(event.abandoned ? "event.abandoned" : "event.end"),
     answer: () => t("event.answer", { players: names(scene, winners) || t("nobody") }),
-    ruling: () => (event.choice === "out" && event.player !== undefined ? t("ruling.out.player", { player }) : t(`ruling.${event.choice}`)),
+    ruling: () =>
+      event.choice === "out" && event.player !== undefined
+        ? t("ruling.out.player", { player })
+        : t(`ruling.${event.choice}`),
     adjust: () => t("event.adjust", { player, by: `${by < 0 ? "" : "+"}${by}` }),
   }[event.event];
   return common?.() ?? scene.game.describe(scene, event) ?? t(`event.${event.event}`, { player });
 }
 
 /** The camera's picture. Of a spread family it shows too little to tell anything by. @param {Shown} entry */
-export const shot = ({ picture, event }) => picture && !event.family && h("img.shot", { alt: "", loading: "lazy", src: `/api/pictures/${picture}` });
+export const shot = ({ picture, event }) =>
+  picture && !event.family && h("img.shot", { alt: "", loading: "lazy", src: `/api/pictures/${picture}` });

@@ -14,10 +14,14 @@ import { t } from "./words.js";
 const HERE_EVERY_MS = 4000;
 
 // A policeman whose page has gone silent holds up no call.
-setInterval(() => app.state?.me.role === "policeman" && !document.hidden && api("GET", "here").catch(() => {}), HERE_EVERY_MS);
+setInterval(
+  () => app.state?.me.role === "policeman" && !document.hidden && api("GET", "here").catch(() => {}),
+  HERE_EVERY_MS,
+);
 
 /** @param {string} about */
-const whistle = (about) => button(t("desk.whistle"), () => tell({ event: "confirm" }, { about, edits: null }), "primary");
+const whistle = (about) =>
+  button(t("desk.whistle"), () => tell({ event: "confirm" }, { about, edits: null }), "primary");
 
 /** @type {(scene: Scene, call: Call) => Message} */
 const warning = (scene, { about, unanswered, text, evidence }) => ({
@@ -28,15 +32,22 @@ const warning = (scene, { about, unanswered, text, evidence }) => ({
   title: [drawing("whistle"), t("desk.only_you")],
   lines: [[unanswered.length > 0 && `${t("call.if_read")} `, text]],
   ...proof(scene, evidence),
-  answers: [whistle(about), button(t("desk.let_go"), () => tell({ event: "ruling", choice: "play-on" }, { about, edits: null }))],
+  answers: [
+    whistle(about),
+    button(t("desk.let_go"), () => tell({ event: "ruling", choice: "play-on" }, { about, edits: null })),
+  ],
 });
 
 /** What the set-up chose, on each phone that could take it up. @type {(scene: Scene) => Messages} */
 function offer(scene) {
   const { id, options, policeman, round, winners } = scene.match;
-  const wanted = options.policeman === "person" ? !app.state.me.role : options.policeman === "phones" && scene.game.holeCards && !usesHoleCards();
+  const wanted =
+    options.policeman === "person"
+      ? !app.state.me.role
+      : options.policeman === "phones" && scene.game.holeCards && !usesHoleCards();
   if (!wanted || policeman || options.score_only || winners.length) return null;
-  const take = options.policeman === "person" ? () => api("PUT", "role", { role: "policeman" }) : () => offerHoleCards(scene);
+  const take =
+    options.policeman === "person" ? () => api("PUT", "role", { role: "policeman" }) : () => offerHoleCards(scene);
   return {
     id: `offer ${id}`,
     kind: round.started || round.number > 1 ? "past" : "note",

@@ -13,13 +13,16 @@ import { t } from "./words.js";
 
 /** @type {(doubt: Doubt, then?: () => void) => Child} */
 const answers = ({ id, answers }, then) =>
-  answers.map((answer) => button(t(answer), () => api("POST", `doubts/${id}`, { answer }).then(then), "primary.grow", { "data-id": answer }));
+  answers.map((answer) =>
+    button(t(answer), () => api("POST", `doubts/${id}`, { answer }).then(then), "primary.grow", { "data-id": answer }),
+  );
 
 /** @type {(scene: Scene, doubt: Doubt) => Child} */
 const pictureOf = (scene, { id }) => scene.match.recent.filter((entry) => entry.id === id).map(shot)[0];
 
 /** @type {(scene: Scene, doubt: Doubt) => unknown} */
-export const askAbout = (scene, doubt) => sheet(doubt.text, (self) => [pictureOf(scene, doubt), h(".row", {}, answers(doubt, self.close))]);
+export const askAbout = (scene, doubt) =>
+  sheet(doubt.text, (self) => [pictureOf(scene, doubt), h(".row", {}, answers(doubt, self.close))]);
 
 /** @type {(scene: Scene, doubt: Doubt) => Message} */
 const pressing = (scene, doubt) => ({
@@ -42,14 +45,18 @@ const share = (scene, send) =>
       if (chosen.size < 2) throw new Error("error.tie");
       return send([...chosen].sort()).then(self.close);
     };
-    const ticks = scene.match.seated.map((player) => tick(scene.match.players[player], false, (on) => (on ? chosen.add(player) : chosen.delete(player))));
+    const ticks = scene.match.seated.map((player) =>
+      tick(scene.match.players[player], false, (on) => (on ? chosen.add(player) : chosen.delete(player))),
+    );
     return [ticks, button(t("save"), save, "primary")];
   });
 
 /** Every result that a round can have. @type {(scene: Scene, send: Award) => Child} */
 const anyResult = (scene, send) => [
   people(scene, scene.match.seated, (player) => send([player])),
-  button(t("tie"), () => (scene.match.seated.length < 3 ? send(scene.match.seated) : share(scene, send)), "", { "data-id": "tie" }),
+  button(t("tie"), () => (scene.match.seated.length < 3 ? send(scene.match.seated) : share(scene, send)), "", {
+    "data-id": "tie",
+  }),
   button(t("nobody"), () => send([]), "", { "data-id": "nobody" }),
 ];
 
@@ -62,24 +69,39 @@ function whoWon(scene, { round, after, choices, to_show, contested }) {
   const send = (winners, spy) => tell({ event: "answer", winners, spy: spy ?? undefined }, { after });
   /** @param {Choice} choice */
   const offer = ({ winners, spy }) => {
-    const label = [names(scene, winners) || t("nobody"), spy !== null && ` (${t("question.spy", { player: scene.match.players[spy] })})`];
+    const label = [
+      names(scene, winners) || t("nobody"),
+      spy !== null && ` (${t("question.spy", { player: scene.match.players[spy] })})`,
+    ];
     return button(label, () => send(winners, spy), "primary", { "data-id": `${winners} ${spy}` });
   };
   const [offered, rest] = [choices.slice(0, MOST_CHOICES), choices.slice(MOST_CHOICES)];
   const other = () =>
     sheet(title, (self) => {
       const all = h(".answers", { onclick: () => setTimeout(self.close) }, rest.map(offer));
-      return [all, h(".answers", {}, anyResult(scene, (winners) => send(winners).then(self.close)))];
+      return [
+        all,
+        h(
+          ".answers",
+          {},
+          anyResult(scene, (winners) => send(winners).then(self.close)),
+        ),
+      ];
     });
   return {
     id: `who won ${scene.match.id} ${round}`,
     kind: "question",
     title,
     says: title,
-    lines: [contested.length > 0 && t("question.contested"), to_show.length > 0 && t("question.to_show", { players: names(scene, to_show) })],
+    lines: [
+      contested.length > 0 && t("question.contested"),
+      to_show.length > 0 && t("question.to_show", { players: names(scene, to_show) }),
+    ],
     ...proof(scene, contested),
     optional: round < scene.match.round.number,
-    answers: scene.match.options.score_only ? anyResult(scene, send) : [offered.map(offer), button(t("question.other"), other, "", { "data-id": "other" })],
+    answers: scene.match.options.score_only
+      ? anyResult(scene, send)
+      : [offered.map(offer), button(t("question.other"), other, "", { "data-id": "other" })],
   };
 }
 
@@ -101,14 +123,23 @@ function award(scene) {
 function repair({ id, text }) {
   /** @param {boolean} accept */
   const mend = (accept) => () => api("POST", `repairs/${id}`, { accept });
-  return { id: `repair ${id}`, kind: "question", title: text, says: text, answers: [button(t("yes"), mend(true), "primary"), button(t("no"), mend(false))] };
+  return {
+    id: `repair ${id}`,
+    kind: "question",
+    title: text,
+    says: text,
+    answers: [button(t("yes"), mend(true), "primary"), button(t("no"), mend(false))],
+  };
 }
 
 /** @type {(scene: Scene) => Message} */
 function atGoal(scene) {
   const { at_goal, players, goal } = scene.match;
   /** @param {number} player */
-  const wins = (player) => button(t("goal.end", { player: players[player] }), () => tell({ event: "adjust", player, by: 0 }), "primary", { "data-id": player });
+  const wins = (player) =>
+    button(t("goal.end", { player: players[player] }), () => tell({ event: "adjust", player, by: 0 }), "primary", {
+      "data-id": player,
+    });
   const text = t("goal", { goal, players: names(scene, at_goal) });
   return { id: "at goal", kind: "question", lines: [text], says: text, answers: at_goal.map(wins), optional: true };
 }

@@ -23,20 +23,32 @@ function result(scene) {
   const { id, round, winners, moves, options } = scene.match;
   const title = resultLine(scene);
   if (!title) return null;
-  const next = Boolean(options.guide) && !winners.length ? scene.game.guide(scene).filter(Boolean).join(" ") : !winners.length && scene.game.prompt(scene);
+  const next =
+    Boolean(options.guide) && !winners.length
+      ? scene.game.guide(scene).filter(Boolean).join(" ")
+      : !winners.length && scene.game.prompt(scene);
   const answers = [
     winners.length > 0 && button(t("recap"), () => recap(id), "", { "data-id": "recap" }),
-    moves.includes("next_round") && !options.score_only && button(t("next_round"), () => tell({ event: "round" }), "primary", { "data-id": "next" }),
-    moves.includes("rematch") && button(t("rematch"), () => api("POST", "rematch", { match: id }), "primary", { "data-id": "rematch" }),
+    moves.includes("next_round") &&
+      !options.score_only &&
+      button(t("next_round"), () => tell({ event: "round" }), "primary", { "data-id": "next" }),
+    moves.includes("rematch") &&
+      button(t("rematch"), () => api("POST", "rematch", { match: id }), "primary", { "data-id": "rematch" }),
   ].filter(Boolean);
   const hasWinner = (round.winners ?? round.last_winners)?.length;
   return {
     id: `result ${id} ${title}`,
     kind: "result",
     look: "won",
-    picture: winners.length ? h("span.crown", { "aria-hidden": "true" }, "♛") : Boolean(hasWinner) && h(".prize", { "aria-hidden": "true" }, scene.game.prize()),
+    picture: winners.length
+      ? h("span.crown", { "aria-hidden": "true" }, "♛")
+      : Boolean(hasWinner) && h(".prize", { "aria-hidden": "true" }, scene.game.prize()),
     title,
-    lines: [(round.winners || !round.dealt_out) && round.why.slice(-2).join(" "), scene.game.afterword?.(scene), next && h("i", {}, next)],
+    lines: [
+      (round.winners || !round.dealt_out) && round.why.slice(-2).join(" "),
+      scene.game.afterword?.(scene),
+      next && h("i", {}, next),
+    ],
     answers: !app.state.demo && answers.length > 0 && answers,
   };
 }
@@ -46,7 +58,8 @@ function guide(scene) {
   const { round, options } = scene.match;
   const plays = scene.game.plays(scene);
   const [last, played] = [plays[plays.length - 1], plays.filter(({ event }) => event).pop()];
-  const next = options.guide && !options.score_only ? scene.game.guide(scene) : [!options.score_only && scene.game.prompt(scene)];
+  const next =
+    options.guide && !options.score_only ? scene.game.guide(scene) : [!options.score_only && scene.game.prompt(scene)];
   return {
     id: "guide",
     kind: "guide",

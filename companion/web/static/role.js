@@ -16,14 +16,25 @@ export function giveUp() {
 /** @type {(scene: import("./games.js").Scene) => import("./message.js").Messages} */
 export function lostRole({ match }) {
   const { role } = app.state.me;
-  if (role) localStorage.setItem("role", JSON.stringify({ role, name: match.policeman?.name ?? "", match: match.id, at: Date.now() }));
+  if (role)
+    localStorage.setItem(
+      "role",
+      JSON.stringify({ role, name: match.policeman?.name ?? "", match: match.id, at: Date.now() }),
+    );
   /** @type {Held | null} */
   const held = JSON.parse(localStorage.getItem("role") ?? "null");
   if (role || !held || Date.now() - held.at > REMEMBERED_FOR_MS) return null;
   const sameMatch = held.match === match.id;
   const own = { personal: true, cancel: giveUp };
   if (held.role !== "policeman")
-    return sameMatch && app.state.claimed.includes(held.role) && remark("note", t("seat.lost", { player: match.players[Number(held.role)] }), own);
+    return (
+      sameMatch &&
+      app.state.claimed.includes(held.role) &&
+      remark("note", t("seat.lost", { player: match.players[Number(held.role)] }), own)
+    );
   const again = button(t("desk.again"), () => api("PUT", "role", { role: held.role, name: held.name }), "primary");
-  return (sameMatch || !match.policeman) && remark("note", t(sameMatch ? "desk.lost" : "desk.ended"), { ...own, answers: !match.policeman && again });
+  return (
+    (sameMatch || !match.policeman) &&
+    remark("note", t(sameMatch ? "desk.lost" : "desk.ended"), { ...own, answers: !match.policeman && again })
+  );
 }

@@ -41,11 +41,20 @@ export const messages = (scene) =>
 /** @param {Scene} scene */
 function bar(scene) {
   const { moves, can_undo, options } = scene.match;
-  const undo = button(`↶ ${t("undo")}`, () => api("POST", "undo", { version: scene.match.version }), "", { disabled: !can_undo, "data-id": "undo" });
+  const undo = button(`↶ ${t("undo")}`, () => api("POST", "undo", { version: scene.match.version }), "", {
+    disabled: !can_undo,
+    "data-id": "undo",
+  });
   if (options.score_only) return undo;
   // A camera sees the piles gathered.
-  const end = app.state.camera.status === "none" && button(t("round_over"), () => tell({ event: "end" }), "", { disabled: !moves.includes("end"), "data-id": "end" });
-  return [undo, button(`+ ${t("add")}`, () => addEvent(scene), "primary", { "data-id": "add" }), challengeButton(scene) ?? end];
+  const end =
+    app.state.camera.status === "none" &&
+    button(t("round_over"), () => tell({ event: "end" }), "", { disabled: !moves.includes("end"), "data-id": "end" });
+  return [
+    undo,
+    button(`+ ${t("add")}`, () => addEvent(scene), "primary", { "data-id": "add" }),
+    challengeButton(scene) ?? end,
+  ];
 }
 
 /** @type {(scene: Scene, message: Message) => { layout: string, players: Child, tool: Child, bar: Child }} */

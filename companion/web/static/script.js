@@ -24,7 +24,8 @@ function outcome(scene) {
   const { id, round, winners, seated, scores, players } = scene.match;
   const about = `${id} ${round.number - Number(!round.started && !round.over)}`;
   const won = winners.length ? winners : round.abandoned ? null : (round.winners ?? round.last_winners);
-  const text = won && t(winners.length ? "won.match" : won.length ? "won.round" : "won.nobody", { players: names(scene, won) });
+  const text =
+    won && t(winners.length ? "won.match" : won.length ? "won.round" : "won.nobody", { players: names(scene, won) });
   const scorers = seated.filter((player) => scores[player]).sort((a, b) => scores[b] - scores[a]);
   const standing = listed(scorers.map((player) => `${players[player]} ${scores[player]}`));
   /** @type {(Line | "" | null)[]} */
@@ -43,12 +44,27 @@ export function script(scene, messages) {
   const plays = scene.game.plays(scene);
   const common = messages.filter(({ says, personal }) => says && !personal);
   // A question about an earlier round holds nobody up.
-  const isHeldUp = winners.length || options.score_only || common.some(({ kind, optional, passing }) => HOLDS_UP_PLAY.includes(kind) && !optional && !passing);
-  const next = options.guide && !round.dealt_out ? scene.game.guide(scene).filter(Boolean).join(" ") : scene.game.prompt(scene);
+  const isHeldUp =
+    winners.length ||
+    options.score_only ||
+    common.some(({ kind, optional, passing }) => HOLDS_UP_PLAY.includes(kind) && !optional && !passing);
+  const next =
+    options.guide && !round.dealt_out ? scene.game.guide(scene).filter(Boolean).join(" ") : scene.game.prompt(scene);
   return [
-    ...plays.map((play, at) => ({ ...play, id: `play ${deal} ${play.id}`, stale: at < plays.length - PLAYS_WORTH_SAYING })),
+    ...plays.map((play, at) => ({
+      ...play,
+      id: `play ${deal} ${play.id}`,
+      stale: at < plays.length - PLAYS_WORTH_SAYING,
+    })),
     ...outcome(scene),
-    ...common.map(({ id, kind, says = "" }) => ({ id, text: says, stale: kind === "past", ...(kind === "call" && { sound: /** @type {const} */ ("whistle") }) })),
-    ...(next && !isHeldUp ? [{ id: `next ${deal} ${plays.filter(({ event }) => event).length} ${next}`, text: next, prompt: true }] : []),
+    ...common.map(({ id, kind, says = "" }) => ({
+      id,
+      text: says,
+      stale: kind === "past",
+      ...(kind === "call" && { sound: /** @type {const} */ ("whistle") }),
+    })),
+    ...(next && !isHeldUp
+      ? [{ id: `next ${deal} ${plays.filter(({ event }) => event).length} ${next}`, text: next, prompt: true }]
+      : []),
   ];
 }

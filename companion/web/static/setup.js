@@ -15,7 +15,15 @@ import { language, t } from "./words.js";
 const POLICEMEN = ["nobody", "person", "phones"];
 
 /** @param {string} game */
-export const kitLink = (game) => h("a.button", { href: `/api/kits/${game}.pdf?lang=${language}&paper=${/-(US|CA)$/.test(navigator.language) ? "letter" : "a4"}`, download: `${game}.pdf` }, t("kit"));
+export const kitLink = (game) =>
+  h(
+    "a.button",
+    {
+      href: `/api/kits/${game}.pdf?lang=${language}&paper=${/-(US|CA)$/.test(navigator.language) ? "letter" : "a4"}`,
+      download: `${game}.pdf`,
+    },
+    t("kit"),
+  );
 
 /** A regular may be renamed while their name stands on the set-up page. */
 export let followRenames = () => {};
@@ -30,9 +38,14 @@ export function setupPage() {
   /** A head start is a person's, wherever they come to sit. @type {{ name: string, points: number }[]} */
   const headStarts = [];
   /** @param {string} name */
-  const headStart = (name) => headStarts.find((one) => same(one.name, name)) ?? headStarts[headStarts.push({ name, points: 0 }) - 1];
-  const chosen = () => ({ ...setup, players: filled(setup.players), scores: filled(setup.players).map((name) => headStart(name).points),
-    seats: app.state.seats.length === setup.players.length ? app.state.seats : [] });
+  const headStart = (name) =>
+    headStarts.find((one) => same(one.name, name)) ?? headStarts[headStarts.push({ name, points: 0 }) - 1];
+  const chosen = () => ({
+    ...setup,
+    players: filled(setup.players),
+    scores: filled(setup.players).map((name) => headStart(name).points),
+    seats: app.state.seats.length === setup.players.length ? app.state.seats : [],
+  });
   /** @param {number} to */
   const go = (to) => ((step = to), draw().then(() => scrollTo(0, 0)));
   /** @param {object} changes */
@@ -56,12 +69,25 @@ export function setupPage() {
     options.gentle ??= Boolean(game.isForChildren);
     const voice = app.state.has_voice && !app.state.speaks ? "voice.take_over" : "voice";
     /** @type {[string, ...any[]][]} */
-    const policemen = POLICEMEN.map((who) => [who, t(`policeman.${who}`), h("small", {}, t(`policeman.${who}.${setup.game}`))]);
-    return h(".panel.stack", {},
+    const policemen = POLICEMEN.map((who) => [
+      who,
+      t(`policeman.${who}`),
+      h("small", {}, t(`policeman.${who}.${setup.game}`)),
+    ]);
+    return h(
+      ".panel.stack",
+      {},
       tick([t(voice), h("small", {}, t("voice.help"))], wantsVoice(), (on) => prefer("quiet", !(voiceChosen = on))),
-      tick([t("option.gentle"), h("small", {}, t("option.gentle.help"))], Boolean(options.gentle), (on) => set("gentle", on)),
+      tick([t("option.gentle"), h("small", {}, t("option.gentle.help"))], Boolean(options.gentle), (on) =>
+        set("gentle", on),
+      ),
       tick(t("option.guide"), Boolean(options.guide), (on) => set("guide", on)),
-      h(".wide-chips", {}, chips(t("policeman"), policemen, options.policeman ?? "nobody", (who) => set("policeman", who))));
+      h(
+        ".wide-chips",
+        {},
+        chips(t("policeman"), policemen, options.policeman ?? "nobody", (who) => set("policeman", who)),
+      ),
+    );
   }
 
   async function shelf() {
@@ -77,44 +103,134 @@ export function setupPage() {
   const cameraStep = async () => [
     h(".panel.stack", {}, await cameraChoice(), cameraView()),
     h(".panel.stack", {}, h("h3", {}, t("mount")), mounts()),
-    h(".row.onward", {}, button(t("invite"), invite), button(t("next"), () => go(1), "primary.grow")),
+    h(
+      ".row.onward",
+      {},
+      button(t("invite"), invite),
+      button(t("next"), () => go(1), "primary.grow"),
+    ),
   ];
 
   async function gameStep() {
-    const { games, game, own, ruleSets } = await shelf(), lesson = () => teach(setup.game, game, (deck) => pick({ deck }));
+    const { games, game, own, ruleSets } = await shelf(),
+      lesson = () => teach(setup.game, game, (deck) => pick({ deck }));
     /** @param {string} name */
     const cover = (name) => h("img.card", { alt: "", src: `/api/decks/${games[name].deck}/back` });
-    if (sessionStorage.getItem("teach")) sessionStorage.removeItem("teach"), lesson();
+    if (sessionStorage.getItem("teach")) (sessionStorage.removeItem("teach"), lesson());
     return [
-      h(".panel.covers", {}, chips(t("setup.game"), Object.keys(games).map((name) => [name, cover(name), t(`game.${name}`)]), setup.game, (name) => pick({ game: name, options: { guide: setup.options.guide } }))),
-      h(".panel.stack", {},
-        chips(t("setup.deck"), own.map((name) => [name, name === games[setup.game].deck ? t("setup.bundled") : name]), setup.deck, (deck) => pick({ deck })),
-        h(".row", {}, button(t("teach"), lesson), kitLink(setup.game))),
-      h(".panel", {}, chips(t("setup.rules"), ruleSets.map((name) => [name, t(`rules.${name}`)]), setup.rules, (rules) => pick({ rules }))),
-      h(".row.onward", {}, back(), button(t("next"), () => go(2), "primary.grow")),
+      h(
+        ".panel.covers",
+        {},
+        chips(
+          t("setup.game"),
+          Object.keys(games).map((name) => [name, cover(name), t(`game.${name}`)]),
+          setup.game,
+          (name) => pick({ game: name, options: { guide: setup.options.guide } }),
+        ),
+      ),
+      h(
+        ".panel.stack",
+        {},
+        chips(
+          t("setup.deck"),
+          own.map((name) => [name, name === games[setup.game].deck ? t("setup.bundled") : name]),
+          setup.deck,
+          (deck) => pick({ deck }),
+        ),
+        h(".row", {}, button(t("teach"), lesson), kitLink(setup.game)),
+      ),
+      h(
+        ".panel",
+        {},
+        chips(
+          t("setup.rules"),
+          ruleSets.map((name) => [name, t(`rules.${name}`)]),
+          setup.rules,
+          (rules) => pick({ rules }),
+        ),
+      ),
+      h(
+        ".row.onward",
+        {},
+        back(),
+        button(t("next"), () => go(2), "primary.grow"),
+      ),
     ];
   }
 
-  const headStartRows = () =>
-    [h("legend", {}, t("setup.scores")), ...filled(setup.players).map((name, seat) =>
-      h(".row.tight", {}, h("span.grow", {}, name), h("input", { type: "number", inputmode: "numeric", min: 0, max: 99, value: headStart(name).points,
-        "aria-label": t("setup.score", { number: seat + 1 }), oninput: (/** @type {any} */ { target }) => (headStart(name).points = Number(target.value)) })))];
+  const headStartRows = () => [
+    h("legend", {}, t("setup.scores")),
+    ...filled(setup.players).map((name, seat) =>
+      h(
+        ".row.tight",
+        {},
+        h("span.grow", {}, name),
+        h("input", {
+          type: "number",
+          inputmode: "numeric",
+          min: 0,
+          max: 99,
+          value: headStart(name).points,
+          "aria-label": t("setup.score", { number: seat + 1 }),
+          oninput: (/** @type {any} */ { target }) => (headStart(name).points = Number(target.value)),
+        }),
+      ),
+    ),
+  ];
 
   async function playerStep() {
     const [{ games, game, ruleSets }, all] = await Promise.all([shelf(), api("GET", "standings")]);
-    const note = game.setupNote(setup, ruleSets), level = setup.options.checks ?? "table", watched = app.state.camera.status !== "none";
+    const note = game.setupNote(setup, ruleSets),
+      level = setup.options.checks ?? "table",
+      watched = app.state.camera.status !== "none";
     if (watched) delete setup.options.score_only;
-    const scores = h("fieldset.stack", {}, headStartRows()), list = nameList(setup.players, games[setup.game].rules[setup.rules], all, draw);
+    const scores = h("fieldset.stack", {}, headStartRows()),
+      list = nameList(setup.players, games[setup.game].rules[setup.rules], all, draw);
     list.addEventListener("input", () => scores.replaceChildren(...headStartRows()));
     return [
-      h(".panel.stack", {}, h("h3", {}, t(`game.${setup.game}`)), h("p.soft", {}, t("setup.players")), list, note && h("p.soft", {}, note)),
+      h(
+        ".panel.stack",
+        {},
+        h("h3", {}, t(`game.${setup.game}`)),
+        h("p.soft", {}, t("setup.players")),
+        list,
+        note && h("p.soft", {}, note),
+      ),
       hosting(game),
-      h(".panel.stack", {},
-        !watched && tick(t("option.score_only"), Boolean(setup.options.score_only), (on) => set("score_only", on || undefined)),
-        h("details", {}, h("summary", {}, t("setup.house")), h(".stack", {}, game.options(setup, set),
-          chips(t("option.checks"), game.levels.map((/** @type {string} */ one) => [one, t(`option.checks.${one}`), h("small", {}, t(`option.checks.${one}.help`))]), level, (one) => set("checks", one)),
-          scores))),
-      h(".row.onward", {}, back(), watched && button(t("setup.trial"), () => api("PUT", "setup", chosen()).then(() => go(3))), start()),
+      h(
+        ".panel.stack",
+        {},
+        !watched &&
+          tick(t("option.score_only"), Boolean(setup.options.score_only), (on) => set("score_only", on || undefined)),
+        h(
+          "details",
+          {},
+          h("summary", {}, t("setup.house")),
+          h(
+            ".stack",
+            {},
+            game.options(setup, set),
+            chips(
+              t("option.checks"),
+              game.levels.map((/** @type {string} */ one) => [
+                one,
+                t(`option.checks.${one}`),
+                h("small", {}, t(`option.checks.${one}.help`)),
+              ]),
+              level,
+              (one) => set("checks", one),
+            ),
+            scores,
+          ),
+        ),
+      ),
+      h(
+        ".row.onward",
+        {},
+        back(),
+        watched && button(t("setup.trial"), () => api("PUT", "setup", chosen()).then(() => go(3))),
+        start(),
+      ),
     ];
   }
 
@@ -142,8 +258,16 @@ export function setupPage() {
     });
   let last = app.state.setup.players;
   followRenames = () => {
-    const was = last, now = (last = app.state.setup.players), changed = [...now.keys()].filter((seat) => now[seat] !== was[seat]);
-    if (was.length !== now.length || changed.length !== 1 || setup.players.includes(now[changed[0]]) || !page.isConnected) return;
+    const was = last,
+      now = (last = app.state.setup.players),
+      changed = [...now.keys()].filter((seat) => now[seat] !== was[seat]);
+    if (
+      was.length !== now.length ||
+      changed.length !== 1 ||
+      setup.players.includes(now[changed[0]]) ||
+      !page.isConnected
+    )
+      return;
     const [old, name] = [was[changed[0]], now[changed[0]]];
     setup.players = setup.players.map((one) => (same(one, old) ? name : one));
     headStart(old).name = name;

@@ -29,5 +29,9 @@ function sound(notes, trill) {
 
 export const sounds = {
   whistle: () => sound([[2600, 0, 0.55]], 180),
-  fanfare: () => sound([523, 659, 784, 1047].map((frequency, at) => [frequency, 0.15 * at, at < 3 ? 0.14 : 0.5]), 0),
+  fanfare: () =>
+    sound(
+      [523, 659, 784, 1047].map((frequency, at) => [frequency, 0.15 * at, at < 3 ? 0.14 : 0.5]),
+      0,
+    ),
 };

@@ -7,7 +7,10 @@ import { t } from "./words.js";
 /** @import { Regular, Standing, Standings } from "./state.js" */
 
 /** @type {(rows: Standing[], most: number) => Standing[][]} */
-const inColumns = (rows, most) => (rows.length ? [rows.slice(0, most), ...inColumns(rows.slice(most), most)] : []);
+function inColumns(rows, most) {
+  const each = Math.ceil(rows.length / Math.max(1, Math.ceil(rows.length / most)));
+  return rows.length ? [rows.slice(0, each), ...inColumns(rows.slice(each), most)] : [];
+}
 
 /** @type {(all: Standings, open?: (regular: Regular) => unknown, most?: number) => any[]} */
 export const tables = ({ players, regulars }, open, most = Infinity) =>

@@ -44,7 +44,10 @@ function lead() {
   stream.onerror = async () => {
     take(latest, false, app.admitted);
     checking = true;
-    const admitted = await api("GET", "state").then(() => true, (error) => error.status !== 401);
+    const admitted = await api("GET", "state").then(
+      () => true,
+      (error) => error.status !== 401,
+    );
     checking = false;
     take(latest, app.online, admitted);
     passOn();

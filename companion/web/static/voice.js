@@ -57,7 +57,10 @@ function utter(id, text) {
     if (NO_VOICE.includes(error)) setVoiceless(true);
     ended();
   };
-  setTimeout(() => current?.utterance === utterance && (hush(), goOn()), LONGEST_START_MS + LONGEST_LETTER_MS * text.length);
+  setTimeout(
+    () => current?.utterance === utterance && (hush(), goOn()),
+    LONGEST_START_MS + LONGEST_LETTER_MS * text.length,
+  );
   current = { id, utterance };
   speechSynthesis.speak(utterance);
 }
@@ -79,7 +82,9 @@ export function announce(script) {
   for (const id of done.keys()) if (!script.some((line) => line.id === id)) done.delete(id);
   // What was there when the page opened is no news.
   for (const line of script) if (line.stale || !speaks() || !(before || line.prompt)) done.set(line.id, line.detail);
-  const heard = script.filter(({ id, stale }) => before && !stale && !before.some((line) => line.id === id)).map(({ sound }) => sound);
+  const heard = script
+    .filter(({ id, stale }) => before && !stale && !before.some((line) => line.id === id))
+    .map(({ sound }) => sound);
   const sound = heard.find((one) => one === "whistle") ?? heard.find(Boolean);
   if (sound && wantsSound()) sounds[sound]();
   if (current?.id && !(speaks() && script.some(({ id, stale }) => id === current?.id && !stale))) hush();
@@ -99,11 +104,15 @@ function prime() {
   primed = true;
 }
 
-addEventListener("click", () => {
-  if (!tapped) setTimeout(app.render);
-  tapped = true;
-  if (wantsSound()) prime();
-}, true);
+addEventListener(
+  "click",
+  () => {
+    if (!tapped) setTimeout(app.render);
+    tapped = true;
+    if (wantsSound()) prime();
+  },
+  true,
+);
 
 /** @param {boolean} on */
 export function takeTheVoice(on) {
