@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from tests.benchmarks.first_load import TABLES, kilobytes
 from tests.helpers import serving, write_video
 from tests.pages.taps import address, choose, menu, state_of, tap
 from vision.synthetic.stage import Setting, Stage
@@ -16,6 +17,11 @@ COUNT_CANVASES = """window.canvases = 0; const make = document.createElement.bin
 def spare_phone(open_phone, table):
     link = next(line for line in table.stdout if line.startswith("https://")).strip()
     return open_phone(link, ignore_https_errors=True)
+
+
+@pytest.mark.parametrize("table", TABLES)
+def test_a_phones_first_load_is_under_500_kb(browser, table):
+    assert 50 < kilobytes(browser, TABLES[table]) < 500
 
 
 def test_a_browser_that_is_too_old_is_told_so(open_phone):

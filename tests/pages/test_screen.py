@@ -94,8 +94,9 @@ def test_a_whole_match_of_love_letter_stays_in_sight(room, players, language):
                 room.tell(event.known())
                 room.settle()
             room.tell(END)
-            for doubt in room.match["round"]["now"]["doubts"]:
-                room.first.request.post(address(room.first, f"doubts/{doubt['id']}"), data={"answer": "no"})
+            while doubts := room.match["round"]["now"]["doubts"]:
+                room.first.request.post(address(room.first, f"doubts/{doubts[0]['id']}"), data={"answer": "no"})
+                room.check()
             if room.match["questions"]:
                 room.tell({"event": "answer", "winners": game.winners})
             if room.match["winners"]:

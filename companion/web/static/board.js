@@ -84,7 +84,7 @@ function player(scene, who, manner) {
           "data-id": "face",
         })
       : h("span.face", {}, face),
-    h("h2.name", { "data-fit": "0.55 1" }, h("span", {}, name)),
+    h("h2.name", { "data-fit": "0.45 1" }, h("span", {}, name)),
     h("p.states", { "data-fit": "0.7 1" }, own.length > 0 && h(`span.badge.${own[0]}`, {}, t(`state.${own[0]}`))),
     doubt &&
       manner.tappable &&
