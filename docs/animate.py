@@ -15,7 +15,7 @@ from PIL import Image
 from playwright.sync_api import Page, sync_playwright
 
 PHONE, VIEW, MARGIN = (300, 533), (640, 360), 12
-SPEED, FRAMES_A_SECOND = 0.5, 3
+SPEED, FRAMES_A_SECOND = 0.5, 2
 """The table is slowed so that screenshots keep up with it."""
 PLAYED_AT = 2
 """Times as fast as life."""
@@ -55,7 +55,7 @@ def main() -> None:
             demo.terminate()
     durations = [1000 // (FRAMES_A_SECOND * PLAYED_AT)] * len(rest) + [LAST_FRAME_MS]
     path = Path(__file__).with_name("demo.webp")
-    first.save(path, save_all=True, append_images=rest, duration=durations, loop=0, quality=55, method=6)
+    first.save(path, save_all=True, append_images=rest, duration=durations, loop=0, quality=45)
 
 
 if __name__ == "__main__":

@@ -106,6 +106,8 @@ class Explanation:
     why: Sequence[Phrase] = ()
     fields: Mapping[str, Any] = field(default_factory=dict)
     """The same for programs."""
+    decisive: Sequence[Phrase] = ()
+    """The part that says how it was won."""
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from companion.core.now import Doubt, Phrase
 from companion.core.people import Person
 from companion.core.phases import finished_round, moves
 from companion.core.referee import Referee
-from companion.core.verdict import Call, Result, Round
+from companion.core.verdict import Call, Explanation, Result, Round
 from companion.live import state
 from companion.live.evening import Evening
 from companion.live.hearing import Hearing, is_due
@@ -69,13 +69,17 @@ def _slip(hearing: Hearing, call: Call) -> state.Slip | None:
     if not undone and (call.ruling or call.doubt == "deal" or call.line < _latest(hearing.referee)):
         return None
     evidence = [shown(entries, line) for line in undone or call.evidence]
-    cards = [one for one in evidence if one["event"].keys() & {"card", "family"}]
+    # A card that was refused has not moved, and so does not go back.
+    refused = [one for one in evidence if undone and one["event"].get("given") is False]
+    cards = [one for one in evidence if one["event"].keys() & {"card", "family"} and one not in refused]
     for one in cards:
         one["event"] = {key: one["event"][key] for key in ("event", "card", "family", "cards") if key in one["event"]}
     # Several asks for one card are one picture.
     cards = list({one["event"]["card"] if one["event"]["event"] == "ask" else one["id"]: one for one in cards}.values())
     reason = call.reasons[0]
-    kind = "undone" if undone else "stranger" if reason.key == "call.family.stranger" else call.rule
+    kind = "stranger" if reason.key == "call.family.stranger" else call.rule
+    if undone:
+        kind = "undone.asks" if refused else "undone"
     text = Phrase(f"slip.{kind}", {name: value for name, value in reason.blanks.items() if name in ("card", "family")})
     return {"about": entries[call.line - FIRST_LINE].id, "text": text, "evidence": cards, "taken_back": bool(undone)}
 
@@ -144,9 +148,11 @@ def _round(hearing: Hearing, undecided: bool) -> state.Round:
     abandoned, about_a_deal = last.is_abandoned, doubt_about_a_deal(referee)
     fresh = number > 1 and not any(is_a_play(event) for _, event in last.taken)
     explained, before = number - 1 - fresh, referee.result(number - 2) if number > 1 else Result(None)
-    why = referee.rounds[explained].explanation(referee.result(explained)).why
+    explanation = referee.rounds[explained].explanation(referee.result(explained))
     if reason := _why_the_match(referee):
-        why = [reason]
+        explanation = Explanation([reason], decisive=[reason])
+    if undecided or abandoned or about_a_deal:
+        explanation = Explanation()
     common: state.Round = {
         # The desk cannot go on until a doubt is answered.
         "now": _now(last, about_a_deal, entries, pressing=undecided or hearing.policeman is not None),
@@ -157,11 +163,12 @@ def _round(hearing: Hearing, undecided: bool) -> state.Round:
         "started": latest > 0,
         "winners": None if undecided else result.winners,
         "last_winners": before.winners if fresh and not referee.rounds[-2].is_abandoned else None,
-        "why": [] if undecided or abandoned or about_a_deal else list(why),
+        "why": list(explanation.why),
+        "decisive": list(explanation.decisive),
         "dealt_out": any(not isinstance(event, Draw) for _, event in last.taken),
         # Until the table has confirmed the record, nobody is named.
         "calls": [call_on_the_board(hearing, at, call, named=not call.doubt) for at, call in calls if not gentle],
-        "slips": [slip for _, call in calls if gentle and not last.end and (slip := _slip(hearing, call))],
+        "slips": [slip for _, call in calls[-1:] if gentle and not last.end and (slip := _slip(hearing, call))],
         "asked": sorted({player for call in asked for player in call.owners}),
         "reminders": [said for line, said in last.reminders if line >= latest and not (last.end or last.in_doubt)],
         "check": _check(hearing, last, latest),

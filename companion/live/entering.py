@@ -145,7 +145,10 @@ def correct(evening: Evening, phone: str, start: int, stop: int, *new: Entry, mi
             guards.forget_if_taken_back(evening, phone, start)
         _arrange(evening, start)
 
-    evening.note(*corrections.correct(evening.match, start, splice))
+    notes = corrections.correct(evening.match, start, splice)
+    # To say who won is no correction, and the result tells of the heart.
+    if not (start == stop and all(isinstance(entry.event, Answer) for entry in new)):
+        evening.note(*notes)
 
 
 def change(evening: Evening, phone: str, entry_id: str, told: Told) -> None:

@@ -116,6 +116,7 @@ class Round(TypedDict):
     winners: Sequence[int] | None
     last_winners: Sequence[int] | None
     why: Sequence[Said]
+    decisive: Sequence[Said]
     dealt_out: bool
     calls: Sequence[Call]
     slips: Sequence[Slip]

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 import segno
 from fastapi import APIRouter, Body, Depends, FastAPI, HTTPException, Request, Response
+from fastapi.middleware.gzip import GZipMiddleware
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 
@@ -103,7 +104,7 @@ def create_app(session: Session, address: str, secure_address: Callable[[], str]
     app.include_router(outside)
     for router in (inside, *(part.router for part in _PARTS)):
         app.include_router(router, prefix="/api", dependencies=[Depends(admitted)])
-    app.mount("/static", StaticFiles(directory=_STATIC))
+    app.mount("/static", GZipMiddleware(StaticFiles(directory=_STATIC)))
     for kind in refusals.KINDS:
         app.add_exception_handler(kind, refusals.refused)
     app.add_middleware(Guard, host=host)

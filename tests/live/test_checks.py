@@ -167,3 +167,10 @@ def test_a_gentle_hint_names_nobody(phones):
     [hint], calls = match["round"]["slips"], match["round"]["calls"]
     assert calls == []
     assert not {"Cy", "player", "players"} & set(json.dumps(hint).replace('"', " ").split())
+
+
+def test_a_hint_that_was_ignored_does_not_come_back_when_the_next_is_put_right(phones):
+    phone = phones(options={"gentle": True})[0]
+    [hint] = phone.enter(card(0, "handmaid"), card(2, "priest"), card(2, "countess"))["round"]["slips"]
+    assert phone.tell({"event": "ruling", "choice": "take-back"}, about=hint["about"]).is_success
+    assert [slip["taken_back"] for slip in phone.match()["round"]["slips"]] == [True]

@@ -157,3 +157,12 @@ def test_a_restart_among_the_asks_lets_no_denial_pass(session, phone, finder):
     (again := OpenSession(session.store, finder)).resume()
     match = phone_at(app_of(again)).enter(ask(1, 0, "fox/son", False))
     assert [call["doubt"] for call in match["round"]["calls"]] == ["asks"]
+
+
+def test_the_answer_to_who_won_keeps_the_spys_heart_and_needs_no_note(session, phone):
+    session.start(Setup(players=["Ada", "Bo", "Cy"], rules="2019"))
+    [question] = phone.enter(card(0, "spy"), card(1, "handmaid"), END)["questions"]
+    choices = {(*choice["winners"], choice["spy"]) for choice in question["choices"]}
+    assert choices == {(0, 0), (1, 0), (2, 0), (1, None), (2, None)}
+    assert phone.tell({"event": "answer", "winners": [1], "spy": 0}, after=question["after"]).is_success
+    assert (phone.match()["scores"], phone.match()["notes"]) == ([1, 1, 0], [])

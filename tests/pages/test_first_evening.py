@@ -110,7 +110,7 @@ def test_a_first_evening_of_happy_families_and_then_only_the_score(open_phone, s
         tap(page, "+ Zoe")
         tap(page, IT["setup.start"])
         page.locator(".award").get_by_role("button", name="Zoe").click()
-        expect(page.locator(".award .over")).to_contain_text("Zoe")
+        expect(page.locator(".award .over")).to_have_text("In testa: Zoe")
         see(page, "score-only")
 
 

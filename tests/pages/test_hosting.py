@@ -120,8 +120,7 @@ def test_each_ask_is_two_taps_on_a_grid_that_stays_still(open_phone, look, anima
                 asker.click()
                 taps += 1
             revision = state_of(page)["revision"]
-            tap(page, event.card.replace("/", " ").capitalize())
-            look(page, "ask-reply")
+            page.get_by_role("button", name=event.card.replace("/", " ").capitalize(), exact=True).dblclick()
             tap(page, f"{NAMES[event.target]} {'handed it over' if event.given else 'said no'}")
             while state_of(page)["revision"] == revision:
                 page.wait_for_timeout(10)
@@ -130,8 +129,21 @@ def test_each_ask_is_two_taps_on_a_grid_that_stays_still(open_phone, look, anima
         # The first asker is not known, and nor is a lucky draw.
         assert taps <= 1 + sum(event.lucky for event in game.events[:16])
         tap(page, "The Owl family is down")
+        look(page, "whose-family")
         page.locator("#message").get_by_role("button", name="Cy").click()
         expect(page.locator("#message")).to_contain_text("Owl")
+
+
+def test_five_replies_fit_a_small_phone(open_phone, look):
+    with serving(*SIX, *FAMILIES, "--option", "policeman=phones") as table:
+        page = open_phone(table.link, viewport={"width": 320, "height": 568}, locale="it")
+        page.locator("[data-id='rabbit/grandfather']").click()
+        expect(page.locator(".reply")).to_have_count(5)
+        look(page, "ask-reply")
+        assert page.evaluate(OUT_OF_SIGHT, 6) == []
+        page.locator("[data-id=add]").click()
+        expect(page.locator("dialog [data-id='rabbit/daughter']")).to_be_in_viewport(ratio=0.9)
+        look(page, "ask-sheet")
 
 
 def test_a_false_family_has_its_stranger_marked_and_puts_nobody_out(open_phone, look):
@@ -165,10 +177,9 @@ def test_a_childs_slip_is_a_hint_in_pictures_and_speech_that_one_tap_puts_right(
         tap(page, "Say it aloud")
         assert hint in said(page)[0]
         tap(page, "Put it right")
-        expect(message).to_contain_text("Put these cards back")
+        expect(message).to_contain_text("try again")
         expect(page.locator(".call, .out")).to_have_count(0)
         tap(page, "Put this aside")
-        tell(page, ask(1, 0, "fox/son", True) if game else play(1, "priest", 2))
         expect(page.locator(".guide")).to_be_visible()
 
 
@@ -194,3 +205,18 @@ def test_the_big_screen_has_all_the_standings_and_follows_a_rename(open_phone, l
             box = page.locator(".lobby").bounding_box()
             assert box["width"] * box["height"] > 0.8 * width * height
         look(page, f"lobby-{regulars}")
+
+
+def test_a_result_is_large_on_the_big_screen_and_gives_only_its_own_reason(open_phone):
+    with serving(*THREE) as table:
+        page = open_phone(table.link, viewport={"width": 1280, "height": 720})
+        page.evaluate("localStorage.tv = 'on'")
+        tell(page, play(0, "guard", 1, "king"), card(1, "king", "discard"))
+        expect(page.locator("#message")).to_contain_text("Bo is out")
+        tell(page, play(2, "handmaid"))
+        expect(page.locator("#message")).not_to_contain_text("Bo is out")
+        tell(page, END, {"event": "answer", "winners": [2]})
+        expect(page.locator("#message")).to_have_text("♥The round goes to CyCy starts the next round.")
+        assert (
+            page.locator("#message h2").evaluate("(title) => parseFloat(getComputedStyle(title).fontSize)") > 720 / 18
+        )

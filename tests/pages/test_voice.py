@@ -110,7 +110,6 @@ def test_the_policemans_phone_speaks_no_hand_and_no_call_that_only_it_shows(open
         expect(page.get_by_text("What was Ada dealt?")).to_be_visible()
         hand = Hand(player=0, cards=("countess", "king"))
         assert page.request.post(address(page, "hand"), data=hand.known()).ok
-        expect(page.get_by_text("You must play the Countess")).to_be_visible()
         tell(page, play(0, "king", 1))
         expect(page.locator(".call")).to_contain_text("Countess")
         assert "Countess" not in " ".join(said(page))
@@ -186,3 +185,20 @@ def test_a_device_with_no_voice_of_its_own_says_so(open_phone):
         tell(page, play(0, "handmaid"))
         expect(page.get_by_text("This device has no voice of its own")).to_be_visible()
         assert said(page) == []
+
+
+def test_what_was_taken_back_or_undone_is_not_said_again(open_phone):
+    with serving(*THREE, "--game", "happy-families", "--option", "gentle=yes") as table:
+        page = speaking(open_phone(table.link))
+        tell(page, ask(0, 2, "fox/son", True), ask(0, 2, "fox/father", False), ask(1, 0, "fox/son", False))
+        tap(page, "Put it right")
+        expect(page.get_by_text("That's better")).to_be_visible()
+        said(page)
+        tell(page, ask(1, 0, "fox/son", True))
+        assert said(page) == ["Bo gets the Fox son from Ada.", "Bo asks again."]
+        tell(page, family(1, "owl"), {"event": "end"}, {"event": "round"})
+        assert "Round 2." in said(page)
+        tap(page, "↶ Undo")
+        expect(page.get_by_text("Round 1")).to_be_visible()
+        lines = said(page)
+        assert (lines[0], [line for line in lines if "Fox" in line or "Owl" in line]) == ("That is undone.", [])

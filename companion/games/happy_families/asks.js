@@ -1,6 +1,7 @@
 // Entering asks in two taps: the card, on a grid that never changes, and then the answer.
 import { app, tell } from "../api.js";
 import { button, h } from "../dom.js";
+import { editEvent } from "../editing.js";
 import { cardPicture, people, token } from "../pieces.js";
 import { cardName, familyName, t, theCard } from "../words.js";
 import { families, membersOf, roundOf } from "./cards.js";
@@ -11,7 +12,7 @@ import { families, membersOf, roundOf } from "./cards.js";
 /** @import { Play } from "../state.js" */
 
 // A whole deck is fetched at once.
-const GRID_PIXELS = 130;
+const GRID_PIXELS = 170;
 
 /** @type {(scene: Scene, ask: Play, redraw: () => void) => Child} */
 const askers = (scene, ask, redraw) =>
@@ -45,7 +46,6 @@ function grid(scene, ask, redraw, lay) {
       button(laid ? token(scene, laid.player) : "★", () => lay(family), "head", {
         "aria-label": t("family.lay", { family: familyName(family) }),
         "data-id": family,
-        disabled: Boolean(laid),
       });
     const cards = membersOf(scene, family).map((card) => {
       const holder = holders.get(card);
@@ -56,10 +56,7 @@ function grid(scene, ask, redraw, lay) {
           { role: "img", "aria-label": t("desk.hand", { player: scene.match.players[holder] }) },
           token(scene, holder),
         );
-      const pick = () => (
-        Object.assign(ask, { card: ask.card === card ? undefined : card, family: undefined }),
-        redraw()
-      );
+      const pick = () => (Object.assign(ask, { card, family: undefined }), redraw());
       return button([cardPicture(scene, card, "", GRID_PIXELS), held], pick, laid ? "plain.spent" : "plain", {
         "aria-label": cardName(card),
         "aria-pressed": String(card === ask.card),
@@ -135,7 +132,13 @@ function draft(scene) {
 export function askPad(scene) {
   const ask = draft(scene);
   /** @param {string} family */
-  const lay = (family) => (Object.assign(ask, { family, card: undefined }), app.render());
+  const lay = (family) => {
+    const { down, now } = roundOf(scene);
+    const entry = !now.over && scene.match.recent.find(({ line }) => line === down[family]?.line);
+    if (entry) return editEvent(scene, entry);
+    Object.assign(ask, { family, card: undefined });
+    return app.render();
+  };
   return [askers(scene, ask, app.render), grid(scene, ask, app.render, lay)];
 }
 

@@ -45,10 +45,16 @@ export function blank(scene, kind = "ask") {
   return ["ask", "family"].includes(kind) ? { event: kind, player } : { event: kind };
 }
 
-/** After a miss that nobody has called lucky or not, the turn is one of two players'. @type {Game["states"]} */
+/** After a miss that nobody has called lucky or not, or an ask out of turn. @param {Scene} scene */
+function isOneOfTwo(scene) {
+  const { now } = roundOf(scene);
+  return now.next.length === 2 && (now.lucky !== null || now.may_be_asked.length > 2);
+}
+
+/** @type {Game["states"]} */
 export function states(scene, who) {
   const { now } = roundOf(scene);
-  return [now.lucky !== null && now.turn === null && now.next.some(({ player }) => player === who) && "maybe_turn"];
+  return [isOneOfTwo(scene) && now.next.some(({ player }) => player === who) && "maybe_turn"];
 }
 
 /** A false family lies there too, with its stranger on top, until the table has dealt with it. @type {Game["pile"]} */
@@ -78,21 +84,16 @@ function told({ match: { players } }, { event, player = 0, target = 0, card = ""
 
 /** @type {Game["plays"]} */
 export function plays(scene) {
-  const { down, calls, slips } = roundOf(scene);
-  const undone = new Set(
-    [...calls.flatMap(({ undone }) => undone), ...slips.flatMap((slip) => (slip.taken_back ? slip.evidence : []))].map(
-      ({ id }) => id,
-    ),
-  );
-  const standing = scene.match.recent.filter(
-    ({ id, event, line }) => !undone.has(id) && (event.event === "ask" || down[event.family ?? ""]?.line === line),
-  );
-  return standing.map(({ id, event }) => ({
-    id: event.family ? `${event.family} ${event.player}` : id,
-    event,
-    text: told(scene, event),
-    sound: event.family ? "fanfare" : undefined,
-  }));
+  const standing = new Set(roundOf(scene).standing);
+  const events = scene.match.recent.filter(({ line }) => standing.has(line)).map(({ event }) => event);
+  // Not by their entries' ids: a correction gives a new one, and is no new play.
+  return events.map((event, at) => {
+    if (event.event === "pile-empty") return { id: "pile", text: t("family.pile_empty") };
+    const id = event.family
+      ? `${event.family} ${event.player}`
+      : `ask ${events.slice(0, at).filter(({ card }) => card).length}`;
+    return { id, event, text: told(scene, event), sound: event.family ? "fanfare" : undefined };
+  });
 }
 
 /** @type {Game["prompt"]} */
@@ -106,25 +107,21 @@ export function prompt(scene) {
     .pop()?.event;
   if (now.turn !== null)
     return t(lastAsk?.player === now.turn ? "say.again" : "say.turn", { player: players[now.turn] });
-  return (
-    now.lucky !== null &&
-    now.next.length > 0 &&
-    t("say.lucky", { player: players[now.lucky], other: players[now.next[0].player] })
-  );
+  const [likeliest, other] = now.next.map(({ player }) => players[player]);
+  if (now.lucky !== null && likeliest) return t("say.lucky", { player: players[now.lucky], other: likeliest });
+  return isOneOfTwo(scene) && t("say.either", { player: likeliest, other });
 }
 
 /** @type {Game["guide"]} */
 export function guide(scene) {
   const { players, options } = scene.match;
   const round = roundOf(scene);
-  const { turn, lucky, next, pile, over, must_draw } = round.now;
-  const asker = turn ?? (lucky === null ? null : next[0]?.player) ?? null;
+  const { turn, pile, over, must_draw } = round.now;
   if (!round.started || over) return [t("guide.family.deal", { count: round.dealt }), t("guide.anybody")];
   const lines = [
-    turn === null && lucky !== null && t("guide.family.lucky", { player: players[lucky] }),
-    asker === null
-      ? t("guide.family.ask")
-      : t(must_draw.includes(asker) ? "guide.family.empty" : "guide.family.turn", { player: players[asker] }),
+    turn === null
+      ? prompt(scene) || t("guide.family.ask")
+      : t(must_draw.includes(turn) ? "guide.family.empty" : "guide.family.turn", { player: players[turn] }),
     t(`guide.family.${options.next ?? "left"}`),
     pile !== null && t("guide.pile", { count: pile }),
   ];
@@ -140,9 +137,8 @@ const entersAsks = (scene) =>
 
 /** @type {(scene: Scene) => Messages} */
 export function messages(scene) {
-  const { players, recent, seated } = scene.match;
-  const { down, over, provisional, winners, dealt } = roundOf(scene);
-  const hadAPile = scene.cards.length > dealt * seated.length;
+  const { players, recent } = scene.match;
+  const { down, over } = roundOf(scene);
   const unchecked = Object.entries(down).filter(([, laid]) => !laid.checked && laid.seen && !over);
   const spread = unchecked.map(([family, laid]) => {
     const text = t("family.unchecked", { player: players[laid.player] });
@@ -154,13 +150,8 @@ export function messages(scene) {
     });
   });
   const gap = recent.slice(-2).find(({ event }) => event.event === "gap");
-  const empty = t("family.pile_empty");
-  return [
-    entersAsks(scene) && secondTap(scene),
-    spread,
-    gap && remark("advice", t("family.gap"), { passing: true }),
-    hadAPile && provisional && !winners && remark("advice", empty, { says: empty, passing: true }),
-  ];
+
+  return [entersAsks(scene) && secondTap(scene), spread, gap && remark("advice", t("family.gap"), { passing: true })];
 }
 
 /** @type {Game["tool"]} */
@@ -206,7 +197,7 @@ export function form(scene, event, save) {
     button(
       [portrait(scene, family, ""), familyName(family)],
       () => save({ ...event, family, cards: undefined }),
-      "plain",
+      family in roundOf(scene).down && family !== event.family ? "plain.spent" : "plain",
       { "aria-pressed": String(family === event.family) },
     );
   return [

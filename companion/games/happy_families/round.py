@@ -346,10 +346,11 @@ class FamilyRound(Round):
         winners, tally = result.winners or [], self.tally()
         others = max((tally[p] for p in self.seated if p not in winners and p not in self._turns.out), default=0)
         why = [Phrase("why.ruling", {"player": player}) for player in sorted(self._turns.out)]
+        outs = len(why)
         if winners and not self.answer:
             blanks = {"player": winners[0], "higher": tally[winners[0]], "lower": others}
             why.append(Phrase("why.families" if len(winners) == 1 else "why.families.tie", blanks))
-        return Explanation(why)
+        return Explanation(why, decisive=why[outs:])
 
     def known_hands(self, lines: Collection[int], before: float = math.inf) -> dict[int, list[str]]:
         holders: dict[str, int] = {}
@@ -386,6 +387,7 @@ class FamilyRound(Round):
         return Now(sorted(self._turns.out), (), expected, doubts, more)
 
     def view(self) -> FamilyView:
+        told = [line for line, event in self.played if isinstance(event, Ask | PileEmpty)]
         return {
             "down": {
                 family: {
@@ -396,6 +398,7 @@ class FamilyRound(Round):
                 }
                 for family, (line, laid) in self.down.items()
             },
+            "standing": [*told, *(line for line, _ in self.down.values())],
             "dealt": self._dealt,
             "pile_empty": self.pile_is_empty,
             "provisional": self.pile_is_empty and not self.end and len(self.down) < self.families,

@@ -16,6 +16,8 @@ class Down(TypedDict):
 
 class FamilyView(View):
     down: Mapping[str, Down]
+    standing: Sequence[int]
+    """The lines of the asks that were not taken back, of the families that scored, and of the pile running out."""
     dealt: int
     pile_empty: bool
     provisional: bool

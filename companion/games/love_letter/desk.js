@@ -127,7 +127,7 @@ function question(scene, desk) {
     // The match's result comes before the deal of a rematch.
     kind: winners.length && round.started ? "advice" : "desk",
     personal: true,
-    over: resultLine(scene) || plays(scene).pop()?.text,
+    over: (kind === "plays" && app.state.me.hands[player]?.warning) || resultLine(scene) || plays(scene).pop()?.text,
     title,
     answers: kind in ROLES ? laidCard(scene, desk, several) : secretCard(scene, desk, player),
   };

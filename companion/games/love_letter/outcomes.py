@@ -12,6 +12,11 @@ from companion.games.love_letter.readings import Readings
 Outcome = tuple[tuple[int, ...], int | None]
 
 
+def _spy(reading: Reading) -> int | None:
+    spies = [player for player in reading.still_in if player in reading.spies]
+    return spies[0] if len(spies) == 1 else None
+
+
 def outcomes(
     edition: Edition, readings: Iterable[Reading], cards: Sequence[Card], open_sums: Collection[int]
 ) -> set[Outcome]:
@@ -23,8 +28,7 @@ def outcomes(
         still_in = reading.still_in
         best = max(((reading.shown[player], piles[player]) for player in still_in), default=(0, 0))
         winners = tuple(player for player in still_in if (reading.shown[player], piles[player]) == best)
-        spies = [player for player in still_in if player in reading.spies]
-        spy = spies[0] if len(spies) == 1 else None
+        spy = _spy(reading)
         found.add((() if len(winners) > 1 and edition.ties == "pile-then-nobody" else winners, spy))
         level = [player for player in still_in if reading.shown[player] == best[0]]
         if edition.ties != "all" and any(player in open_sums for player in level):
@@ -48,3 +52,14 @@ def played_out(edition: Edition, readings: Readings, seated: tuple[int, ...]) ->
             return [], []
         readings = after
     return readings.believable(), cards
+
+
+def open_outcomes(readings: Iterable[Reading]) -> set[Outcome]:
+    """Of a round that was ended before the cards decided it. Anybody who is in may have won."""
+    found = set[Outcome]()
+    for reading in readings:
+        spy = _spy(reading)
+        found |= {((player,), spy) for player in reading.still_in}
+        # In plays that nobody entered, whoever laid the Spy may have gone out.
+        found |= {((player,), None) for player in reading.still_in if player != spy and not reading.play_is_over}
+    return found

@@ -56,9 +56,12 @@ def explain(
         _ending(edition, reading, piles, unseen_cards) if ended and reading.finished else None for reading in readings
     ]
     why = [_went_out(*out) for out in outs]
+    decided_from = len(why)
     if endings[0] and all(ending == endings[0] for ending in endings):
+        decided_from -= endings[0][0] == "last-in"
         why.append(endings[0][1])
         spies = _agreed(tuple(p for p in reading.still_in if p in reading.spies) for reading in readings) or ()
         why += [Phrase("why.spy", {"player": spies[0]})] if len(spies) == 1 else []
     reason = _agreed(ending and ending[0] for ending in endings)
-    return Explanation(why, {"reason": reason, "outs": [{"player": p, "cause": cause} for p, _, cause in outs]})
+    fields = {"reason": reason, "outs": [{"player": p, "cause": cause} for p, _, cause in outs]}
+    return Explanation(why, fields, why[max(0, decided_from) :])

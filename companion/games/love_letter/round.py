@@ -13,7 +13,7 @@ from companion.core.verdict import Call, Ending, Explanation, Result, Round, Str
 from companion.games.love_letter import calls, challenges, desk, hands, hole_cards, now, reasons
 from companion.games.love_letter.editions import edition_of
 from companion.games.love_letter.knowledge import Knowledge
-from companion.games.love_letter.outcomes import Outcome, outcomes, played_out
+from companion.games.love_letter.outcomes import Outcome, open_outcomes, outcomes, played_out
 from companion.games.love_letter.reading import Breach, Phase, Reading
 from companion.games.love_letter.readings import FAR_FETCHED, MOST_WORK, Memo, Readings
 from companion.games.love_letter.view import LetterDesk, LetterView
@@ -225,7 +225,7 @@ class LetterRound(Round):
         if len(found) == 1 and not (to_show or contested):
             [(winners, spy)] = found
             return Result(list(winners), Counter([*winners, *([] if spy is None else [spy])]))
-        found = found or {((player,), None) for reading in self._known.all.believable() for player in reading.still_in}
+        found = found or open_outcomes(self._known.all.believable())
         choices = [Answer(winners=winners, spy=spy) for winners, spy in sorted(found, key=str)]
         return Result(None, choices=choices or [Answer(winners=())], to_show=to_show)
 

@@ -1,10 +1,11 @@
 // The players with their piles and scores, live or replayed.
 import { tell } from "./api.js";
 import { button, h, live, sheet } from "./dom.js";
+import { askAbout } from "./doubts.js";
 import { editEvent } from "./editing.js";
 import { chooseLook, COLOURS, lookOf } from "./looks.js";
 import { token } from "./pieces.js";
-import { askAbout } from "./questions.js";
+
 import { t } from "./words.js";
 
 /** @import { Child } from "./dom.js" */

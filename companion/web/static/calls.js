@@ -116,20 +116,20 @@ function hint(scene, { about, text, evidence, taken_back }) {
     "aria-label": t("slip.say"),
     "data-id": "say",
   });
-  const rulings = !taken_back &&
-    mayRule(scene) && [
-      ruling([drawing("back"), t("slip.mend")], about, { choice: "take-back" }, "primary"),
-      ruling([drawing("onward"), t("ruling.play-on")], about, { choice: "play-on" }),
-    ];
+  const rulings = mayRule(scene) && [
+    ruling([drawing("back"), t("slip.mend")], about, { choice: "take-back" }, "primary"),
+    ruling([drawing("onward"), t("ruling.play-on")], about, { choice: "play-on" }),
+  ];
   return {
     id: `slip ${about} ${taken_back}`,
-    kind: "slip",
+    kind: taken_back ? "note" : "slip",
+    look: "hint",
     picture: drawing(taken_back ? "back" : "look"),
     title,
     lines: [text],
     says,
     ...proof(scene, evidence, false),
-    answers: [again, rulings],
+    answers: !taken_back && [again, rulings],
     passing: taken_back,
   };
 }

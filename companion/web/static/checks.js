@@ -66,9 +66,11 @@ function waitingFor(scene) {
 
 /** @type {(scene: Scene) => Messages} */
 export function checks(scene) {
-  const { round, players } = scene.match;
-  const { role, hands } = app.state.me;
-  const warned = Object.entries(hands).filter(([, { warning, passed }]) => warning && !passed && !usesHoleCards());
+  const { round } = scene.match;
+  const { hands, desk } = app.state.me;
+  const warned = Object.entries(hands).filter(
+    ([, { warning, passed }]) => warning && !desk && !passed && !usesHoleCards(),
+  );
   const asked = t("hole.waiting", { players: names(scene, round.asked) });
   return [
     warned.map(([player, { warning }]) => ({
@@ -77,7 +79,7 @@ export function checks(scene) {
       personal: true,
       optional: true,
       over: t("desk.only_you"),
-      title: [role === "policeman" && `${players[Number(player)]}: `, warning],
+      title: warning,
     })),
     waitingFor(scene),
     round.check?.recent && outcome(scene, round.check),

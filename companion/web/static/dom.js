@@ -32,7 +32,10 @@ async function dispatch(event) {
   const sent = app.changesSent;
   const handled = attempt(() => handlers.get(node)?.[event.type]?.(event));
   // The second half of a double tap would repeat a change, or land on whatever has taken the button's place.
-  if (once && app.changesSent > sent) holdTaps(document.body);
+  if (once && app.changesSent > sent) {
+    holdTaps(document.body);
+    document.getElementById("toast")?.replaceChildren();
+  }
   await handled;
   if (once) busy.delete(node);
 }

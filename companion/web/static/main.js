@@ -10,6 +10,7 @@ import { menu } from "./menu.js";
 import { drawn, inOrder, more } from "./message.js";
 import { problem } from "./notes.js";
 import { phoneCamera } from "./phone-camera.js";
+import { isOnlyLed } from "./results.js";
 import { messages, screen } from "./screen.js";
 import { script } from "./script.js";
 import { followRenames, setupPage } from "./setup.js";
@@ -69,9 +70,12 @@ function joinForm() {
 }
 
 function subtitle() {
-  const { round, options, winners, policeman } = scene.match;
-  const number = round.number + Number(Boolean(options.score_only) && round.over && !winners.length);
-  const named = policeman && t(policeman.name ? "desk.named" : "desk.nameless", { name: policeman.name });
+  const { round, options, winners, policeman, goal } = scene.match;
+  const number =
+    round.number + Number(Boolean(options.score_only) && round.over && (!winners.length || isOnlyLed(scene)));
+  const named = policeman
+    ? t(policeman.name ? "desk.named" : "desk.nameless", { name: policeman.name })
+    : goal && t("to_win", { goal });
   return [t(round.now.in_doubt ? "round.in_doubt" : "round", { number }), named && ` · ${named}`];
 }
 
@@ -101,7 +105,7 @@ function showTheMatch() {
   const [message] = (waiting = messages(scene));
   const parts = screen(scene, message);
   // A finger that is on its way was meant for the last message.
-  if (message.id !== before?.id) holdTaps(place);
+  if (message.id !== before?.id && message.kind !== "own") holdTaps(place);
   document.body.dataset.layout = parts.layout;
   once(page, "board");
   fill(page, parts.players);

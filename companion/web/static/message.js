@@ -37,7 +37,7 @@ const PASSES_AFTER_MS = 8000;
  * @property {string} [says] What the voice makes of it.
  * @property {boolean} [personal] It is for one person's phone: neither the big screen nor the voice has it.
  * @property {boolean} [optional] It can be put aside.
- * @property {boolean} [passing] It puts itself aside, once there has been time to read it.
+ * @property {boolean} [passing] It goes once there has been time to read it; if `optional`, only aside.
  * @property {() => unknown} [cancel]
  */
 /** @typedef {Message | false | null | undefined | "" | 0 | MessageList} Messages */
@@ -67,9 +67,10 @@ export function inOrder(messages) {
   }
   /** @param {Message} message */
   const rank = ({ id, kind }) => KINDS.indexOf(aside.has(id) ? "past" : kind);
-  const [first] = all.sort((a, b) => rank(a) - rank(b));
+  const left = all.filter(({ id, passing, optional }) => !(passing && aside.has(id)) || optional);
+  const [first] = left.sort((a, b) => rank(a) - rank(b));
   if (first?.passing && !passing.has(first.id)) passing.set(first.id, setTimeout(putAside, PASSES_AFTER_MS, first));
-  return all;
+  return left;
 }
 
 /** @type {(message: Message, closable?: boolean) => HTMLElement} */
@@ -79,7 +80,7 @@ export function drawn(message, closable = true) {
   const isAsked = answers && ["call", "doubt", "question"].includes(kind);
   return h(
     `section.message.${kind}.${look}`,
-    { "data-id": id, "data-fit": "0.6 1" },
+    { "data-id": id, "data-fit": preference("tv") ? "0.6 1.3" : "0.6 1" },
     picture && h(".picture", { "data-id": "picture" }, picture),
     h(
       ".words",
@@ -106,5 +107,9 @@ export function more(all) {
       live(self, () => (waiting().length ? waiting().map((one) => drawn(one, false)) : (self.close() ?? null))),
     );
   const count = waiting().length;
-  return count > 0 && button(`+${count}`, open, "more", { "aria-label": `+${count}: ${t("more")}`, "data-id": "more" });
+  return (
+    count > 0 &&
+    !preference("tv") &&
+    button(`✉ ${count}`, open, "more", { "aria-label": `✉ ${count}: ${t("more")}`, "data-id": "more" })
+  );
 }

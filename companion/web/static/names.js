@@ -1,6 +1,6 @@
 // The list of players, as it is typed at set-up or changed between rounds.
 import { api } from "./api.js";
-import { button, h, sheet } from "./dom.js";
+import { button, h, holdTaps, sheet } from "./dom.js";
 import { badge, chooseLook, lookOf } from "./looks.js";
 import { t } from "./words.js";
 
@@ -73,7 +73,7 @@ export function nameList(names, most, { regulars, known }, changed = () => {}) {
       ),
     );
   /** @type {(start: number, count: number, ...added: string[]) => unknown} */
-  const edit = (...change) => (names.splice(...change), draw(), changed());
+  const edit = (...change) => (names.splice(...change), draw(), holdTaps(document.body), changed());
   draw();
   return box;
 }

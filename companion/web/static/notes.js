@@ -14,11 +14,15 @@ export const problem = () =>
   app.state.problem && remark("note", app.state.problem, { says: app.state.problem, optional: true });
 
 /** @type {(scene: Scene) => Messages} */
-export function notes({ match: { round, hint, paused, notes } }) {
+export function notes({ match: { round, hint, paused, notes, winners } }) {
   const carryOn = button(t("resume"), () => api("PUT", "paused", { paused: false }), "primary");
   return [
     paused && remark("note", t("paused"), { says: t("paused"), answers: carryOn }),
-    notes.length > 0 && remark("note", notes.join(" "), { passing: true }),
+    // A result comes first, and has them as its own last line.
+    notes.length > 0 &&
+      remark(round.winners || round.last_winners || winners.length ? "advice" : "note", notes.join(" "), {
+        passing: true,
+      }),
     hint && remark("advice", hint, { says: hint }),
     round.reminders.map((text) => remark("advice", text, { says: text, passing: true })),
   ];

@@ -66,7 +66,8 @@ export function policing(scene) {
   const alsoPlays = policeman?.playing && role !== "policeman" && t("desk.playing", { name: policeman.name });
   return [
     calls.map((call) => warning(scene, call)),
-    let_go && remark("note", t("desk.was_let_go"), { personal: true, passing: true, answers: whistle(let_go) }),
+    let_go &&
+      remark("note", t("desk.was_let_go"), { personal: true, passing: true, optional: true, answers: whistle(let_go) }),
     alsoPlays && remark("note", alsoPlays, { says: alsoPlays, passing: true }),
     offer(scene),
   ];

@@ -2,38 +2,15 @@
 import { api, app, tell } from "./api.js";
 import { proof } from "./calls.js";
 import { button, h, sheet, tick } from "./dom.js";
-import { names, people, shot } from "./pieces.js";
+import { pressing } from "./doubts.js";
+import { names, people } from "./pieces.js";
 import { resultLine } from "./results.js";
 import { t } from "./words.js";
 
 /** @import { Child } from "./dom.js" */
 /** @import { Scene } from "./games.js" */
 /** @import { Message, Messages } from "./message.js" */
-/** @import { Choice, Doubt, Question, Repair } from "./state.js" */
-
-/** @type {(doubt: Doubt, then?: () => void) => Child} */
-const answers = ({ id, answers }, then) =>
-  answers.map((answer) =>
-    button(t(answer), () => api("POST", `doubts/${id}`, { answer }).then(then), "primary.grow", { "data-id": answer }),
-  );
-
-/** @type {(scene: Scene, doubt: Doubt) => Child} */
-const pictureOf = (scene, { id }) => scene.match.recent.filter((entry) => entry.id === id).map(shot)[0];
-
-/** @type {(scene: Scene, doubt: Doubt) => unknown} */
-export const askAbout = (scene, doubt) =>
-  sheet(doubt.text, (self) => [pictureOf(scene, doubt), h(".row", {}, answers(doubt, self.close))]);
-
-/** @type {(scene: Scene, doubt: Doubt) => Message} */
-const pressing = (scene, doubt) => ({
-  id: `doubt about ${doubt.id}`,
-  kind: "question",
-  picture: pictureOf(scene, doubt),
-  title: doubt.text,
-  says: doubt.text,
-  marks: [doubt.line],
-  answers: answers(doubt),
-});
+/** @import { Choice, Question, Repair } from "./state.js" */
 
 /** @typedef {(winners: number[]) => Promise<unknown>} Award */
 
@@ -148,7 +125,7 @@ function atGoal(scene) {
 export function questions(scene) {
   const { round, repairs, options, winners, moves, at_goal } = scene.match;
   // The desk can ask nothing else until a doubt is answered.
-  const doubt = round.now.doubts.find(({ pressing }) => pressing || app.state.me.desk);
+  const doubt = round.now.doubts.find((one) => one.pressing || app.state.me.desk);
   const mayAward = !scene.match.questions.length && (!winners.length || moves.includes("next_round"));
   return [
     doubt && pressing(scene, doubt),

@@ -1,6 +1,7 @@
 // How the round stands when nothing is in question: its result, or else the last play and what comes next.
 import { api, app, tell } from "./api.js";
 import { button, h } from "./dom.js";
+import { answersTo } from "./doubts.js";
 import { names } from "./pieces.js";
 import { recap } from "./recap.js";
 import { t } from "./words.js";
@@ -8,19 +9,22 @@ import { t } from "./words.js";
 /** @import { Scene } from "./games.js" */
 /** @import { Message, Messages } from "./message.js" */
 
-/** The latest result, until the next round's first play. @param {Scene} scene */
-export function resultLine(scene) {
+/** Where only the score is kept, a game with no score to reach goes on by default. @param {Scene} scene */
+export const isOnlyLed = ({ match }) => Boolean(match.options.score_only) && match.moves.includes("next_round");
+
+/** The latest result, until the next round's first play. `now` words it as news. @type {(scene: Scene, now?: boolean) => string} */
+export function resultLine(scene, now = Boolean(scene.match.round.winners)) {
   const { round, winners } = scene.match;
-  if (winners.length) return t("won.match", { players: names(scene, winners) });
+  if (winners.length) return t(isOnlyLed(scene) ? "won.leads" : "won.match", { players: names(scene, winners) });
   const won = round.winners ?? round.last_winners;
   if (!won || round.abandoned) return "";
-  const keys = round.winners ? ["won.round", "won.nobody"] : ["won.last_round", "won.last_nobody"];
+  const keys = now ? ["won.round", "won.nobody"] : ["won.last_round", "won.last_nobody"];
   return t(keys[Number(!won.length)], { number: round.number - 1, players: names(scene, won) });
 }
 
 /** @type {(scene: Scene) => Messages} */
 function result(scene) {
-  const { id, round, winners, moves, options } = scene.match;
+  const { id, round, winners, moves, options, notes } = scene.match;
   const title = resultLine(scene);
   if (!title) return null;
   const next =
@@ -45,9 +49,9 @@ function result(scene) {
       : Boolean(hasWinner) && h(".prize", { "aria-hidden": "true" }, scene.game.prize()),
     title,
     lines: [
-      (round.winners || !round.dealt_out) && round.why.slice(-2).join(" "),
+      (round.winners || !round.dealt_out) && round.decisive.join(" "),
       scene.game.afterword?.(scene),
-      next && h("i", {}, next),
+      notes.length ? h("b", {}, notes.join(" ")) : next && h("i", {}, next),
     ],
     answers: !app.state.demo && answers.length > 0 && answers,
   };
@@ -60,12 +64,16 @@ function guide(scene) {
   const [last, played] = [plays[plays.length - 1], plays.filter(({ event }) => event).pop()];
   const next =
     options.guide && !options.score_only ? scene.game.guide(scene) : [!options.score_only && scene.game.prompt(scene)];
+  const hasJustGoneOut = round.now.out.includes(played?.event?.player ?? -1);
+  // A later card may answer it, so it is only offered.
+  const [doubt] = round.over ? [] : round.now.doubts;
   return {
-    id: "guide",
+    id: `guide ${doubt?.id}`,
     kind: "guide",
     picture: played?.event && scene.game.picture(scene, played.event),
     title: last?.text ?? t("round", { number: round.number }),
-    lines: [round.started && round.why[round.why.length - 1], ...next],
+    lines: [hasJustGoneOut && round.why[round.why.length - 1], ...next, doubt && h("b", {}, doubt.text)],
+    answers: doubt && answersTo(doubt, ""),
   };
 }
 

@@ -33,8 +33,12 @@ export function lostRole({ match }) {
       remark("note", t("seat.lost", { player: match.players[Number(held.role)] }), own)
     );
   const again = button(t("desk.again"), () => api("PUT", "role", { role: held.role, name: held.name }), "primary");
+  const isWanted = !match.policeman && !match.options.score_only && match.options.policeman !== "nobody";
   return (
-    (sameMatch || !match.policeman) &&
-    remark("note", t(sameMatch ? "desk.lost" : "desk.ended"), { ...own, answers: !match.policeman && again })
+    (sameMatch || isWanted) &&
+    remark(sameMatch || !match.round.started ? "note" : "past", t(sameMatch ? "desk.lost" : "desk.ended"), {
+      ...own,
+      answers: !match.policeman && again,
+    })
   );
 }

@@ -38,17 +38,18 @@ export const messages = (scene) =>
     results(scene),
   ]);
 
-/** @param {Scene} scene */
-function bar(scene) {
+/** @type {(scene: Scene, layout: string) => Child} */
+function bar(scene, layout) {
   const { moves, can_undo, options } = scene.match;
   const undo = button(`↶ ${t("undo")}`, () => api("POST", "undo", { version: scene.match.version }), "", {
     disabled: !can_undo,
     "data-id": "undo",
   });
   if (options.score_only) return undo;
-  // A camera sees the piles gathered.
+  // A camera sees the piles gathered, and the asks count the pile down.
   const end =
     app.state.camera.status === "none" &&
+    layout !== "asks" &&
     button(t("round_over"), () => tell({ event: "end" }), "", { disabled: !moves.includes("end"), "data-id": "end" });
   return [
     undo,
@@ -66,6 +67,6 @@ export function screen(scene, message) {
     layout: hole ? "hole" : own.layout,
     players: board(scene, { tappable, marks: message.marks }),
     tool: [own.content, hole],
-    bar: bar(scene),
+    bar: bar(scene, own.layout),
   };
 }

@@ -89,6 +89,7 @@ export interface Round {
   winners: number[] | null;
   last_winners: number[] | null;
   why: string[];
+  decisive: string[];
   dealt_out: boolean;
   calls: Call[];
   slips: Slip[];
@@ -375,6 +376,7 @@ export interface FamilyView {
   down: {
     [k: string]: Down;
   };
+  standing: number[];
   dealt: number;
   pile_empty: boolean;
   provisional: boolean;
