@@ -71,7 +71,9 @@ def look():
             page.evaluate("document.querySelector('.onward')?.style.setProperty('position', 'static')")
             page.evaluate(Path(axe).read_text(encoding="utf-8"))
             found = page.evaluate("axe.run({runOnly: ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa', 'wcag22aa']})")
-            assert [(one["id"], one["nodes"][0]["html"]) for one in found["violations"]] == []
+            assert [
+                (name, one["nodes"][0]["failureSummary"], one["nodes"][0]["html"]) for one in found["violations"]
+            ] == []
 
     return check
 

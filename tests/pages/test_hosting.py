@@ -220,3 +220,15 @@ def test_a_result_is_large_on_the_big_screen_and_gives_only_its_own_reason(open_
         assert (
             page.locator("#message h2").evaluate("(title) => parseFloat(getComputedStyle(title).fontSize)") > 720 / 18
         )
+
+
+def test_a_card_deep_in_a_tight_pile_can_be_corrected(open_phone, look):
+    with serving(*NO_CAMERA, "--players", "Ada,Bo,Cy,Di") as table:
+        page = open_phone(table.link, viewport={"width": 320, "height": 568})
+        tell(page, *(card(0, name) for name in ("priest", "guard", "baron", "handmaid", "countess")))
+        seat(page, "Ada").get_by_role("button", name="Which card?").click(position={"x": 10, "y": 10})
+        look(page, "tight-pile")
+        tap(page, "Priest")
+        expect(page.locator("dialog h2")).to_have_text("Ada: Priest")
+        tap(page, "King")
+        expect(seat(page, "Ada").get_by_role("img", name="King")).to_be_visible()

@@ -126,4 +126,4 @@ def test_a_whole_match_of_happy_families_stays_in_sight(room, animals, players, 
             room.settle()
         for page in room.pages.values():
             expect(page.locator("#message")).to_contain_text(words(language)["won.match"].split("{")[0])
-        assert room.kinds >= {"slip" if gentle == "yes" else "call called", "guide", "result won"}
+        assert room.kinds >= {"slip hint" if gentle == "yes" else "call called", "guide", "result won"}

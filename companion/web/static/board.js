@@ -32,16 +32,39 @@ function adjust(scene, who) {
   ]);
 }
 
-/** On the live scoreboard, tapping a card corrects it.
+// The least that a finger can hit, and about how much of a phone's width a pile has with few players and with many.
+const FINGERTIP_PX = 25;
+const PILE_SHARE = { few: 0.6, many: 0.31 };
+
+/** @param {Scene} scene */
+const crowd = (scene) => (scene.match.seated.length < 4 ? "few" : "many");
+
+/** On the live scoreboard, tapping a card corrects it. A pile that is too tight for that spreads out first.
  * @type {(scene: Scene, cards: { line: number, picture: Child }[], manner: Manner) => HTMLElement} */
 export function pile(scene, cards, { tappable, marks = [] }) {
-  const laid = cards.map(({ line, picture }) => {
-    const entry = tappable && scene.match.recent.find((one) => one.line === line);
+  const isTight = cards.length * FINGERTIP_PX > PILE_SHARE[crowd(scene)] * Math.min(innerWidth, innerHeight);
+  /** @param {number} line */
+  const correct = (line) =>
+    scene.match.recent.filter((one) => one.line === line).map((entry) => editEvent(scene, entry));
+  const laid = cards.map(({ line, picture }, at) => {
+    const isInReach = tappable && (!isTight || at === cards.length - 1);
     const kind = marks.includes(line) ? "laid.marked" : "laid";
     const id = { "data-id": line };
-    return entry ? button(picture, () => editEvent(scene, entry), `plain.${kind}`, id) : h(`span.${kind}`, id, picture);
+    return isInReach ? button(picture, () => correct(line), `plain.${kind}`, id) : h(`span.${kind}`, id, picture);
   });
-  return h(".pile", { "data-id": "pile" }, h(".fan", {}, laid));
+  const spread = () =>
+    sheet(t("which_card"), (self) =>
+      h(
+        ".cards",
+        {},
+        cards.map(({ line, picture }) =>
+          button(picture instanceof Node && picture.cloneNode(true), () => (self.close(), correct(line)), "plain"),
+        ),
+      ),
+    );
+  const under =
+    tappable && isTight && button("", spread, "plain.under", { "aria-label": t("which_card"), "data-id": "under" });
+  return h(".pile", { "data-id": "pile" }, h(".fan", {}, under, laid));
 }
 
 /** The first is the one to name. @type {(scene: Scene, who: number) => string[]} */
@@ -102,7 +125,7 @@ export function board(scene, manner = {}) {
   const { seated } = scene.match;
   const isMarked = seated.some((who) => scene.game.pile(scene, who).some(({ line }) => manner.marks?.includes(line)));
   return h(
-    `.players.${seated.length < 4 ? "few" : "many"}.${isMarked ? "proving" : ""}`,
+    `.players.${crowd(scene)}.${isMarked ? "proving" : ""}`,
     { "data-count": seated.length },
     seated.map((who) => player(scene, who, manner)),
   );

@@ -158,18 +158,20 @@ export function warnInSheets(draw) {
   document.querySelectorAll("dialog .warnings").forEach((box) => fill(box, draw()));
 }
 
-/** The scores move up, to stay in sight above a sheet. */
-function makeRoom() {
-  document.body.classList.toggle("covered", openSheets().length > 0);
+/** The scores move up, to stay in sight above a sheet. @param {boolean} isCovered */
+function makeRoom(isCovered) {
+  document.body.classList.toggle("covered", isCovered);
+  document.querySelector("main")?.toggleAttribute("inert", isCovered);
   fitAll();
 }
 
 /** @param {Element} dialog */
 function dismiss(dialog) {
   following.delete(dialog);
+  // First, so that closing can give the focus back.
+  makeRoom(openSheets().some((other) => other !== dialog));
   /** @type {HTMLDialogElement} */ (dialog).close?.();
   dialog.remove();
-  makeRoom();
 }
 
 // While a sheet is open the page has one more step in its history, so that Back closes the sheet.
@@ -204,7 +206,7 @@ export function sheet(title, build) {
   else dialog.setAttribute("open", ""); // Safari before 15.4.
   holdBack();
   holdTaps(dialog);
-  makeRoom();
+  makeRoom(true);
   return attempt(async () => {
     const built = await build(self);
     if (built) self.show(built);

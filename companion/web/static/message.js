@@ -80,7 +80,7 @@ export function drawn(message, closable = true) {
   const isAsked = answers && ["call", "doubt", "question"].includes(kind);
   return h(
     `section.message.${kind}.${look}`,
-    { "data-id": id, "data-fit": preference("tv") ? "0.6 1.3" : "0.6 1" },
+    { "data-id": id, "data-fit": preference("tv") ? "0.6 1.3" : "0.6 1.2" },
     picture && h(".picture", { "data-id": "picture" }, picture),
     h(
       ".words",

@@ -44,27 +44,24 @@ function whoWon(scene, { round, after, choices, to_show, contested }) {
   const title = t("question.round", { number: round });
   /** @type {(winners: number[], spy?: number | null) => Promise<void>} */
   const send = (winners, spy) => tell({ event: "answer", winners, spy: spy ?? undefined }, { after });
-  /** @param {Choice} choice */
-  const offer = ({ winners, spy }) => {
+  /** @type {(choice: Choice, then?: () => void) => Child} */
+  const offer = ({ winners, spy }, then) => {
     const label = [
       names(scene, winners) || t("nobody"),
       spy !== null && ` (${t("question.spy", { player: scene.match.players[spy] })})`,
     ];
-    return button(label, () => send(winners, spy), "primary", { "data-id": `${winners} ${spy}` });
+    return button(label, () => send(winners, spy).then(then), "primary", { "data-id": `${winners} ${spy}` });
   };
-  const [offered, rest] = [choices.slice(0, MOST_CHOICES), choices.slice(MOST_CHOICES)];
+  const offered = choices.slice(0, MOST_CHOICES).map((choice) => offer(choice));
   const other = () =>
-    sheet(title, (self) => {
-      const all = h(".answers", { onclick: () => setTimeout(self.close) }, rest.map(offer));
-      return [
-        all,
-        h(
-          ".answers",
-          {},
-          anyResult(scene, (winners) => send(winners).then(self.close)),
-        ),
-      ];
-    });
+    sheet(title, (self) => [
+      choices.slice(MOST_CHOICES).map((choice) => offer(choice, self.close)),
+      h(
+        ".answers",
+        {},
+        anyResult(scene, (winners) => send(winners).then(self.close)),
+      ),
+    ]);
   return {
     id: `who won ${scene.match.id} ${round}`,
     kind: "question",
@@ -78,7 +75,7 @@ function whoWon(scene, { round, after, choices, to_show, contested }) {
     optional: round < scene.match.round.number,
     answers: scene.match.options.score_only
       ? anyResult(scene, send)
-      : [offered.map(offer), button(t("question.other"), other, "", { "data-id": "other" })],
+      : [offered, button(t("question.other"), other, "", { "data-id": "other" })],
   };
 }
 
