@@ -119,3 +119,15 @@ def test_a_phone_that_lies_face_up_shows_no_warning_when_it_is_switched_off(open
             "Countess" in page.request.get(f"{table.link.split('?')[0]}api/state").json()["me"]["hands"]["0"]["warning"]
         )
         expect(page.get_by_text("Countess")).to_have_count(0)
+
+
+def test_a_round_that_ends_early_asks_who_won_and_then_about_the_spy(open_phone):
+    with serving(*NO_CAMERA, "--rules", "2019", "--players", "Ada,Bo,Cy") as table:
+        page = open_phone(table.link)
+        tell(page, card(0, "spy"), card(1, "handmaid"), {"event": "end"})
+        expect(page.locator(".question .primary")).to_have_text(["Ada", "Bo", "Cy"])
+        page.locator(".question").get_by_role("button", name="Bo").click()
+        expect(page.locator("dialog h2")).to_have_text("Who gets the Spy's heart?")
+        tap(page, "Ada")
+        expect(page.locator(".won")).to_contain_text("The round goes to BoAda alone has laid a Spy")
+        expect(page.get_by_role("img", name="Score: 1")).to_have_count(2)

@@ -196,9 +196,12 @@ def test_what_was_taken_back_or_undone_is_not_said_again(open_phone):
         said(page)
         tell(page, ask(1, 0, "fox/son", True))
         assert said(page) == ["Bo gets the Fox son from Ada.", "Bo asks again."]
+        tap(page, "↶ Undo")
+        expect(page.locator(".guide")).to_contain_text("Fox father")
+        assert "better" not in " ".join(said(page))
         tell(page, family(1, "owl"), {"event": "end"}, {"event": "round"})
         assert "Round 2." in said(page)
         tap(page, "↶ Undo")
         expect(page.get_by_text("Round 1")).to_be_visible()
         lines = said(page)
-        assert (lines[0], [line for line in lines if "Fox" in line or "Owl" in line]) == ("That is undone.", [])
+        assert (lines[0], [line for line in lines if "Fox" in line or "Owl" in line]) == ("That is corrected.", [])

@@ -48,8 +48,14 @@ def _ending(edition: Edition, reading: Reading, piles: Mapping[int, int], open_s
 
 
 def explain(
-    edition: Edition, readings: Sequence[Reading], cards: Sequence[Card], unseen_cards: bool, ended: bool
+    edition: Edition,
+    readings: Sequence[Reading],
+    cards: Sequence[Card],
+    unseen_cards: bool,
+    ended: bool,
+    spy: int | None,
 ) -> Explanation:
+    """`spy` is who has the Spy's heart by the table's word."""
     piles = {p: sum(edition.value[c.card] for c in cards if c.player == p) for p in range(len(readings[0].hands))}
     outs = _outs(readings)
     endings = [
@@ -61,7 +67,8 @@ def explain(
         decided_from -= endings[0][0] == "last-in"
         why.append(endings[0][1])
         spies = _agreed(tuple(p for p in reading.still_in if p in reading.spies) for reading in readings) or ()
-        why += [Phrase("why.spy", {"player": spies[0]})] if len(spies) == 1 else []
+        spy = spies[0] if len(spies) == 1 and spy is None else spy
+    why += [] if spy is None else [Phrase("why.spy", {"player": spy})]
     reason = _agreed(ending and ending[0] for ending in endings)
     fields = {"reason": reason, "outs": [{"player": p, "cause": cause} for p, _, cause in outs]}
     return Explanation(why, fields, why[max(0, decided_from) :])

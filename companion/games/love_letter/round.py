@@ -239,7 +239,8 @@ class LetterRound(Round):
         cards = [card for _, card in self.cards]
         unseen = bool(self._gaps) or any(card.unsure for card in cards)
         ended = explained or bool(result.choices)
-        return reasons.explain(self.edition, finished if explained else readings, cards, unseen, ended)
+        told_spy = self.answer.spy if self.answer else None
+        return reasons.explain(self.edition, finished if explained else readings, cards, unseen, ended, told_spy)
 
     def view(self) -> LetterView:
         laid = [(at, e.player, getattr(e, "card", None)) for at, e in self.played if isinstance(e, Card | Gap)]

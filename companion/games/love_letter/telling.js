@@ -26,10 +26,7 @@ function told(scene, event, isLast) {
   const target = (isLast ? now.target : null) ?? event.target;
   const blanks = { player, card: theCard(event.card), other: players[target ?? 0], guess: theCard(event.guess ?? "") };
   if (role === "discard") return { text: t(isLast && now.redrew !== null ? "say.redraw" : "say.discard", blanks) };
-  if (role !== "play") {
-    const mayBeOut = isLast && !role && now.maybe_out.includes(event.player ?? -1);
-    return { text: t(role === "show" ? "say.show" : mayBeOut ? "say.lay.maybe_out" : "say.lay", blanks) };
-  }
+  if (role !== "play") return { text: t(role === "show" ? "say.show" : "say.lay", blanks) };
   if (target === undefined) return { text: t("say.play", blanks) };
   const key = target === event.player ? "say.play.self" : event.guess ? "say.play.guess" : "say.play.on";
   return { text: t(key, blanks), detail: isLast ? `${target} ${event.guess}` : undefined };

@@ -102,10 +102,18 @@ function verdict(scene, call) {
   };
 }
 
+/** What to pick up is told once for each ruling. @type {(scene: Scene) => Message} */
+const ofTheRuling = ({ match }) => ({
+  id: `undone ${match.recent.filter(({ event }) => event.choice === "take-back").pop()?.id}`,
+  kind: "note",
+  passing: true,
+  once: true,
+});
+
 /** @type {(scene: Scene, call: Call) => Message} */
-function takenBack(scene, { about, undone }) {
+function takenBack(scene, { undone }) {
   const text = t("ruling.undone", { events: listed(undone.map(({ event }) => describe(scene, event))) });
-  return { id: `undone ${about}`, kind: "note", lines: [text], says: text, passing: true };
+  return { ...ofTheRuling(scene), lines: [text], says: text };
 }
 
 /** @type {(scene: Scene, slip: Slip) => Message} */
@@ -121,8 +129,7 @@ function hint(scene, { about, text, evidence, taken_back }) {
     ruling([drawing("onward"), t("ruling.play-on")], about, { choice: "play-on" }),
   ];
   return {
-    id: `slip ${about} ${taken_back}`,
-    kind: taken_back ? "note" : "slip",
+    ...(taken_back ? ofTheRuling(scene) : { id: `slip ${about}`, kind: "slip" }),
     look: "hint",
     picture: drawing(taken_back ? "back" : "look"),
     title,
@@ -130,7 +137,6 @@ function hint(scene, { about, text, evidence, taken_back }) {
     says,
     ...proof(scene, evidence, false),
     answers: !taken_back && [again, rulings],
-    passing: taken_back,
   };
 }
 
@@ -140,7 +146,10 @@ export function calls(scene) {
   const open = round.calls.filter((call) => !call.ruling && call.doubt !== "deal");
   return [
     round.slips.map((slip) => hint(scene, slip)),
-    round.calls.filter((call) => call.undone.length).map((call) => takenBack(scene, call)),
+    round.calls
+      .filter((call) => call.undone.length)
+      .slice(-1)
+      .map((call) => takenBack(scene, call)),
     open.filter((call) => !call.doubt).map((call) => verdict(scene, call)),
     open
       .filter((call) => call.doubt)

@@ -38,6 +38,7 @@ const PASSES_AFTER_MS = 8000;
  * @property {boolean} [personal] It is for one person's phone: neither the big screen nor the voice has it.
  * @property {boolean} [optional] It can be put aside.
  * @property {boolean} [passing] It goes once there has been time to read it; if `optional`, only aside.
+ * @property {boolean} [once] It does not come back when an undo brings its cause back.
  * @property {() => unknown} [cancel]
  */
 /** @typedef {Message | false | null | undefined | "" | 0 | MessageList} Messages */
@@ -47,6 +48,8 @@ const PASSES_AFTER_MS = 8000;
 const aside = new Set();
 /** @type {Map<string, number>} */
 const passing = new Map();
+/** Whether each that comes only `once` is still there. @type {Map<string, boolean>} */
+const come = new Map();
 
 /** @param {Message} message */
 function putAside({ id }) {
@@ -59,7 +62,9 @@ const flat = (messages) => (Array.isArray(messages) ? messages.flatMap(flat) : m
 
 /** The first is the one to show. @param {Messages} messages */
 export function inOrder(messages) {
-  const all = flat(messages).filter(({ personal }) => !(personal && preference("tv")));
+  const all = flat(messages).filter(({ id, personal }) => come.get(id) !== false && !(personal && preference("tv")));
+  for (const id of come.keys()) come.set(id, false);
+  for (const { id } of all.filter(({ once }) => once)) come.set(id, true);
   for (const id of [...aside, ...passing.keys()].filter((id) => !all.some((one) => one.id === id))) {
     clearTimeout(passing.get(id));
     passing.delete(id);

@@ -21,6 +21,7 @@ export function notes({ match: { round, hint, paused, notes, winners } }) {
     // A result comes first, and has them as its own last line.
     notes.length > 0 &&
       remark(round.winners || round.last_winners || winners.length ? "advice" : "note", notes.join(" "), {
+        says: notes.join(" "),
         passing: true,
       }),
     hint && remark("advice", hint, { says: hint }),

@@ -10,7 +10,7 @@ import { t } from "./words.js";
 /** @import { Child } from "./dom.js" */
 /** @import { Scene } from "./games.js" */
 /** @import { Message, Messages } from "./message.js" */
-/** @import { Choice, Question, Repair } from "./state.js" */
+/** @import { Question, Repair } from "./state.js" */
 
 /** @typedef {(winners: number[]) => Promise<unknown>} Award */
 
@@ -43,25 +43,37 @@ const MOST_CHOICES = 6;
 function whoWon(scene, { round, after, choices, to_show, contested }) {
   const title = t("question.round", { number: round });
   /** @type {(winners: number[], spy?: number | null) => Promise<void>} */
-  const send = (winners, spy) => tell({ event: "answer", winners, spy: spy ?? undefined }, { after });
-  /** @type {(choice: Choice, then?: () => void) => Child} */
-  const offer = ({ winners, spy }, then) => {
-    const label = [
-      names(scene, winners) || t("nobody"),
-      spy !== null && ` (${t("question.spy", { player: scene.match.players[spy] })})`,
-    ];
-    return button(label, () => send(winners, spy).then(then), "primary", { "data-id": `${winners} ${spy}` });
-  };
-  const offered = choices.slice(0, MOST_CHOICES).map((choice) => offer(choice));
-  const other = () =>
-    sheet(title, (self) => [
-      choices.slice(MOST_CHOICES).map((choice) => offer(choice, self.close)),
+  const tellOf = (winners, spy) => tell({ event: "answer", winners, spy: spy ?? undefined }, { after });
+  /** Where those winners leave the Spy's heart open, that is a second question. @type {Award} */
+  const send = (winners) => {
+    const spies = choices.filter((choice) => `${choice.winners}` === `${winners}`).map(({ spy }) => spy);
+    if (spies.length < 2) return tellOf(winners, spies[0]);
+    return sheet(t("question.spy"), (self) =>
       h(
         ".answers",
         {},
-        anyResult(scene, (winners) => send(winners).then(self.close)),
+        spies.map((spy) =>
+          button(
+            spy === null ? t("nobody") : scene.match.players[spy],
+            () => tellOf(winners, spy).then(self.close),
+            "primary",
+          ),
+        ),
       ),
-    ]);
+    );
+  };
+  const likely = [...new Map(choices.map(({ winners }) => [`${winners}`, winners])).values()].slice(0, MOST_CHOICES);
+  const offered = likely.map((winners) =>
+    button(names(scene, winners) || t("nobody"), () => send(winners), "primary", { "data-id": `${winners}` }),
+  );
+  const other = () =>
+    sheet(title, (self) =>
+      h(
+        ".answers",
+        {},
+        anyResult(scene, (winners) => (self.close(), send(winners))),
+      ),
+    );
   return {
     id: `who won ${scene.match.id} ${round}`,
     kind: "question",

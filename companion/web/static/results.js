@@ -66,7 +66,9 @@ function guide(scene) {
     options.guide && !options.score_only ? scene.game.guide(scene) : [!options.score_only && scene.game.prompt(scene)];
   const hasJustGoneOut = round.now.out.includes(played?.event?.player ?? -1);
   // A later card may answer it, so it is only offered.
-  const [doubt] = round.over ? [] : round.now.doubts;
+  const doubt = round.over ? undefined : round.now.doubts[0];
+  const isOffered = doubt && !doubt.pressing && round.now.maybe_out.includes(doubt.player ?? -1);
+  const mayBeOut = isOffered ? scene.match.players[doubt.player ?? 0] : undefined;
   return {
     id: `guide ${doubt?.id}`,
     kind: "guide",
@@ -74,6 +76,7 @@ function guide(scene) {
     title: last?.text ?? t("round", { number: round.number }),
     lines: [hasJustGoneOut && round.why[round.why.length - 1], ...next, doubt && h("b", {}, doubt.text)],
     answers: doubt && answersTo(doubt, ""),
+    says: mayBeOut && t("say.maybe_out", { player: mayBeOut }),
   };
 }
 
