@@ -107,7 +107,7 @@ def test_doctor_says_that_cards_are_too_small(tmp_path, court):
     [
         ("play --camera 97", "plug it in"),
         ("play --camera gone.mp4", "no video"),
-        ("play --camera none --deck short", "no picture of king"),
+        ("play --camera none --deck short", "no picture of the King"),
         ("play --camera none --players Ada,Bo --seats 0.5,0.5", "one for each"),
         ("play --camera none --game chess", "no game called"),
         ("play --camera none --players Ada,Bo --option ties=maybe", "'ties' must be"),
