@@ -12,7 +12,7 @@ import { families, membersOf, roundOf } from "./cards.js";
 /** @import { Play } from "../state.js" */
 
 // A whole deck is fetched at once.
-const GRID_PIXELS = 170;
+const GRID_PIXELS = 140;
 
 /** @type {(scene: Scene, ask: Play, redraw: () => void) => Child} */
 const askers = (scene, ask, redraw) =>
