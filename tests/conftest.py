@@ -1,9 +1,13 @@
+import os
+
 import pytest
 
 import companion.cli  # noqa: F401 (limits threads before NumPy loads, as the command does)
 from companion.live.setup import Setup
 from vision.cards.finder import Finder
 from vision.cards.reader import Reader
+
+os.environ["LANGUAGE"] = "en"  # Whatever this computer's.
 
 
 @pytest.fixture(autouse=True)

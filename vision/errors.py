@@ -1,7 +1,9 @@
-class InputError(ValueError):
-    """Something the user gave cannot be used. The message is one line that says why, and what to do."""
+from typing import Any
 
-    def __init__(self, message: str, kind: str = "unexplained") -> None:
-        """`kind` names a sentence that says about the same in other languages."""
-        super().__init__(message)
-        self.kind = kind
+
+class InputError(ValueError):
+    """Something the user gave cannot be used. The language files say why under its `key`, and what to do."""
+
+    def __init__(self, key: str, **blanks: Any) -> None:
+        super().__init__(key, blanks)
+        self.key, self.blanks = f"error.{key}", blanks

@@ -9,6 +9,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+# The pictures are small, and idle workers would spin on the camera's core. On macOS only 0 switches them off.
+cv2.setNumThreads(0)
+
 Array = NDArray[Any]
 Picture = Array
 """Rows of BGR pixels, as OpenCV holds them."""

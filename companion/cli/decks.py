@@ -1,106 +1,126 @@
 """The commands for decks and the model: `deck teach`, `deck list`, `deck print` and `train`."""
 
 from dataclasses import replace
+from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
 
 from companion.cli import options
-from companion.cli.terminal import say
-from vision.errors import InputError
+from companion.core.errors import RefusalError
+from companion.core.terminal import language as own_language
+from companion.core.terminal import say, tell, text
 
-app = typer.Typer(help="Teach, list and print decks.", no_args_is_help=True)
+if TYPE_CHECKING:
+    from companion.decks.teaching import Layout
+    from companion.games.catalog import Game
+    from vision.cards.finder import Finder
+
+app = typer.Typer(help=text("help.decks"), no_args_is_help=True)
 _TUNING = {"epochs": 4, "scenes_per_epoch": 800, "learning_rate": 0.0002, "variety": 300}
 
 
-@app.command()
+class Turn(StrEnum):
+    """In quarters, anticlockwise."""
+
+    NONE = "none"
+    LEFT = "left"
+    OVER = "over"
+    RIGHT = "right"
+
+
+def _layout(finder: "Finder", game: "Game", path: Path, turn: Turn | None, is_named: bool) -> "Layout":
+    from companion.decks.teaching import laid_out, turned
+
+    layout = laid_out(finder, game, path)
+    if layout.is_sideways and turn is None and not is_named:
+        raise RefusalError("sideways", path=path)
+    return turned(layout, list(Turn).index(turn or Turn.NONE))
+
+
+@app.command(help=text("help.teach"))
 def teach(
     name: str,
-    game: Annotated[str, Option(help="love-letter or happy-families.")],
-    photos: Annotated[
-        list[Path] | None, Argument(help="Cards face up in reading order; without any, the camera.")
-    ] = None,
-    out: Annotated[Path | None, Option(help="Write the deck to this folder.")] = None,
-    names: Annotated[str | None, Option(help="Each card's name in reading order, with - to leave one out.")] = None,
+    game: Annotated[str, Option(help=text("help.game"))],
+    photos: Annotated[list[Path] | None, Argument(help=text("help.photos"))] = None,
+    rules: Annotated[str | None, Option(help=text("help.box"))] = None,
+    out: Annotated[Path | None, Option(help=text("help.teach.out"))] = None,
+    names: Annotated[str | None, Option(help=text("help.names"))] = None,
+    turn: Annotated[Turn | None, Option(help=text("help.turn"), case_sensitive=False)] = None,
     camera: options.Camera = None,
     model: options.Model = None,
 ) -> None:
-    """Learn a deck from photos, or from the camera."""
     from companion.cli.doctor import last_frames
     from companion.core.events import fold
     from companion.core.language import Speaker
     from companion.decks.shelf import new_deck_folder, save_deck
-    from companion.decks.teaching import name_in_order, warnings
+    from companion.decks.teaching import Layout, warnings
     from companion.games.catalog import game_named
-    from vision.capture.photos import read_photo
+    from companion.live.setup import Setup
     from vision.cards.finder import Finder
     from vision.cards.layout import cut_out, rows_of_cards
 
     chosen, folder, finder = game_named(game), new_deck_folder(name, out), Finder(model)
-    pictures = [read_photo(path)[0] for path in photos] if photos else [last_frames(camera)[-1][0]]
-    rows = [rows_of_cards(finder, picture) for picture in pictures]
-    found = name_in_order(chosen, rows)
-    shape = " + ".join(str(len(row)) for photo in rows for row in photo) or "0"
-    labels = [one.card for one in found]
+    box = rules and Setup(game=chosen.name, rules=rules).rules_header().rules
+    if photos:
+        layouts = [_layout(finder, chosen, path, turn, names is not None) for path in photos]
+    else:
+        layouts = [Layout(frame := last_frames(camera)[-1][0], rows_of_cards(finder, frame))]
+    rows = [len(row) for layout in layouts for row in layout.rows]
+    found = [cut_out(layout.picture, quad) for layout in layouts for row in layout.rows for quad in row]
+    shape, labels = " + ".join(map(str, rows)) or "0", chosen.deck_shape.names_in_order(rows, box or "standard")
     if names is not None:
         labels = [
             None if (card := fold(part)) == "-" else chosen.deck_shape.aliases.get(card, card)
             for part in names.split(",")
         ]
-    remedy = "lay them in rows with a finger's gap, give --names, or teach on the page, where you can fix each card"
     if len(labels) != len(found) or (names is None and None in labels):
-        raise InputError(f"found {shape} cards, which does not fit the names; {remedy}")
-    cards = [(label, cut_out(pictures[one.photo], one.quad)) for one, label in zip(found, labels, strict=True) if label]
+        raise RefusalError("misfit", shape=shape)
+    cards = [(label, picture) for picture, label in zip(found, labels, strict=True) if label]
     try:
-        save_deck(folder, chosen, cards)
-    except InputError as error:
-        raise InputError(f"found {shape} cards, and {str(error).split(';')[0]}; {remedy}") from None
-    say(f"Learned {', '.join(card for card, _ in cards)}.")
-    for note in warnings(cards):
-        say(Speaker().say(note))
-    say(f"Saved in {folder}.")
+        save_deck(folder, chosen, cards, box)
+    except RefusalError as error:
+        raise RefusalError("misfit.because", shape=shape, cause=error) from None
+    tell("learned", cards=", ".join(card for card, _ in cards))
+    for note in warnings(chosen, cards, box or "standard"):
+        say(Speaker(own_language(), naming=chosen.boxes.get(box or "", "")).say(note))
+    tell("saved", path=folder)
 
 
-@app.command("list")
+@app.command("list", help=text("help.list"))
 def list_decks() -> None:
-    """List the bundled and taught decks."""
     from companion.decks.shelf import playable, shelf
 
     for name, folder in shelf().items():
         games = "; ".join(f"{game} ({', '.join(rule_sets)})" for game, rule_sets in playable(folder).items())
-        say(f"{name}: {games or 'not complete for any game'}")
+        say(f"{name}: {games or text('terminal.incomplete')}")
 
 
-@app.command("print")
+@app.command("print", help=text("help.print"))
 def print_bundled(
     game: str,
-    paper: Annotated[str, Option(help="a4 or letter.")] = "a4",
-    out: Annotated[Path | None, Option(help="The PDF to write.")] = None,
-    language: Annotated[str, Option(help="en or it.")] = "en",
-    kit: Annotated[bool, Option("--kit", help="Add the rules, and any reference cards and hearts.")] = False,
+    paper: Annotated[str, Option(help=text("help.paper"))] = "a4",
+    out: Annotated[Path | None, Option(help=text("help.print.out"))] = None,
+    language: Annotated[str | None, Option(help=text("help.language"))] = None,
+    kit: Annotated[bool, Option("--kit", help=text("help.kit"))] = False,
 ) -> None:
-    """Write a game's bundled deck as a PDF at true size."""
     from companion.decks.printing import print_deck
     from companion.games.catalog import GAMES, game_named
 
     chosen = next((one for one in GAMES.values() if one.bundled_deck == game), None) or game_named(game)
     out = out or Path(f"{chosen.name}-{paper.lower()}.pdf")
-    count = print_deck(chosen, paper, out, language.casefold(), kit)
-    say(f"Wrote {count} cards to {out}. Print at 100%, on both sides.")
+    tell("printed", count=print_deck(chosen, paper, out, (language or own_language()).casefold(), kit), path=out)
 
 
 def train(
-    deck: Annotated[str | None, Option(help="Tune the shipped model to this deck, in a few minutes.")] = None,
-    out: Annotated[Path | None, Option(help="The .onnx file to write.")] = None,
-    recipe: Annotated[Path | None, Option(help="A recipe like datasets/recipe.toml.")] = None,
+    deck: Annotated[str | None, Option(help=text("help.train.deck"))] = None,
+    out: Annotated[Path | None, Option(help=text("help.train.out"))] = None,
+    recipe: Annotated[Path | None, Option(help=text("help.recipe"))] = None,
     epochs: Annotated[int | None, Option(min=1)] = None,
-    start: Annotated[
-        Path | None, Option(help="Carry on from this checkpoint, such as a stopped run's last.pt.")
-    ] = None,
+    start: Annotated[Path | None, Option(help=text("help.start"))] = None,
 ) -> None:
-    """Train the card finder, or tune it to one deck. Needs the train extra."""
     from companion.core.home import home
     from companion.decks.shelf import any_deck_files, locate
     from vision.assets import CHECKPOINT
@@ -112,20 +132,20 @@ def train(
     plan = replace(plan, epochs=epochs or plan.epochs)
     out = out or home() / "models" / f"{own.folder.name if own else 'card-finder'}.onnx"
     if out.suffix != ".onnx":
-        raise InputError(f"--out must end in .onnx, unlike {out}")
+        raise RefusalError("suffix", path=out, choices=".onnx")
     if start and not start.is_file():
-        raise InputError(f"there is no checkpoint {start}")
+        raise RefusalError("no_checkpoint", path=start)
     try:
         from vision.training import trainer
     except ImportError as error:
-        raise InputError(f'training needs {error.name}; in the checkout, run: pip install ".[train]"') from None
+        raise RefusalError("no_trainer", name=error.name) from None
     for folder in plan.missing_folders():
-        say(f"{folder} is missing, so plain shapes stand in for its pictures.")
+        tell("train.missing", path=folder)
     out.parent.mkdir(parents=True, exist_ok=True)
     run = out.with_name(f"{out.stem}-run")
     exported = trainer.train(
-        plan, run, start or (CHECKPOINT if own else None), own, lambda done: say(f"{done:.0%} done")
+        plan, run, start or (CHECKPOINT if own else None), own, lambda done: tell("train.done", share=f"{done:.0%}")
     )
     exported.with_suffix(".pt").replace(out.with_suffix(".pt"))
     exported.replace(out)
-    say(f"Wrote {out}. Play with it: tablecop play --model {out}")
+    tell("train.wrote", path=out)

@@ -1,14 +1,15 @@
 """The commands that work on files: `scan` and `replay`."""
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from companion.cli import options
-from companion.cli.terminal import say
-from vision.errors import InputError
+from companion.core.errors import RefusalError
+from companion.core.terminal import language, say, tell, text
 
 if TYPE_CHECKING:
     from companion.core.referee import Referee
@@ -17,46 +18,50 @@ if TYPE_CHECKING:
 def print_match(referee: "Referee") -> None:
     from companion.core.report import report
 
-    names, verdict = referee.header.players, report(referee)
+    names, verdict = referee.header.players, report(referee, language())
+
+    def listed(players: Sequence[int]) -> str:
+        return text("terminal.and").join(names[player] for player in players)
+
     for number, one in enumerate(verdict["rounds"], 1):
-        won = " and ".join(names[player] for player in one["winners"] or ()) or "nobody"
-        open_ending = "the table must say who won" if one["questions"] else "not finished"
-        say(f"Round {number}: {open_ending if one['winners'] is None else f'{won} won'}")
+        winners = one["winners"]
+        ending = "won" if winners else "nobody" if winners == [] else "asked" if one["questions"] else "open"
+        tell(f"round.{ending}", number=number, players=listed(winners or ()))
         for sentence in one["why"]:
             say(f"  {sentence}")
         for call in one["calls"]:
-            say(f"  Line {call['line']}{'' if call['confirmed'] else ' (if the record is right)'}: {call['text']}")
-    say("Score: " + ", ".join(f"{name} {score}" for name, score in zip(names, verdict["scores"], strict=True)))
+            tell("call" if call["confirmed"] else "call.unconfirmed", line=call["line"], text=call["text"])
+    tell("score", scores=", ".join(f"{name} {score}" for name, score in zip(names, verdict["scores"], strict=True)))
     if verdict["winners"]:
-        say(f"The match goes to {' and '.join(names[player] for player in verdict['winners'])}.")
+        tell("match", players=listed(verdict["winners"]))
 
 
 def scan(
     photos: list[Path],
     deck: options.Deck = None,
     as_json: options.Json = False,
-    annotate: Annotated[Path | None, Option(help="Write the marked photo to this file, or all to this folder.")] = None,
+    annotate: Annotated[Path | None, Option(help=text("help.annotate"))] = None,
     model: options.Model = None,
 ) -> None:
-    """Find the cards in photos, and name them if given a deck."""
-    from companion.decks.shelf import any_deck_files, locate
+    from companion.decks.shelf import any_deck_files, locate, other_printings
     from vision.capture.photos import read_photo, write_picture
     from vision.cards.annotate import annotated
     from vision.cards.deck import load_deck
     from vision.cards.finder import Finder
     from vision.cards.naming import Sighting
-    from vision.cards.reader import Reader
+    from vision.cards.reader import Reader, read_with_the_best
 
     finder = Finder(model)
-    reader = Reader(finder, load_deck(locate(deck), any_deck_files(locate(deck)))) if deck else None
+    cards_of = load_deck(locate(deck), any_deck_files(locate(deck))) if deck else None
+    readers = [Reader(finder, one) for one in (cards_of, *other_printings(cards_of))] if cards_of else []
     one_file = annotate is not None and len(photos) == 1 and bool(annotate.suffix) and not annotate.is_dir()
     if annotate and one_file and annotate.resolve() == photos[0].resolve():
-        raise InputError("--annotate would overwrite the photo; give another name")
+        raise RefusalError("overwrites_the_photo")
     for path in photos:
         photo, scale = read_photo(path)
         found = (
-            reader.suited_to(photo).read_photo(photo)
-            if reader
+            read_with_the_best(readers, photo)
+            if readers
             else [Sighting(None, f.quad, f.confidence) for f in finder.find_in_photo(photo)]
         )
         found.sort(key=lambda one: (round(float(one.quad[:, 1].mean() / photo.shape[0] * 6)), one.quad[:, 0].mean()))
@@ -68,14 +73,14 @@ def scan(
             }
             for one in found
         ]
-        labels = [one.card or ("not from this deck" if reader else "card") for one in found]
+        labels = [one.card or text("terminal.stranger" if readers else "terminal.card") for one in found]
         if as_json:
             print(json.dumps({"file": str(path), "cards": cards}))
         else:
-            say(f"{path}: {len(cards)} card{'s' * (len(cards) != 1)}")
+            tell("found.one" if len(cards) == 1 else "found", path=path, count=len(cards))
             for one, label in zip(found, labels, strict=True):
                 x, y = one.quad.mean(axis=0) * scale
-                say(f"  {label} at {x:.0f}, {y:.0f} ({one.likeness:.0%})")
+                tell("found.at", card=label, x=round(x), y=round(y), share=f"{one.likeness:.0%}")
         if annotate:
             write_picture(
                 annotate if one_file else annotate / f"{path.stem}-cards.jpg", annotated(photo, found, labels)
@@ -83,7 +88,6 @@ def scan(
 
 
 def replay(records: list[Path], as_json: options.Json = False) -> None:
-    """Score and referee game records."""
     from companion.core.record import read
     from companion.core.report import report
     from companion.games.catalog import start_referee

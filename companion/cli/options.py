@@ -6,56 +6,55 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from vision.errors import InputError
+from companion.core.errors import RefusalError
+from companion.core.terminal import text
 
 if TYPE_CHECKING:
     from companion.live.setup import Setup
 
 _QUOTES = ("''", '""', "\u2018\u2019", "\u201c\u201d")
 DEFAULT_HOST, DEFAULT_PORT = "0.0.0.0", 8470
-Game = Annotated[str | None, Option("--game", help="love-letter or happy-families.")]
-Rules = Annotated[str | None, Option(help="standard, aeg or 2019; for Happy Families, standard or last-family.")]
-Players = Annotated[str | None, Option(help="Names, clockwise: Ada,Bo,Cy.")]
-Deck = Annotated[str | None, Option(help="A deck's name or folder.")]
-Seats = Annotated[str | None, Option(help='Where each player\'s cards lie in the picture: "0.5,0.84 0.5,0.16".')]
-House = Annotated[list[str] | None, Option("--option", help="A house option as NAME=VALUE, such as checks=full.")]
-Model = Annotated[Path | None, Option(help="A card finder made by `tablecop train`.")]
-Camera = Annotated[
-    str | None, Option(help="A webcam's index or name, an RTSP or MJPEG address, a video, phone or none.")
-]
-Host = Annotated[str, Option(help="The address to listen on.")]
+Game = Annotated[str | None, Option("--game", help=text("help.game"))]
+Rules = Annotated[str | None, Option(help=text("help.rules"))]
+Players = Annotated[str | None, Option(help=text("help.players"))]
+Deck = Annotated[str | None, Option(help=text("help.deck"))]
+Seats = Annotated[str | None, Option(help=text("help.seats"))]
+House = Annotated[list[str] | None, Option("--option", help=text("help.option"))]
+Model = Annotated[Path | None, Option(help=text("help.model"))]
+Camera = Annotated[str | None, Option(help=text("help.camera"))]
+Host = Annotated[str, Option(help=text("help.host"))]
 Port = Annotated[int, Option(min=0, max=65535)]
-Browser = Annotated[bool, Option(help="Open this computer's browser.")]
-Json = Annotated[bool, Option("--json", help="One line of JSON for each file.")]
+Browser = Annotated[bool, Option(help=text("help.browser"))]
+Json = Annotated[bool, Option("--json", help=text("help.json"))]
 
 
-def _house_option(text: str) -> tuple[str, Any]:
+def _house_option(given: str) -> tuple[str, Any]:
     from companion.core import typed
     from companion.games.catalog import GAMES
     from companion.live.setup import Setup
 
-    name, _, value = text.partition("=")
+    name, _, value = given.partition("=")
     if typed.option_name(name) not in typed.OPTIONS or not value:
-        raise InputError(f"--option takes NAME=VALUE, where NAME is one of {', '.join(typed.OPTIONS)}; not {text!r}")
+        raise RefusalError("bad_option", choices=list(typed.OPTIONS), text=repr(given))
     option = typed.options({name: value})
     if option.get("policeman", "nobody") not in typed.POLICEMEN:
-        raise InputError(f"the option 'policeman' must be one of {', '.join(typed.POLICEMEN)}")
+        raise RefusalError("option.choice", option="policeman", choices=list(typed.POLICEMEN))
     # Only the game that an option is for looks at its value.
     for game in GAMES:
         Setup(game=game, options=option).rules_header()
     return option.popitem()
 
 
-def _unquoted(text: str) -> str:
-    inner = text[1:-1]
-    return inner.strip() if text[:1] + text[1:][-1:] in _QUOTES and text[0] not in inner else text
+def _unquoted(given: str) -> str:
+    inner = given[1:-1]
+    return inner.strip() if given[:1] + given[1:][-1:] in _QUOTES and given[0] not in inner else given
 
 
-def _names(text: str) -> list[str]:
+def _names(given: str) -> list[str]:
     """Some shells leave the quotes in."""
-    names = [name.strip() for name in _unquoted(text.strip()).split(",") if name.strip()]
+    names = [name.strip() for name in _unquoted(given.strip()).split(",") if name.strip()]
     if names and names[-1] == _unquoted(names[-1]) and re.search(r"(^|\s)(and|e|&)\s", names[-1]):
-        raise InputError(f"--players takes a comma between names; if {names[-1]!r} is one player, put it in quotes")
+        raise RefusalError("two_names", name=repr(names[-1]))
     return list(map(_unquoted, names))
 
 
@@ -68,7 +67,8 @@ def chosen(
     seats: str | None,
     house: list[str] | None,
 ) -> "Setup":
-    """`base`, with whatever the flags say instead."""
+    """`base`, with whatever the flags say instead. Another deck brings the rules that it remembers."""
+    from companion.decks.label import read_label
     from companion.decks.shelf import locate, shelf
     from companion.games.catalog import game_named
     from companion.games.seats import parse_seats
@@ -78,7 +78,11 @@ def chosen(
         setup.game, setup.rules, setup.deck, setup.options = game_named(game).name, "standard", None, {}
     if deck:
         folder = locate(deck)
-        setup.deck = folder.name if shelf().get(folder.name) == folder else str(folder)
+        name = folder.name if shelf().get(folder.name) == folder else str(folder)
+        remembers = (
+            name != setup.deck and not rules and read_label(folder).rules in game_named(setup.game).rules.rule_sets
+        )
+        setup = setup.with_box(setup.game, name) if remembers else setup.model_copy(update={"deck": name})
     if players is not None:
         setup.players = _names(players)
         setup.seats = setup.seats if len(setup.seats) == len(setup.players) else []

@@ -10,7 +10,7 @@ from typer import Option
 
 from companion.cli import options
 from companion.cli.options import DEFAULT_HOST, DEFAULT_PORT
-from companion.cli.terminal import say
+from companion.core.terminal import language, say, tell, text
 
 
 def play(
@@ -21,20 +21,20 @@ def play(
     deck: options.Deck = None,
     seats: options.Seats = None,
     house: options.House = None,
-    new: Annotated[bool, Option("--new", help="Start a new match instead of resuming the last.")] = False,
+    new: Annotated[bool, Option("--new", help=text("help.new"))] = False,
     model: options.Model = None,
     host: options.Host = DEFAULT_HOST,
     port: options.Port = DEFAULT_PORT,
     browser: options.Browser = True,
 ) -> None:
-    """Referee a live table. What the flags leave out is set on the page."""
+    from companion.cli.cameras import open_camera
     from companion.core.home import home
     from companion.core.language import Speaker
     from companion.core.salvage import salvage
     from companion.core.store import Store, owning
-    from companion.decks.shelf import shelf
+    from companion.decks.shelf import every_deck
     from companion.live import archive, opening
-    from companion.live.camera_loop import is_file, open_source, plain_name, usual_camera
+    from companion.live.camera_loop import is_file, open_source
     from companion.live.session import Session
     from companion.web.network import listen
     from companion.web.server import Scoreboard
@@ -44,33 +44,33 @@ def play(
     with owning(home()), ExitStack() as closing_down:
         listening, finder = listen(host, port), Finder(model)
         if losses := salvage(home()):
-            say(" ".join(map(Speaker().say, losses)))
+            say(" ".join(map(Speaker(language()).say, losses)))
         session = Session(store := Store(home()), finder)
         closing_down.callback(session.camera.close)
         last_time = session.snapshot.setup
-        if (last := last_time.deck) and last not in shelf() and not Path(last).is_dir():
-            say(f"The deck {last} is gone, so the bundled one is used.")
+        if (last := last_time.deck) and last not in every_deck() and not Path(last).is_dir():
+            tell("deck_gone", name=last)
             last_time = last_time.model_copy(update={"deck": None})
         setup = options.chosen(last_time, game, rules, players, deck, seats, house)
         setup.files()
         if players is not None or seats:
             setup.header()
         setup.places()
-        camera = plain_name(camera) if camera else usual_camera(store.setting("camera", ""))
-        recording = str(Path(camera).resolve()) if is_file(camera) else None
         # Opened before anything is stored, so that a mistyped camera cannot cost the match in progress.
-        if source := open_source(camera):
+        camera, source = open_camera(camera, store.setting("camera", ""))
+        if source:
             closing_down.callback(source.close)
+        recording = str(Path(camera).resolve()) if is_file(camera) else None
         ready = players is not None or bool(seats) or bool(recording and len(setup.players) > 1)
         for line in session.change(
             opening.begin, opening.Wish(setup, setup == last_time, ready, new, recording), losses
         ):
-            say(line)
+            say(Speaker(language()).say(line))
         if recording and (playing := session.snapshot.playing) and playing.reached:
             source = open_source(camera, playing.reached)
         scoreboard = Scoreboard(session, host, listening)
         if store.damaged:
-            say(f"These settings were damaged, and have their defaults again: {', '.join(sorted(store.damaged))}.")
+            tell("damaged_settings", names=", ".join(sorted(store.damaged)))
         name = Path(camera).name if recording else without_password(camera)
         session.camera.given = {} if camera in ("none", "phone") else {name: recording or camera}
         session.camera.use_source(name, source)
@@ -81,13 +81,12 @@ def play(
 
 def demo(
     game: options.Game = None,
-    speed: Annotated[float, Option(min=0.1, max=50, help="How many times faster than life.")] = 1,
+    speed: Annotated[float, Option(min=0.1, max=50, help=text("help.speed"))] = 1,
     model: options.Model = None,
     host: options.Host = DEFAULT_HOST,
     port: options.Port = DEFAULT_PORT,
     browser: options.Browser = True,
 ) -> None:
-    """Watch the referee at a simulated table; no camera is needed."""
     from companion.core.store import Store
     from companion.games.catalog import game_named
     from companion.live.demo import run_show
@@ -113,8 +112,7 @@ def doctor(
     host: options.Host = DEFAULT_HOST,
     port: options.Port = DEFAULT_PORT,
 ) -> None:
-    """Check the camera, light, card size, model and network, and say what to change."""
     from companion.cli.doctor import examine
 
-    for fine, text in examine(camera, model, host, port):
-        say(f"{'ok    ' if fine else 'CHANGE'} {text}")
+    for fine, finding in examine(camera, model, host, port):
+        tell("doctor.fine" if fine else "doctor.change", finding=finding)

@@ -1,11 +1,11 @@
 """The `watch` command."""
 
 import logging
-import sys
 import tempfile
 import zipfile
 from collections.abc import Iterator
 from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Annotated
 
@@ -13,8 +13,8 @@ from typer import Option
 
 from companion.cli import options
 from companion.cli.files import print_match
-from companion.cli.terminal import say
-from vision.errors import InputError
+from companion.core.errors import RefusalError
+from companion.core.terminal import complain, say, tell, text
 
 if TYPE_CHECKING:
     from companion.core.events import Header
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 
 def _views(source: Path, setup: "Setup", model: Path | None) -> Iterator["TableView"]:
+    from companion.decks.shelf import other_printings
     from companion.live.watching import views_of
     from vision.capture.frames import read_ahead, read_video
     from vision.cards.finder import Finder
@@ -33,8 +34,10 @@ def _views(source: Path, setup: "Setup", model: Path | None) -> Iterator["TableV
 
     if source.suffix.lower() == ".jsonl":
         return read_log(source)
-    frames = read_video(source, warn=lambda text: say(f"tablecop: warning: {text}", file=sys.stderr))
-    return views_of(read_ahead(frames), Reader(Finder(model), setup.load_deck()))
+    frames = read_video(source, warn=complain)
+    finder, deck = Finder(model), setup.load_deck()
+    printings = cache(lambda: [Reader(finder, other) for other in other_printings(deck)])
+    return views_of(read_ahead(frames), Reader(finder, deck), printings)
 
 
 def _logged(views: Iterator["TableView"], log: IO[bytes]) -> Iterator["TableView"]:
@@ -61,12 +64,12 @@ class _Read:
             self._read |= {one.id: one for one in match.entries if one.event.source == "camera" and one.id not in known}
 
     def print(self, match: "Match") -> None:
-        say("The camera read:" if self._read else "Nothing new was read.")
+        tell("read" if self._read else "read.nothing")
         kept = {entry.id for entry in match.entries}
         for entry in self._read.values():
-            event, fate = entry.event.written(), "" if entry.id in kept else " (changed later)"
+            event, fate = entry.event.written(), "" if entry.id in kept else text("terminal.read.changed")
             who = f"{match.header.players[event['player']]}: " if "player" in event else ""
-            kind = "something that went unseen" if event["event"] == "gap" else event["event"]
+            kind = text("terminal.read.gap") if event["event"] == "gap" else event["event"]
             say(f"  {event['t']:.1f} s  {who}{event.get('card') or event.get('family') or kind}{fate}")
 
 
@@ -79,15 +82,13 @@ def _replay(report: Path, journal: Path, header: "Header", read: _Read) -> "Matc
         with journal.open("rb") as lines:
             return replay(lines, header, read)
     except ValidationError:
-        raise InputError(f"the journal in {report} is damaged; add --views LOG.jsonl to read its video") from None
+        raise RefusalError("damaged_journal", path=report) from None
 
 
 def watch(
     video: Path,
-    record: Annotated[Path | None, Option(help="Write the game record here.")] = None,
-    views: Annotated[
-        Path | None, Option(help="Log what was seen to this .jsonl file, which `watch` also takes.")
-    ] = None,
+    record: Annotated[Path | None, Option(help=text("help.record"))] = None,
+    views: Annotated[Path | None, Option(help=text("help.views"))] = None,
     game: options.Game = None,
     rules: options.Rules = None,
     players: options.Players = None,
@@ -95,21 +96,20 @@ def watch(
     seats: options.Seats = None,
     house: options.House = None,
     model: options.Model = None,
-    debug: Annotated[bool, Option("--debug", help="Print each decision with its numbers.")] = False,
+    debug: Annotated[bool, Option("--debug", help=text("help.debug"))] = False,
 ) -> None:
-    """Referee a video, a misread report or a log of table views, as fast as possible."""
     from companion.core.record import written
     from companion.games.seats import Seats
     from companion.live.misread import open_report
     from companion.live.setup import Setup
     from companion.live.watching import watch as referee
 
-    for what, path, others in (("record", record, (video,)), ("views", views, (video, record))):
+    for path, others in ((record, (video,)), (views, (video, record))):
         taken = path and path.resolve() in [other.resolve() for other in others if other]
         if path and (not path.parent.is_dir() or path.is_dir() or taken):
-            raise InputError(f"cannot write the {what} to {path}; give a new file in a folder that exists")
+            raise RefusalError("unwritable", path=path)
     if views and views.suffix.lower() != ".jsonl":
-        raise InputError(f"--views must end in .jsonl, unlike {views}")
+        raise RefusalError("suffix", path=views, choices=".jsonl")
     if debug:
         logging.basicConfig(format="%(module)s: %(message)s")
         for package in ("vision", "companion"):
@@ -135,5 +135,5 @@ def watch(
     if report:
         read.print(match)
     elif len(match.entries) == 1:
-        say(f"No card of the deck {deck_name!r} was seen; check --deck and --game.")
+        tell("none_seen", name=repr(deck_name))
     print_match(match.referee)

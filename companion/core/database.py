@@ -27,7 +27,7 @@ class Database:
                 path.touch(mode=0o600)  # It holds the key to the table and private checks.
             self._db = sqlite3.connect(path, timeout=_PATIENCE / 1000, check_same_thread=False)
         except (OSError, sqlite3.Error) as error:
-            raise StoreError("folder", path=path.parent, cause=getattr(error, "strerror", error)) from None
+            raise StoreError("folder", path=path.parent, cause=error) from None
         self._db.text_factory = lambda stored: stored.decode(errors="replace")
 
     def version(self, newest: int) -> int:

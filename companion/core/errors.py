@@ -1,5 +1,6 @@
 """What can go wrong with a match. Each is a key of the language files and its values, and reads as English."""
 
+import errno
 from collections.abc import Sequence
 from typing import Any
 
@@ -27,10 +28,12 @@ _CAUSES = {
 
 
 def _text(value: object, language: str) -> str:
-    if isinstance(value, RefusalError):
-        return value.said(language)
+    if isinstance(value, InputError):
+        return worded(value).said(language)
+    if isinstance(value, OSError):
+        return words(language).get(f"system.{errno.errorcode.get(value.errno or 0)}", value.strerror or str(value))
     if isinstance(value, Phrase):
-        return words(language)[value.key]
+        return words(language, value.blanks.get("naming", ""))[value.key]
     if isinstance(value, list):
         return ", ".join(_text(part, language) for part in value)
     # What a user typed may hold half an emoji, which cannot be sent.
@@ -42,14 +45,19 @@ class RefusalError(InputError):
     """As HTTP has it."""
 
     def __init__(self, key: str, status: int | None = None, **values: Any) -> None:
-        self.key, self._values, self.status = f"error.{key}", values, status or self.status
-        super().__init__(self.said("en"))
+        super().__init__(key, **values)
+        self.status, self.args = status or self.status, (self.said("en"),)
 
     def values(self, language: str) -> dict[str, str]:
-        return {name: _text(value, language) for name, value in self._values.items()}
+        return {name: _text(value, language) for name, value in self.blanks.items()}
 
     def said(self, language: str) -> str:
         return words(language)[self.key].format_map(self.values(language))
+
+
+def worded(error: InputError) -> RefusalError:
+    """`vision` raises only keys, as it has no language."""
+    return error if isinstance(error, RefusalError) else RefusalError(error.key.removeprefix("error."), **error.blanks)
 
 
 class IllegalEventError(RefusalError):

@@ -1,6 +1,7 @@
 """Sentences in the table's language. Each file in `languages/` is one language; English fills its gaps."""
 
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -11,6 +12,8 @@ from companion.core.now import Phrase
 from companion.core.verdict import Charge
 
 _FOLDER = Path(__file__).parent / "languages"
+_A_CARD = re.compile(r"\[((?:the|The|card)\.\w+)\]")
+"""A sentence has `[the.guard]` for whatever the box calls that card. The key `kanai/the.guard` is one box's name."""
 
 
 @cache
@@ -25,9 +28,27 @@ def choose(accepted: str) -> str:
 
 
 @cache
-def words(language: str) -> dict[str, str]:
+def _written(language: str) -> dict[str, str]:
     own: dict[str, str] = json.loads((_FOLDER / f"{language}.json").read_text(encoding="utf-8-sig"))
-    return own if language == "en" else words("en") | own
+    return own if language == "en" else _written("en") | own
+
+
+@cache
+def namings() -> list[str]:
+    """Of the boxes that print other names on their cards."""
+    return sorted({key.partition("/")[0] for key in _written("en") if "/" in key})
+
+
+@cache
+def words(language: str, naming: str = "") -> dict[str, str]:
+    written = _written(language)
+    said = {key: written.get(f"{naming}/{key}", text) for key, text in written.items() if "/" not in key}
+
+    def name(found: re.Match[str]) -> str:
+        text = said[found[1].lower()]
+        return text[0].upper() + text[1:] if found[1][0].isupper() else text
+
+    return {key: _A_CARD.sub(name, text) for key, text in said.items()}
 
 
 @dataclass(frozen=True)
@@ -36,8 +57,8 @@ class Text:
 
 
 class Speaker:
-    def __init__(self, language: str = "en", players: Sequence[str] = ()) -> None:
-        self._words, self._players = words(language), players
+    def __init__(self, language: str = "en", players: Sequence[str] = (), naming: str = "") -> None:
+        self._words, self._players = words(language, naming), players
 
     def _card(self, card: str) -> str:
         if f"the.{card}" in self._words:

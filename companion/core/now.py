@@ -45,6 +45,8 @@ class Now:
     more: Mapping[str, Any] = field(default_factory=dict)
     """What only its game's page reads."""
     may_be_over: bool = False
+    instead: Sequence[Step] = ()
+    """What a draw may force in place of a play. No screen mentions it, as the turn is that player's all the same."""
 
     @property
     def turn(self) -> int | None:
@@ -53,4 +55,5 @@ class Now:
         return self.next[0].player if sure else None
 
     def written(self) -> dict[str, Any]:
-        return {"out": list(self.out), "maybe_out": list(self.maybe_out), "next": [s._asdict() for s in self.next]}
+        steps = [step._asdict() for step in dict.fromkeys((*self.next, *self.instead))]
+        return {"out": list(self.out), "maybe_out": list(self.maybe_out), "next": steps}

@@ -61,9 +61,9 @@ def read(path: Path, start_referee: Callable[[Header], Referee]) -> Referee:
         with path.open("rb") as file:
             return parse(file.read(MOST_BYTES + 1), start_referee)[0]
     except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
+        raise RefusalError("unreadable", path=path, cause=error) from None
     except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+        raise RefusalError("in_file", path=path, cause=error) from None
 
 
 def public(events: Sequence[Event]) -> list[Event]:

@@ -21,7 +21,7 @@ def _call(call: Call) -> dict[str, Any]:
 
 
 def report(referee: Referee, language: str = "en") -> dict[str, Any]:
-    speaker, rounds = Speaker(language, referee.header.players), []
+    speaker, rounds = Speaker(language, referee.header.players, referee.header.rules), []
     for index, one in enumerate(referee.rounds):
         result = referee.result(index)
         explanation = one.explanation(result)

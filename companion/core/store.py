@@ -65,7 +65,7 @@ def owning(folder: Path) -> Iterator[None]:
     except Timeout:
         raise StoreError("owned", path=folder) from None
     except OSError as error:
-        raise StoreError("folder", path=folder, cause=error.strerror) from None
+        raise StoreError("folder", path=folder, cause=error) from None
     try:
         yield
     finally:

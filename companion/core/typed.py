@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from typing import Any, get_args
+from typing import Any, Literal, get_args
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
@@ -13,15 +13,18 @@ from companion.core.names import tidy_name
 _MODELS = {model.model_fields["event"].default: model for model in (Header, *get_args(Event))}
 _KEYWORDS = ("event", "as", "choice", "source")
 _WHOLE_NUMBER, _YES_OR_NO = TypeAdapter(int), TypeAdapter(bool)
+_CARDS_EACH: TypeAdapter[int | str] = TypeAdapter(int | Literal["all"])
+_REFUSALS = {_WHOLE_NUMBER: "option.number", _YES_OR_NO: "option.yes_or_no", _CARDS_EACH: "option.deal"}
 _OPTIONS: dict[str, TypeAdapter[Any] | None] = {
     "checks": None,
-    "deal": _WHOLE_NUMBER,
+    "deal": _CARDS_EACH,
     "gentle": _YES_OR_NO,
     "guide": _YES_OR_NO,
     "hearts": _WHOLE_NUMBER,
     "naming_a_guard": None,
     "next": None,
     "policeman": None,
+    "refill": _WHOLE_NUMBER,
     "score": None,
     "score_only": _YES_OR_NO,
     "ties": None,
@@ -42,10 +45,11 @@ def options(typed: Mapping[str, Any]) -> dict[str, Any]:
     usual = {option_name(key): value for key, value in typed.items()}
     for key in usual.keys() & _OPTIONS.keys():
         usual[key] = fold(usual[key]) if isinstance(usual[key], str) else usual[key]
-        try:
-            usual[key] = kind.validate_python(usual[key]) if (kind := _OPTIONS[key]) else usual[key]
-        except ValidationError:
-            raise RefusalError("option.yes_or_no" if kind is _YES_OR_NO else "option.number", option=key) from None
+        if kind := _OPTIONS[key]:
+            try:
+                usual[key] = kind.validate_python(usual[key])
+            except ValidationError:
+                raise RefusalError(_REFUSALS[kind], option=key) from None
     return usual
 
 

@@ -5,11 +5,11 @@ from typing import IO
 
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
+from companion.core.errors import RefusalError
 from companion.core.language import languages, words
 from companion.decks.shelf import KITS, deck_files, in_language, locate
 from companion.games.catalog import Game
 from vision.cards.deck import BACK
-from vision.errors import InputError
 
 PAPERS = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}
 CARD = 63, 88
@@ -46,9 +46,9 @@ def _sheet(paper: tuple[float, float], pictures: list[Path], backs: bool, note: 
 def print_deck(game: Game, paper: str, out: Path | IO[bytes], language: str = "en", kit: bool = False) -> int:
     """Returns the number of cards. A `kit` also has whatever else is in the game's box, and its rules."""
     if paper.casefold() not in PAPERS:
-        raise InputError(f"there is no paper called {paper!r}; choose {' or '.join(PAPERS)}")
+        raise RefusalError("no_paper", name=repr(paper), choices=list(PAPERS))
     if language not in languages():
-        raise InputError(f"there is no language {language!r}; choose {' or '.join(languages())}")
+        raise RefusalError("no_language", name=repr(language), choices=languages())
     files = deck_files(in_language(locate(game.bundled_deck), language), game)
     size, note, box = PAPERS[paper.casefold()], words(language)["kit.note"], KITS / language / game.name
     cards = [paths[0] for card, paths in files.items() if card != BACK for _ in range(game.deck_shape.copies(card))]

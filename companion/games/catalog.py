@@ -1,6 +1,6 @@
 """The games. A new one is an entry here, with its rules, estimator, deck shape, demo and page module."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -37,6 +37,8 @@ class Game:
     demo: Callable[[Deck, Sequence[Place]], Iterator[Frame]]
     shapes: tuple[type, ...]
     """The types of what it adds to the pages' state."""
+    boxes: Mapping[str, str]
+    """The rule set of each box that people buy, and the naming of its cards in the language files, if it has one."""
     demo_rules: str = "standard"
     kit: tuple[str, ...] = ()
     """The pictures of what else is in its box."""
@@ -58,6 +60,7 @@ GAMES = {
             "court",
             letter_film.demo,
             letter_view.SHAPES,
+            {"2019": "asmodee", "aeg": "", "standard": "", "kanai": "kanai"},
             kit=("reference.png",) * 4 + ("hearts.png",) * 2,
         ),
         Game(
@@ -68,6 +71,7 @@ GAMES = {
             "animals",
             family_film.demo,
             family_view.SHAPES,
+            {"standard": ""},
             "last-family",
         ),
     )
@@ -76,7 +80,7 @@ GAMES = {
 
 def game_named(name: str) -> Game:
     if name.casefold() not in GAMES:
-        raise RefusalError("no_game", name=repr(name), choices=" or ".join(GAMES))
+        raise RefusalError("no_game", name=repr(name), choices=list(GAMES))
     return GAMES[name.casefold()]
 
 

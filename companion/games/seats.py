@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from vision.errors import InputError
+from companion.core.errors import RefusalError
 from vision.geometry import Array, Quad, centre, project
 from vision.table.view import UNMOVED, Corners, Matrix, TableView
 
@@ -34,7 +34,7 @@ def parse_seats(text: str) -> list[Place]:
     except ValueError:
         places = []
     if not places or not all(0 <= share <= 1 for place in places for share in place):
-        raise InputError(f'--seats takes one x,y from 0 to 1 for each player, like "0.5,0.84 0.5,0.16", not {text!r}')
+        raise RefusalError("bad_seats", text=repr(text))
     return places
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any, Literal
 
 from companion.core import limits, record
@@ -11,9 +12,9 @@ from companion.core.events import Event, Hand, Header, Reference
 from companion.core.match import FIRST_LINE, Entries, Entry
 from companion.core.referee import Referee
 from companion.core.store import Filed
-from companion.decks.shelf import shelf
+from companion.decks.shelf import drop_retired, shelf
 from companion.games.catalog import referee_of, start_referee
-from companion.live import exports, history, matches
+from companion.live import boxes, exports, history, matches
 from companion.live.board import outline, scoreboard, timeline
 from companion.live.evening import Evening
 from companion.live.hearing import Hearing
@@ -93,6 +94,7 @@ def replay(session: Session, phone: str, match_id: int, events: int | None) -> J
         "rounds": stories,
         "cards": setup.cards(),
         "deck": setup.folder.name,
+        "naming": setup.naming,
         "withheld": exports.withheld(filed, playing, exports.secret_lines(filed, playing, referee, entries, phone)),
     }
 
@@ -128,7 +130,7 @@ def delete(evening: Evening, match_id: int) -> None:
         evening.rematched = None
     evening.history += 1
     evening.write(lambda store: store.delete(*copies))
-    evening.afterwards += (evening.shrink,)
+    evening.afterwards += (evening.shrink, partial(drop_retired, boxes.in_use(evening)))
 
 
 def _has(events: Sequence[Event], other: Sequence[Event]) -> bool:

@@ -19,6 +19,8 @@ from companion.live.seeing import picture_mode
 
 Shape = TypeVar("Shape", bound=Mapping[str, Any])
 _RECENT = 300
+_SLIPS = {"call.family.stranger": "stranger", "call.minister": "minister"}
+"""Reasons that have another hint than their rule's."""
 
 
 def _with(common: Shape, of_its_game: Mapping[str, Any]) -> Shape:
@@ -77,7 +79,7 @@ def _slip(hearing: Hearing, call: Call) -> state.Slip | None:
     # Several asks for one card are one picture.
     cards = list({one["event"]["card"] if one["event"]["event"] == "ask" else one["id"]: one for one in cards}.values())
     reason = call.reasons[0]
-    kind = "stranger" if reason.key == "call.family.stranger" else call.rule
+    kind = _SLIPS.get(reason.key, call.rule)
     if undone:
         kind = "undone.asks" if refused else "undone"
     text = Phrase(f"slip.{kind}", {name: value for name, value in reason.blanks.items() if name in ("card", "family")})
@@ -284,6 +286,9 @@ def board(evening: Evening, hearing: Hearing | None) -> state.Board:
             "options": setup.options,
         },
         "cards": evening.cards,
+        "naming": evening.naming,
+        "has_a_box": setup.deck is not None,
+        "shelf_version": evening.shelf_version,
         "seats": setup.seats,
         "trial": evening.trial,
         "history": evening.history,

@@ -11,6 +11,7 @@ from typing import Protocol
 
 import numpy as np
 
+from companion.decks.shelf import other_printings
 from companion.games.seats import Place
 from companion.live.heap import Heap
 from companion.live.misread import LastSeconds
@@ -18,7 +19,7 @@ from vision.capture.advice import advice, blind_spots
 from vision.capture.cameras import Camera
 from vision.capture.frames import Feed, Recording, Source, read_video
 from vision.capture.pace import Pace
-from vision.capture.webcams import index_of, webcams
+from vision.capture.webcams import index_of, name_of, webcams
 from vision.cards.deck import Deck
 from vision.cards.finder import Finder
 from vision.cards.reader import Reader
@@ -38,15 +39,18 @@ class Onlooker(Protocol):
     def saw_another_deck(self, deck: Deck) -> None: ...
 
 
-def usual_camera(remembered: str) -> str:
-    """The one last chosen if it is there, else the first webcam."""
-    if remembered in (NO_CAMERA, PHONE) or (remembered and index_of(remembered) is not None):
-        return remembered
-    return next(iter(webcams()), NO_CAMERA)
+def usual_cameras(remembered: str) -> list[str]:
+    """The one last chosen if it is there, and then every webcam."""
+    if remembered in (NO_CAMERA, PHONE):
+        return [remembered]
+    last = [name_of(remembered)] if remembered and index_of(remembered) is not None else []
+    return list(dict.fromkeys([*last, *webcams()]))
 
 
 def plain_name(camera: str) -> str:
-    return camera.casefold() if camera.casefold() in (NO_CAMERA, PHONE) else camera
+    if camera.casefold() in (NO_CAMERA, PHONE):
+        return camera.casefold()
+    return camera if "://" in camera else name_of(camera)
 
 
 def is_file(camera: str) -> bool:
@@ -56,10 +60,10 @@ def is_file(camera: str) -> bool:
     return looks_it and index_of(camera) is None
 
 
-def open_source(camera: str, start: float = 0) -> Source | None:
+def open_source(camera: str, start: float = 0, asking: Callable[[], None] | None = None) -> Source | None:
     if camera in (NO_CAMERA, PHONE):
         return Feed() if camera == PHONE else None
-    return Recording(read_video(Path(camera), start)) if is_file(camera) else Camera(camera)
+    return Recording(read_video(Path(camera), start)) if is_file(camera) else Camera(camera, asking)
 
 
 def _layout(view: TableView) -> object:
@@ -89,6 +93,8 @@ class CameraLoop:
         self._tracker: Tracker | None = None
         self._made_for: Reader | None = None
         self._other_decks: Callable[[], Sequence[Reader]] = tuple
+        self.printings: Callable[[], Sequence[Reader]] = tuple
+        """Readers for the same deck in its other designs."""
         self._lessons: deque[tuple[str, Picture]] = deque()
         self._thread: threading.Thread | None = None
 
@@ -101,6 +107,7 @@ class CameraLoop:
         """One of the `others` takes over if it is what lies on the table."""
         self._lessons.clear()
         self._other_decks = cache(lambda: [Reader(self.finder, other) for other in others()])
+        self.printings = cache(lambda: [Reader(self.finder, other) for other in other_printings(deck)])
         self.reader = Reader(self.finder, deck)
         threading.Thread(target=self.reader.strips.prepare).start()
 
@@ -134,7 +141,7 @@ class CameraLoop:
             return
         if self._tracker is None or self._made_for is not reader:
             self._tracker, self._made_for = Tracker(reader, self._other_decks), reader
-        tracker, began = self._tracker, time.monotonic()
+        tracker, began = self._tracker, time.perf_counter()
         while self._lessons:
             tracker.reader.namer.learn([self._lessons.popleft()])
         before, troubles, view = tracker.view, tracker.troubles, tracker.see(frame, t)
@@ -151,7 +158,7 @@ class CameraLoop:
         self._report("blocked" if tracker.blocked else "watching")
         self.last_seconds.add(tracker.frame, t, still=tracker.is_still)
         if self.source:
-            self._keep_pace(self.source, time.monotonic() - began, tracker.is_still)
+            self._keep_pace(self.source, time.perf_counter() - began, tracker.is_still)
 
     def _keep_pace(self, source: Source, took: float, still: bool) -> None:
         """A live source keeps only its newest frame, so a slow computer skips more. A recording just waits."""

@@ -2,7 +2,6 @@
 
 import time
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from pydantic import BaseModel
@@ -27,10 +26,8 @@ from companion.core.match import FIRST_LINE, Entries, Entry
 from companion.core.now import Phrase
 from companion.core.phases import MatchPhase, Phase, match_phase_of, phase_of
 from companion.core.referee import Referee
-from companion.decks.shelf import learn
-from companion.live import guards, matches
+from companion.live import guards, lessons, matches
 from companion.live.evening import Evening
-from vision.capture.photos import read_photo
 
 _AT_ONCE = 5.0
 """Seconds within which two phones that give a round mean the same round."""
@@ -162,10 +159,11 @@ def change(evening: Evening, phone: str, entry_id: str, told: Told) -> None:
     # A call that was let go stays so when its play is given a target.
     same_play = all(old.public.get(name) == new.known().get(name) for name in ("event", "player", "card"))
     new = new.model_copy(update={"marks": old.event.marks}) if same_play else new
-    correct(evening, phone, index, index + 1, Entry(new, old.picture))
+    with lessons.kept_true(evening):
+        correct(evening, phone, index, index + 1, Entry(new, old.picture))
     card = getattr(event, "card", None)
     if told.learn and card and card != getattr(old.event, "card", card):
-        _learn_from(evening, old, card)
+        lessons.learn(evening, old, card)
 
 
 def remove(evening: Evening, phone: str, entry_id: str) -> None:
@@ -198,15 +196,6 @@ def undo(evening: Evening, phone: str, version: str) -> None:
         raise StaleError
     guards.leave_to_the_policeman(evening, phone, *[e for e in evening.match.events if not isinstance(e, Draw)][-1:])
     if not matches.undo_the_rematch(evening, phone):
-        with guards.changing_plays(evening, phone):
+        with guards.changing_plays(evening, phone), lessons.kept_true(evening):
             evening.match.undo()
     _arrange(evening, len(evening.match.entries))
-
-
-def _learn_from(evening: Evening, entry: Entry, card: str) -> None:
-    """Add the camera's picture of a corrected play to the deck."""
-    packed = evening.read_picture(f"{entry.picture}.card")
-    if packed and card in evening.cards and evening.camera.reader:
-        picture = read_photo(packed)[0]
-        learn(evening.choices.folder, card, picture)
-        evening.afterwards += (partial(evening.camera.learn, card, picture),)

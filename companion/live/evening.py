@@ -9,6 +9,7 @@ import secrets
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -22,6 +23,7 @@ from companion.core.now import Phrase
 from companion.core.people import People, Person
 from companion.core.phases import Phase, phase_of
 from companion.core.store import Filed, Store
+from companion.decks.shelf import shelf
 from companion.games.estimator import Estimator, Search
 from companion.games.seats import Seats
 from companion.live.camera_loop import CameraLoop
@@ -76,6 +78,9 @@ class Evening:
         self.seats = Seats(self.choices.seats)
         self.cards: list[str] = []
         self.deck_folder: Path | None = None
+        self.naming = ""
+        self.shelf_version = secrets.token_hex(4)
+        """It is renewed whenever a deck changes, so that pages fetch its pictures again."""
         self.loaded: Match | None = None
         self.estimator: Estimator | None = None
         self.journal = Journal()
@@ -127,6 +132,24 @@ class Evening:
             "current": self.current,
             "claims": asdict(self.claims),
         }
+
+    def deck_called(self, name: str) -> str:
+        """A phone chooses decks by name, and never by a path on this computer."""
+        if self.deck_folder and name == self.deck_folder.name:
+            return self.choices.deck or name
+        if name not in shelf():
+            raise RefusalError("no_deck", name=repr(name[:50]))
+        return name
+
+    def know_deck(self, setup: Setup) -> None:
+        self.choices, self.cards, self.deck_folder, self.naming = setup, setup.cards(), setup.folder, setup.naming
+
+    def take_deck(self, setup: Setup, afresh: bool = False) -> None:
+        """And have the camera look for it."""
+        before = self.deck_folder, self.cards
+        self.know_deck(setup)
+        if afresh or self.camera.reader is None or before != (self.deck_folder, self.cards):
+            self.afterwards += (partial(self.camera.use_deck, setup.load_deck(), setup.other_decks),)
 
     def write(self, write: Callable[[Store], object]) -> None:
         self.writes += (write,)

@@ -6,16 +6,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
-from functools import partial
 from itertools import takewhile
 
-from companion.core.errors import RefusalError, StaleError
+from companion.core.errors import StaleError
 from companion.core.events import Adjust, Deal, Draw, Header, renumbered
 from companion.core.match import FIRST_LINE, Entries, Entry, Match, without
 from companion.core.now import Phrase
 from companion.core.phases import Phase, phase_of
 from companion.core.store import Filed
-from companion.decks.shelf import shelf
 from companion.games.catalog import game_named
 from companion.games.seats import Seats
 from companion.games.sightings import Sightings
@@ -29,23 +27,15 @@ from vision.errors import InputError
 
 def prepare(evening: Evening, setup: Setup) -> None:
     """Take these choices, and look for this deck."""
-    cards, camera = setup.cards(), evening.camera
-    if camera.reader is None or (setup.folder, cards) != (evening.deck_folder, evening.cards):
-        evening.afterwards += (partial(camera.use_deck, setup.load_deck(), setup.other_decks),)
-    evening.choices, evening.cards, evening.deck_folder = setup, cards, setup.folder
+    evening.take_deck(setup)
     evening.seats = Seats(setup.places(), evening.seats.mirrored)
 
 
 def _from_a_phone(evening: Evening, setup: Setup) -> Setup:
-    """A phone chooses decks by name, and never by a path on this computer."""
     evening.begin_edit()
     if evening.loaded:
         raise StaleError
-    if evening.deck_folder and setup.deck == evening.deck_folder.name:
-        return setup.model_copy(update={"deck": evening.choices.deck})
-    if setup.deck is not None and setup.deck not in shelf():
-        raise RefusalError("no_deck", name=repr(setup.deck[:50]))
-    return setup
+    return setup.model_copy(update={"deck": None if setup.deck is None else evening.deck_called(setup.deck)})
 
 
 def try_the_seats(evening: Evening, setup: Setup) -> None:
@@ -57,6 +47,7 @@ def try_the_seats(evening: Evening, setup: Setup) -> None:
 
 def start_from_a_phone(evening: Evening, setup: Setup) -> None:
     start(evening, _from_a_phone(evening, setup))
+    evening.afterwards += (evening.choices.remember_in_the_deck,)
 
 
 def meet(evening: Evening, known: Sequence[str], names: Sequence[str], elsewhere: bool = False) -> tuple[str, ...]:

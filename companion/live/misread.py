@@ -19,7 +19,6 @@ from companion.games.catalog import start_referee
 from companion.live.journal import Excerpt
 from companion.live.setup import Setup
 from vision.capture.photos import jpeg
-from vision.errors import InputError
 from vision.geometry import Picture
 
 REPORT_VERSION = 1
@@ -107,14 +106,14 @@ def open_report(path: Path, scratch: Path) -> Report:
     try:
         with zipfile.ZipFile(path) as report:
             if sum(item.file_size for item in report.infolist()) > _MOST_BYTES:
-                raise InputError(f"{path} is too large to be a misread report")
+                raise RefusalError("not_a_report", path=path)
             description = _Description.model_validate_json(report.read("setup.json"))
             if description.version > REPORT_VERSION:
-                raise InputError(f"{path} is from a newer tablecop (format {description.version}); upgrade to open it")
+                raise RefusalError("newer_store", path=path, version=description.version)
             events = parse(report.read("record.jsonl"), start_referee)[1]
             report.extractall(scratch)
     except (KeyError, zipfile.BadZipFile, ValidationError):
-        raise InputError(f"{path} is not a misread report; give a video, or a file saved by that button") from None
+        raise RefusalError("not_a_report", path=path) from None
     setup = Setup(**description.model_dump(exclude={"version", "deck", "starts_at"}), deck=str(scratch / "deck"))
     seen = [(index, event.t or 0) for index, event in enumerate(events) if event.source == "camera"]
     if (starts_at := description.starts_at) is None:  # An earlier release did not say, so it ends with the last event.

@@ -40,14 +40,14 @@ def _carry_on(evening: Evening, wish: Wish) -> bool:
     return True
 
 
-def begin(evening: Evening, wish: Wish, losses: Sequence[Phrase]) -> list[str]:
+def begin(evening: Evening, wish: Wish, losses: Sequence[Phrase]) -> list[Phrase]:
     """`losses` are what a damaged store cost. Returns what the terminal should say."""
     try:
-        said = ["Carrying on with the last match; --new starts another."] * _carry_on(evening, wish)
+        said = [Phrase("terminal.carrying_on")] * _carry_on(evening, wish)
     except StoreError:
         raise
     except RefusalError:
-        said = [f"{str(RefusalError('damaged', match=evening.current)).capitalize()}."]
+        said = [Phrase("terminal.damaged_match", {"match": evening.current})]
     if not evening.loaded and wish.ready:
         matches.start(evening, wish.setup)
     elif not evening.loaded:

@@ -133,8 +133,7 @@ def _advance(evening: Evening, estimator: Estimator) -> None:
 
 def change_deck(evening: Evening, deck: Deck) -> bool:
     name = deck.folder.name
-    evening.choices = evening.choices.model_copy(update={"deck": name})
-    evening.cards, evening.deck_folder = evening.choices.cards(), deck.folder
+    evening.know_deck(evening.choices.model_copy(update={"deck": name}))
     evening.notes = (Phrase("note.deck", {"name": name}),)
     if evening.loaded:
         evening.file(evening.own_file, deck=name)

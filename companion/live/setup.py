@@ -9,16 +9,26 @@ from pydantic import BaseModel, Field, ValidationError
 from companion.core import typed
 from companion.core.errors import RefusalError, complaint
 from companion.core.events import Header
+from companion.core.language import namings
 from companion.core.names import name_key, tidy_name
 from companion.core.store import Store
-from companion.decks.shelf import deck_files, locate, shelf
-from companion.games.catalog import game_named, start_referee
+from companion.decks.label import read_label, write_label
+from companion.decks.shelf import deck_files, is_bundled, is_taught, locate, shelf
+from companion.games.catalog import GAMES, game_named, start_referee
 from companion.games.seats import Place, evenly_spaced
 from vision.cards.deck import BACK, Deck, load_deck
 from vision.errors import InputError
 
 Share = Annotated[float, Field(ge=0, le=1)]
 Places = Annotated[list[tuple[Share, Share]], Field(max_length=24)]
+_OF_THE_TABLE = ("checks", "guide", "policeman", "score_only")
+"""These options go with the people. The others go with the box."""
+
+
+def naming_of(folder: Path) -> str:
+    """Under which the language files have the names that this deck prints."""
+    box = read_label(folder).box or ""
+    return next((game.boxes[box] for game in GAMES.values() if box in game.boxes), "")
 
 
 class Setup(BaseModel):
@@ -35,6 +45,35 @@ class Setup(BaseModel):
     @property
     def folder(self) -> Path:
         return locate(self.deck or game_named(self.game).bundled_deck)
+
+    @property
+    def naming(self) -> str:
+        """Rules that give the cards names of their own do so with any deck."""
+        return self.rules if self.rules in namings() else naming_of(self.folder)
+
+    def with_box(self, game: str, deck: str | None) -> "Setup":
+        """With the rules that this deck remembers, or else those that its cards stand for."""
+        kept = {
+            name: value
+            for name, value in self.options.items()
+            if name in _OF_THE_TABLE or (game == self.game and name == "gentle")
+        }
+        plain = self.model_copy(update={"game": game, "deck": deck, "rules": "standard", "options": kept})
+        label, cards = read_label(plain.folder), plain.cards()
+        rules = label.rules or (None if is_bundled(plain.folder) else game_named(game).deck_shape.box_of(cards))
+        boxed = plain.model_copy(update={"rules": rules or "standard", "options": label.options | kept})
+        try:
+            boxed.cards()
+        except InputError:  # Its label was edited by hand.
+            return plain
+        return boxed
+
+    def remember_in_the_deck(self) -> None:
+        options = {name: value for name, value in self.options.items() if name not in (*_OF_THE_TABLE, "gentle")}
+        if is_taught(self.folder):
+            with suppress(OSError):  # The match has started, and that matters more.
+                label = read_label(self.folder).model_copy(update={"rules": self.rules, "options": options})
+                write_label(self.folder, label)
 
     def files(self) -> dict[str, list[Path]]:
         return deck_files(self.folder, game_named(self.game), self.rules_header().rules)

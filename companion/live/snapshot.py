@@ -88,7 +88,7 @@ class Snapshot:
         return replace(self, revision=self.revision + 1, board={**self.board, "problem": problem}, _boards={})
 
     def speaker(self, language: str) -> Speaker:
-        return Speaker(language, self.playing.names if self.playing else ())
+        return Speaker(language, self.playing.names if self.playing else (), self.board["naming"])
 
     def state(self, phone: str, language: str) -> str:
         """What this phone is sent, as JSON."""

@@ -212,6 +212,9 @@ class Board(TypedDict):
     problem: Annotated[RefusalError | Text, _IN_WORDS] | None
     setup: Choices
     cards: Sequence[str]
+    naming: str
+    has_a_box: bool
+    shelf_version: str
     seats: Sequence[Sequence[float]]
     trial: int | None
     history: int

@@ -18,9 +18,11 @@ _EVERY = 0.24
 """Seconds."""
 
 
-def views_of(frames: Iterable[Frame], reader: Reader) -> Iterator[TableView]:
+def views_of(
+    frames: Iterable[Frame], reader: Reader, other_decks: Callable[[], Sequence[Reader]] = tuple
+) -> Iterator[TableView]:
     """A view whenever the table changes, and a few a second while it does not."""
-    tracker, last = Tracker(reader), NO_VIEW
+    tracker, last = Tracker(reader, other_decks), NO_VIEW
     for frame, t in frames:
         view = tracker.see(frame, t)
         if abs(view.t - last.t) >= _EVERY or replace(view, t=last.t) != last:

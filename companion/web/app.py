@@ -13,7 +13,7 @@ from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 
 from companion.core.errors import RefusalError
-from companion.core.language import words
+from companion.core.language import namings, words
 from companion.games.catalog import game_named
 from companion.live.session import Session
 from companion.web import (
@@ -23,8 +23,10 @@ from companion.web import (
     history_routes,
     match_routes,
     refusals,
+    shelf_routes,
     standings_routes,
     state_routes,
+    teaching_routes,
 )
 from companion.web.auth import Auth, Guard
 from companion.web.dependencies import Language, admitted
@@ -35,6 +37,8 @@ _PARTS = (
     hand_routes,
     camera_routes,
     deck_routes,
+    shelf_routes,
+    teaching_routes,
     history_routes,
     standings_routes,
 )
@@ -77,7 +81,12 @@ def join(request: Request, response: Response, code: Annotated[str, Body(embed=T
 
 @outside.get("/api/words")
 def vocabulary(language: Language) -> dict[str, Any]:
-    return {"language": language, "words": words(language)}
+    """`namings` has what each of those boxes says differently."""
+    said = {key: text for key, text in words(language).items() if not key.startswith(("help", "terminal."))}
+    changed = {
+        one: {key: text for key in said if (text := words(language, one)[key]) != said[key]} for one in namings()
+    }
+    return {"language": language, "words": said, "namings": changed}
 
 
 @inside.get("/invitation")
@@ -99,7 +108,7 @@ def create_app(session: Session, address: str, secure_address: Callable[[], str]
     app = FastAPI(title="tablecop", openapi_url=None)
     app.state.session, app.state.auth, app.state.closing = session, Auth(session), False
     app.state.address, app.state.secure_address = address, secure_address
-    app.state.photographed, app.state.teaching, app.state.camera_phone = {}, {}, ("", -1e9)
+    app.state.photographed, app.state.camera_phone = {}, ("", -1e9)
     app.state.passes, app.state.on_show_at = {}, -1e9
     app.include_router(outside)
     for router in (inside, *(part.router for part in _PARTS)):

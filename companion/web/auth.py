@@ -24,6 +24,8 @@ _MOST_JSON_BYTES = 100_000
 _UPLOADS = {
     "/api/hand/photo": MOST_PHOTO_BYTES,
     "/api/teaching/photos": MOST_PHOTO_BYTES,
+    "/api/shelf": MOST_PHOTO_BYTES,
+    "/api/shelf/picture": MOST_PHOTO_BYTES,
     "/api/matches": MOST_BYTES,
     "/api/hand/frame": 1_000_000,
     "/api/camera/frame": 4_000_000,

@@ -14,17 +14,18 @@ from companion.live.session import Session
 from companion.web.dependencies import Phone, Table, Upload
 from vision.capture.photos import read_photo
 from vision.cards.hole_card import LONGEST
-from vision.cards.reader import Reader
+from vision.cards.reader import Reader, read_with_the_best
 
 router = APIRouter()
 Who = Annotated[Player, Body(embed=True)]
 Which = Annotated[CardId, Body(embed=True)]
 
 
-def _reader(session: Session, phone: str) -> Reader:
+def _readers(session: Session, phone: str) -> list[Reader]:
+    """The deck's own comes first. With no table camera, nothing else tells which of its designs is in use."""
     if phone not in session.snapshot.private or session.camera.reader is None:
         raise RefusalError("seat", 403)
-    return session.camera.reader
+    return [session.camera.reader, *session.camera.printings()]
 
 
 @router.put("/role")
@@ -50,7 +51,7 @@ def voice(session: Table, phone: Phone, on: Annotated[bool, Body(embed=True)]) -
 @router.post("/hand/photo")
 def read_hand(request: Request, session: Table, phone: Phone, photo: Upload) -> dict[str, list[str]]:
     """The photo is read and dropped; it is never stored."""
-    seen = _reader(session, phone).read_photo(read_photo(photo, 1600)[0])
+    seen = read_with_the_best(_readers(session, phone), read_photo(photo, 1600)[0])
     cards = [one.card for one in seen if one.card in session.snapshot.cards and one.card]
     request.app.state.photographed[phone] = cards
     return {"cards": cards}
@@ -82,10 +83,13 @@ def read_a_pass(
     request: Request, session: Table, phone: Phone, frame: Upload, number: int, last: bool = False
 ) -> dict[str, bool]:
     """The `last` frame is the steadiest again, for a closer look. The answer is the same for every card."""
-    reader, passes = _reader(session, phone), request.app.state.passes
+    readers, passes = _readers(session, phone), request.app.state.passes
     this = passes[phone] = passes[phone] if phone in passes and passes[phone].number == number else Pass(number)
     if this.card is None:
-        this.see(reader.read_hole_card(read_photo(frame, LONGEST)[0], thorough=last), last)
+        picture = read_photo(frame, LONGEST)[0]
+        seen = readers[0].read_hole_card(picture, thorough=last)
+        others = (reader.read_hole_card(picture) for reader in readers[1:] if last and not seen.card)
+        this.see(next((one for one in others if one.card), seen), last)
         if this.card:
             session.change(showing.pass_a_card, phone, this.card, "camera")
     return {"read": this.card is not None, "again": last and this.card is None and this.glimpsed}

@@ -22,7 +22,7 @@ def past_matches(session: Table) -> Response:
 @router.get("/matches/{match_id}")
 def replay(session: Table, phone: Phone, language: Language, match_id: int, events: int | None = None) -> Response:
     told = archive.replay(session, phone, match_id, events)
-    return json_response(Speaker(language, told["match"]["players"]).json(told))
+    return json_response(Speaker(language, told["match"]["players"], told["naming"]).json(told))
 
 
 @router.post("/matches/{match_id}/resume")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import ifaddr
 
-from vision.errors import InputError
+from companion.core.errors import RefusalError
 
 _VIRTUAL = re.compile(
     r"(?i)docker|veth|virbr|vmnet|vbox|virtual|^br-|bridge|vnic|hyper-v|tun|tap|^wg|tailscale|zerotier|vpn"
@@ -42,8 +42,8 @@ def listen(host: str, port: int) -> socket.socket:
         )
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
-            raise InputError(f"port {port} is in use; stop the other program, or give --port {port + 2}") from None
-        raise InputError(f"cannot listen on {host}:{port} ({error.strerror}); give another --host or --port") from None
+            raise RefusalError("port_in_use", port=port, other=port + 2) from None
+        raise RefusalError("cannot_listen", host=host, port=port, cause=error) from None
     # Connections inherit this. Without it, each answer waits some 40 ms for the phone's acknowledgement.
     server.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return server

@@ -8,7 +8,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, HTTPConnection
 from starlette.responses import JSONResponse
 
-from companion.core.errors import RefusalError, StoreError, complaint
+from companion.core.errors import RefusalError, StoreError, complaint, worded
 from companion.core.language import choose, words
 from vision.errors import InputError
 
@@ -28,8 +28,8 @@ def _refusal(error: BaseException) -> RefusalError:
     if isinstance(error, ValidationError | RequestValidationError):
         return complaint(error.errors())
     if isinstance(error, OSError):
-        return StoreError("disk_full" if error.errno == errno.ENOSPC else "cannot_save", cause=error.strerror)
-    return error if isinstance(error, RefusalError) else RefusalError("other", cause=error)
+        return StoreError("disk_full" if error.errno == errno.ENOSPC else "cannot_save", cause=error)
+    return worded(error) if isinstance(error, InputError) else RefusalError("other", cause=error)
 
 
 def refused(request: HTTPConnection, error: Exception) -> JSONResponse:
@@ -37,7 +37,7 @@ def refused(request: HTTPConnection, error: Exception) -> JSONResponse:
     language = language_of(request)
     values = refusal.values(language)
     # What a library or the system says is English.
-    if language != "en" and "cause" in values and refusal.key != "error.at_line":
-        values["cause"] = words(language)[f"error.{getattr(error, 'kind', 'unexplained')}"]
+    if language != "en" and refusal.key in ("error.other", "error.store"):
+        values["cause"] = words(language)["error.unexplained"]
     body = {"detail": str(refusal), "key": refusal.key, "values": values}
     return JSONResponse(body, refusal.status)

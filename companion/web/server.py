@@ -16,11 +16,13 @@ from types import FrameType
 import segno
 import uvicorn
 
-from companion.core.language import words
+from companion.core.terminal import tell, text
 from companion.live.camera_loop import PHONE
 from companion.live.session import Session
 from companion.web.app import create_app
+from companion.web.closing import closing_gently
 from companion.web.network import certificate, has_certificate, is_this_computer, listen, public_name
+from vision.capture.webcams import notice_changes
 from vision.errors import InputError
 
 _WAIT_FOR_A_PHONE, _CHECK_AWAKE = 45, 5
@@ -70,6 +72,11 @@ class Scoreboard(_Server):
                 self._secure = f"https://{self._name}:{secure.getsockname()[1]}"
         return self._secure
 
+    async def on_tick(self, counter: int) -> bool:
+        """Ten times a second, on the main thread."""
+        notice_changes()
+        return await super().on_tick(counter)
+
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         self.app.state.closing = True
         for wake in list(self._session.listeners):
@@ -98,16 +105,17 @@ class Scoreboard(_Server):
 
     def _miss_the_phones(self) -> None:
         if not self._stopped.wait(_WAIT_FOR_A_PHONE) and all(map(is_this_computer, list(self.app.state.auth.visitors))):
-            print(f"No phone has joined yet. {words('en')['invite.causes']}", flush=True)
+            tell("no_phone", causes=text("invite.causes"))
 
     def serve_table(self, browser: bool) -> None:
         if has_certificate(self._session.folder):  # Phones that lend their cameras are waiting at that address.
             self._secure_address()
-        print("Scoreboard: scan the code with a phone on the same Wi-Fi, or open")
+        tell("scoreboard")
         _print_code(self.link)
-        print(f"Short code: {self.app.state.auth.code}. Stop with Ctrl+C.", flush=True)
+        tell("short_code", code=self.app.state.auth.code)
         if self._session.camera.name == PHONE:
-            print(f"\nOn the phone that is to be the camera: {words('en')['camera.warning']}")
+            print()
+            tell("camera_phone", warning=text("camera.warning"))
             _print_code(f"{self._secure_address()}/camera?key={self.app.state.auth.key}")
         threading.Thread(target=self._keep_time, daemon=True).start()
         if not self._session.demo:
@@ -119,7 +127,7 @@ class Scoreboard(_Server):
             threading.Thread(target=webbrowser.open, args=(page,), daemon=True).start()
         gc.freeze()  # Or a full collection, going through all that was imported, holds every phone up.
         try:
-            with suppress(KeyboardInterrupt):
+            with suppress(KeyboardInterrupt), closing_gently(self.handle_exit, self._session.camera.close):
                 self.run([self._socket])
         finally:
             self._stopped.set()

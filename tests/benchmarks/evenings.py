@@ -17,8 +17,7 @@ from pathlib import Path
 from random import Random
 
 from companion.games.love_letter.players import LetterGame
-from tests.evenings.letter import CardsAlone
-from tests.evenings.modes import MODES, ROUNDS, play_an_evening
+from tests.evenings.modes import LETTER, MODES, ROUNDS, play_an_evening
 from tests.evenings.table import FaultError, Table
 
 FAULTS = ("untrue", "false call", "wrong heart", "dead end")
@@ -39,16 +38,15 @@ def evenings(table, mode, rounds, first):
 
 def single_rounds(table, mode, cheat, rounds, first):
     """Four careful players. Returns the share of the rounds with a call, and the taps in a round."""
+    rules = "kanai" if "kanai" in mode else "standard"
     seeds = (
-        s
-        for s in count(first)
-        if cheat == "none" or LetterGame("standard", 4, Random(s), cheat).play().culprit is not None
+        s for s in count(first) if cheat == "none" or LetterGame(rules, 4, Random(s), cheat).play().culprit is not None
     )
     called, taps = 0, table.counts["taps"]
     for _, seed in zip(range(rounds), seeds, strict=False):
         evening = MODES[mode](table, seed, cheat)
         try:
-            evening.play(LetterGame("standard", 4, Random(seed), cheat).play())
+            evening.play(LetterGame(rules, 4, Random(seed), cheat).play())
         except FaultError as fault:
             table.counts[fault.kind] += 1
             print(f"{mode}, cheat {cheat}, seed {seed}: {fault}", file=sys.stderr)
@@ -63,7 +61,7 @@ def measured(mode, rounds, first):
         gc.freeze()  # As the server does.
         evenings(table, mode, rounds, first)
         counts, caught = Counter(table.counts), None
-        if issubclass(MODES[mode], CardsAlone):
+        if mode.removeprefix("kanai-") in LETTER:
             lie, countess, honest = (
                 single_rounds(table, mode, c, rounds // 20, first) for c in ("guard", "countess", "none")
             )

@@ -10,12 +10,15 @@ import cv2
 import numpy as np
 import pytest
 
+from companion.cli.options import chosen
 from companion.decks.shelf import locate
 from companion.games.love_letter.editions import EDITIONS
 from companion.games.love_letter.film import Habits, LetterFilm
 from companion.games.love_letter.players import LetterGame
 from companion.games.seats import evenly_spaced
+from companion.live.setup import Setup
 from tests.helpers import photo_of, run, write_video
+from vision.cards.deck import load_deck
 from vision.synthetic.stage import Setting, Stage
 
 EIGHT = list(EDITIONS["standard"].copies)
@@ -135,3 +138,29 @@ def test_a_port_in_use_is_named():
     with socket.create_server(("127.0.0.1", 0)) as taken:
         done = run("play", "--camera", "none", "--host", "127.0.0.1", "--port", taken.getsockname()[1])
     assert (done.returncode, "is in use" in done.stderr) == (2, True)
+
+
+def test_teaching_asks_about_a_sideways_photo_and_the_deck_remembers_its_box(court, tmp_path):
+    names = list(EDITIONS["kanai"].copies)
+    photo = photo_of(court, [names[:4], names[4:]])[0]
+    cv2.imwrite(str(path := tmp_path / "a.jpg"), cv2.rotate(photo, cv2.ROTATE_90_CLOCKWISE))
+    teach = ["deck", "teach", "ours", "--game", "love-letter", "--rules", "Kanai", path]
+    assert "--turn left" in run(*teach).stderr
+    assert run(*teach, "--turn", "left").returncode == 0
+    cv2.imwrite(str(path), photo)
+    assert [one["card"] for one in json.loads(run("scan", "--json", "--deck", "ours", path).stdout)["cards"]] == names
+    assert chosen(Setup(), None, None, None, "ours", None, None).rules == "kanai"
+    assert chosen(Setup(), None, "aeg", None, "ours", None, None).rules == "aeg"
+
+
+def test_scan_and_watch_read_the_first_design_as_the_court_deck(tmp_path):
+    first = load_deck(locate("court-first"))
+    cv2.imwrite(str(path := tmp_path / "a.jpg"), photo_of(first, [first.cards[:5], first.cards[5:]], length=200)[0])
+    assert [
+        one["card"] for one in json.loads(run("scan", "--json", "--deck", "court", path).stdout)["cards"]
+    ] == first.cards
+    stage = Stage(Setting(), np.random.default_rng(0))
+    seat = stage.on_table((0.5, 0.8))
+    play = stage.visit(seat, seat, [stage.card(first.pictures["princess"][0], seat, 0)])
+    video = write_video(tmp_path / "a.mp4", chain(stage.wait(2), play, stage.wait(3)))
+    assert "laying the Princess" in run("watch", video).stdout

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from companion.core.language import languages, words
+from companion.core.language import languages
 from companion.core.record import parse
 from companion.core.report import report
 from companion.games.catalog import start_referee
@@ -95,5 +95,5 @@ def test_every_language_has_every_sentence_with_the_same_blanks():
     for language in languages():
         own = json.loads((folder / f"{language}.json").read_text(encoding="utf-8"))
         assert {key: blanks(text) for key, text in own.items()} == {
-            key: blanks(text) for key, text in words("en").items()
+            key: blanks(text) for key, text in json.loads((folder / "en.json").read_text(encoding="utf-8")).items()
         }

@@ -15,17 +15,18 @@ def _leaders(counts):
 class FamiliesAlone:
     kinds = ("family", "pile-empty")
 
-    def __init__(self, table, seed):
+    def __init__(self, table, seed, **printed):
         self.table, self.rng, self.counts = table, (rng := Random(seed)), table.counts
         self.players, self.rules = rng.choice([2, 2, 3, 3, 4, 5, 6]), rng.choice(["standard"] * 5 + ["last-family"])
         self.by_rounds = rng.random() < 0.3
         options = {"score": "rounds"} if self.by_rounds else {}
+        self.printed, options = printed, options | printed
         table.start(self.players, game="happy-families", rules=self.rules, options=options)
         self.tallies, self.entered, self.to_come, self.silent = [], [], [], False
         """Each round's families so far; and for each play on the record, whether it opened a round."""
 
     def events(self):
-        events = FamilyGame(self.table.session.evening.cards, self.players, self.rng).play().events
+        events = FamilyGame(self.table.session.evening.cards, self.players, self.rng, **self.printed).play().events
         kinds = [event.event for event in events]
         if self.rules == "standard" and "pile-empty" in kinds:
             events = events[: kinds.index("pile-empty") + 1]

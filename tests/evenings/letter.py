@@ -8,17 +8,17 @@ from tests.evenings.letter_truth import Truth
 from tests.evenings.table import FaultError, expect
 from tests.helpers import NAMES
 
-_HEARTS = {"standard": (5, 4, 3), "aeg": (7, 5, 4), "2019": (6, 5, 4, 3, 3)}
+_HEARTS = {"standard": (5, 4, 3), "aeg": (7, 5, 4), "2019": (6, 5, 4, 3, 3), "kanai": (7, 5, 4)}
 
 
 class CardsAlone:
     checks = "table"
 
-    def __init__(self, table, seed, cheat=None):
-        """With a `cheat`, or "none", four careful players play `standard`."""
+    def __init__(self, table, seed, cheat=None, rules=None):
+        """With a `cheat`, or "none", four careful players play, by `standard` unless other `rules` are given."""
         self.table, self.rng, self.cheat, self.counts = table, (rng := Random(seed)), cheat, table.counts
         self.careful = cheat is not None
-        self.rules = "standard" if cheat else rng.choice(["standard", "standard", "aeg", "2019"])
+        self.rules = rules or ("standard" if cheat else rng.choice(["standard", "standard", "aeg", "2019"]))
         self.players = 4 if cheat else rng.randint(2, len(_HEARTS[self.rules]) + 1)
         self.phones, self.enters_asides = [table.screen], rng.random() < 0.5
         self.rounds, self.laid, self.called, self.silent = [], [], False, False
@@ -95,6 +95,7 @@ class CardsAlone:
         if truth.game.reason == "last-in" and truth.hands[winner := truth.game.winners[0]] and self.sometimes(chance):
             card = truth.cards[-1].model_copy(update={"player": winner, "card": truth.hands[winner][0], "role": "show"})
             truth.cards.append(card := card.model_copy(update={"target": None, "guess": None}))
+            truth.before.append(None)
             truth.after.append(truth.hands | {winner: []})
             self.lay(card, CardsAlone.as_entered(self, card))
             self.step()
@@ -120,11 +121,19 @@ class CardsAlone:
         """Which card of the evening a line is, or comes before. People at the table know what a question is about."""
         return len(self.laid) - sum(e.event == "card" for e in self.table.session.match.events[line - FIRST_LINE :])
 
+    def drew_for(self, card):
+        """Then it was laid on its player's turn, and was not lost with to a Guard or a Baron."""
+        return any(
+            card is laid and drawn
+            for truth in self.rounds
+            for laid, drawn in zip(truth.cards, truth.before, strict=True)
+        )
+
     def obey(self, match):
         for doubt in match["round"]["now"]["doubts"]:
             if doubt["pressing"] or self.sometimes(0.1):
                 card, opens = [*self.laid, (None, self.truth.laid == 0)][self.place_of(doubt["line"])]
-                yes = opens if doubt["player"] is None else card.role == "discard"
+                yes = opens if doubt["player"] is None else card.role == "discard" and not self.drew_for(card)
                 self.table.screen.do("POST", f"doubts/{doubt['id']}", {"answer": "yes" if yes else "no"})
                 self.counts["questions"] += 1
                 self.tap()
@@ -154,7 +163,12 @@ class CardsAlone:
         for call in (call for call in calls if call["doubt"] != "deal"):
             expect(self.truth.game.culprit in call["players"], call["text"], "false call")
             self.called = True
-        if self.truth.game.culprit is None:
+        if (culprit := self.truth.game.culprit) is not None:
+            # Whoever discards the Minister for their own Wizard has laid both cards, and is told that they are out.
+            self.called |= any(
+                said.startswith(f"{NAMES[culprit]} is out, for holding") for said in match["round"]["why"]
+            )
+        else:
             self.check(match)
             for phone, state in zip(self.phones, states, strict=True):
                 expect(state["match"] == match, "two phones have different boards")
@@ -192,8 +206,11 @@ class CardsAlone:
         expect([[card["card"] for card in pile] for pile in shown["piles"]] == truth.piles(), "the piles")
         expect(set(now["out"]) <= truth.out | truth.leaving, f"out: {now['out']}")
         expect(truth.out <= {*now["out"], *now["maybe_out"]}, f"in: {truth.out}")
-        expect(truth.next <= expected or shown["over"] or shown["winners"] is not None, f"next: {expected}")
-        expect(now["turn"] is None or truth.next == {(now["turn"], "play")} or shown["winners"], f"turn: {now['turn']}")
+        expect(
+            truth.next <= expected or truth.turn <= expected or shown["over"] or shown["winners"] is not None,
+            f"next: {expected}",
+        )
+        expect(now["turn"] is None or truth.turn == {(now["turn"], "play")} or shown["winners"], f"turn: {now['turn']}")
         expect(set(now["protected"]) <= truth.protected, f"protected: {now['protected']}")
         expect(now["pile"] in (None, truth.pile), f"pile: {now['pile']}")
         expect(now["played"] is None or (last.card, last.role) == (now["played"], "play"), f"played: {now['played']}")

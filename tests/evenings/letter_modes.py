@@ -21,14 +21,14 @@ class WithDraws(CardsAlone):
         self.draws(1)
 
     def lay(self, card, event=None):
-        self.pile = self.truth.pile - (card.role == "play")
+        self.pile = self.truth.pile - bool(self.truth.before[self.truth.laid])
         super().lay(card, event)
 
     def after(self, card):
         self.step()
         if card.role == "play" and card.card == "chancellor":
             self.draws(min(2, self.pile))
-        elif card.role == "discard" and self.truth.hands[card.player]:
+        elif card.role == "discard" and self.truth.hands[card.player] and card.player not in self.truth.leaving:
             self.draws(min(1, self.pile))
 
 
@@ -84,8 +84,16 @@ class SpotChecks(CardsAlone):
             place = self.place_of(entry["line"])
             play, laid = self.laid[place][0], [card for card, _ in self.laid[place + 1 : place + 2]]
             culprit = truth.game.culprit is not None and any(e is play for e in self.cheated())
-            if play.role == "play" and play.target is not None and (culprit or self.sometimes(0.25)):
-                out = {"out": laid[0].role == "discard"} if play.card == "baron" and laid else {}
+            if (
+                play.role == "play"
+                and (play.target is not None or play.card == "countess")
+                and (culprit or self.sometimes(0.25))
+            ):
+                out = (
+                    {"out": laid[0].role == "discard" and not self.drew_for(laid[0])}
+                    if play.card == "baron" and laid
+                    else {}
+                )
                 challenge = {"event": "challenge", "target": play.target, "guess": play.guess, **out}
                 self.table.screen.tell(challenge, about=entry["id"])
                 self.show_hands()
@@ -167,7 +175,8 @@ class HoleCards(Aiming):
         chooses = card.card == "chancellor" and card.role == "play" and self.truth.pile > 1
         seen, after = list((Counter(hands[0]) - kept).elements()) if chooses else [], truth.after[truth.laid]
         swapped = [card.player, card.target] if card.card == "king" and card.target is not None else []
-        new = [card.player] if seen or (card.role == "discard" and after[card.player]) else swapped
+        redraws = card.role == "discard" and after[card.player] and not truth.before[truth.laid]
+        new = [card.player] if seen or redraws else swapped
         self.brought = [*((card.player, drawn) for drawn in seen), *((player, after[player][0]) for player in new)]
         self.early = []
         if self.sometimes(0.15):
@@ -210,7 +219,10 @@ class HoleCards(Aiming):
         warning, held = me["hands"].get(me["role"], {}).get("warning") or "", truth.hands[player]
         held = [*held, *(card for whose, card in self.early if whose == player)]
         expect("Countess" not in warning or ("countess" in held and {"king", "prince"} & set(held)), warning)
-        expect("Guard" not in warning or player in truth.leaving, warning)
+        expect(
+            "Minister" not in warning or ("countess" in held and {"king", "prince", "princess"} & set(held)), warning
+        )
+        expect("named" not in warning or player in truth.leaving, warning)
 
 
 class WholeHands(Aiming):
@@ -295,9 +307,18 @@ class Desk(Aiming):
         if kind == "holds":
             expect(len(truth.hands[players[0]]) == 1, step)
             return self.answer(kind, players[0], truth.hands[players[0]][0])
-        if self.cheat == "guard" and step.get("may_deny") and card.role != "discard":
+        kept = (
+            self.cheat == "countess"
+            and self.laid
+            and any(e is self.laid[-1][0] for e in truth.game.events[truth.game.cheated_at :][:1])
+        )
+        if step.get("may_deny") and (kept or (self.cheat == "guard" and card.role != "discard")):
             return self.desk.tell({"event": "challenge"}, about=match["recent"][-1]["id"])
         role = {"drew": "play", "plays": "play", "lays": "discard", "shows": "show"}.get(kind)
+        if kind == "drew" and truth.before[truth.laid]:
+            role = card.role  # Even if this draw puts them out.
+        if kind == "lays" and self.cheat == "countess" and card.role == "play":
+            return self.lay(card)
         expect(role == card.role and card.player in players, f"{step} for {card}", "untrue" if role else "dead end")
         # Only the first player, a Prince's target and the order of the showdown are open.
         # So is a Baron's loser, where another phone's correction has just made the referee forget the hands.
@@ -307,7 +328,9 @@ class Desk(Aiming):
             self.tap(card.player != players[0])
             truth.hands[card.player][1:] = [truth.before[truth.laid]]
             return self.answer(kind, card.player, truth.before[truth.laid])
-        return self.lay(card, self.as_entered(card) | ({} if self.watched else {"as": role}))
+        return self.lay(
+            card, self.as_entered(card) | ({} if self.watched or card.player in truth.undone else {"as": role})
+        )
 
     def check_private(self, phone, me):
         truth = self.truth

@@ -6,8 +6,6 @@ from companion.core.language import Speaker
 from companion.core.now import Phrase
 from tests.helpers import NAMES
 
-_SAY = Speaker("en", NAMES).say
-
 
 class Truth:
     def __init__(self, game):
@@ -18,7 +16,8 @@ class Truth:
         hands, drawn = {}, None
         for event, following in zip(game.events, [*game.events[1:], None], strict=True):
             if event.event == "hand":
-                turn = getattr(following, "role", None) == "play" and len(event.cards) == 2
+                turn = getattr(following, "player", None) == event.player and following.event == "card"
+                turn &= len(event.cards) == 2
                 drawn = next((Counter(event.cards) - Counter(hands[event.player])).elements()) if turn else None
                 hands[event.player] = list(event.cards)
                 if not turn:
@@ -28,7 +27,8 @@ class Truth:
                 if event.card == "king" and event.target is not None:
                     hands[event.player], hands[event.target] = hands[event.target], hands[event.player]
                 self.cards.append(event)
-                self.before.append(drawn if event.role == "play" else None)
+                self.before.append(drawn)
+                drawn = None
                 self.after.append({player: list(cards) for player, cards in hands.items()})
         self.hands = self.after.pop(0)
         """What each holds now, the newest card last."""
@@ -40,9 +40,11 @@ class Truth:
 
     @property
     def decided(self):
-        """Whoever plays the Princess has lost before they lay their other card."""
+        """Whoever lays the Princess on their turn has lost before they lay their other card."""
         last = self.cards[self.laid - 1]
-        return self.done or (self.laid == len(self.cards) - 1 and (last.card, last.role) == ("princess", "play"))
+        return self.done or (
+            self.laid == len(self.cards) - 1 and last.card == "princess" and self.before[self.laid - 1]
+        )
 
     @property
     def out(self):
@@ -50,7 +52,21 @@ class Truth:
 
     @property
     def leaving(self):
-        return {player for player, _ in self.game.outs if self.last_of[player] == self.laid}
+        return {player for player, _ in self.game.outs if self.last_of[player] == self.laid} | self.undone
+
+    @property
+    def undone(self):
+        """Who has drawn to the Minister, and has yet to lay either card."""
+        return {
+            p
+            for p, cause in self.game.outs
+            if cause == "minister" and self.last_of[p] == self.laid + 1 and len(self.hands[p]) == 2
+        }
+
+    @property
+    def turn(self):
+        """As `next`, but a turn is a turn even if its draw puts its player out."""
+        return {(player, "play" if self.before[self.laid] else role) for player, role in self.next}
 
     @property
     def next(self):
@@ -59,7 +75,8 @@ class Truth:
 
     @property
     def protected(self):
-        last_play = {card.player: card.card for card in self.cards[: self.laid] if card.role == "play"}
+        turns = [card for card, drawn in zip(self.cards[: self.laid], self.before, strict=False) if drawn]
+        last_play = {card.player: card.card for card in turns}
         return {player for player, card in last_play.items() if card == "handmaid"}
 
     @property
@@ -75,7 +92,7 @@ class Truth:
 
     def is_a_reason(self, sentence):
         """Whether this is true as a sentence about why the round has gone as it has."""
-        game, true = self.game, set()
+        game, true, say = self.game, set(), Speaker("en", NAMES, self.game.rules).say
         for player, cause in (out for out in game.outs if out[0] in self.out | self.leaving):
             lost, play = self.cards[self.last_of[player]], self.cards[self.last_of[player] - 1]
             blanks = {
@@ -85,17 +102,17 @@ class Truth:
             }
             by = [f"why.{cause}.by"] if blanks["other"] is not None else []
             true |= {
-                _SAY(Phrase(key, blanks if key in by else {"player": player}))
+                say(Phrase(key, blanks if key in by else {"player": player}))
                 for key in ("why.out", f"why.{cause}", *by)
             }
         if not self.decided:
             return sentence in true
         for player in (player for player, hearts in enumerate(game.hearts) if hearts > (player in game.winners)):
-            true.add(_SAY(Phrase("why.spy", {"player": player})))
+            true.add(say(Phrase("why.spy", {"player": player})))
         if game.reason in ("last-in", "highest-card"):
             [winner] = game.winners
             card = self.cards[self.last_of.get(winner, 0)].card
-            true.add(_SAY(Phrase(f"why.{game.reason}", {"player": winner, "card": card})))
+            true.add(say(Phrase(f"why.{game.reason}", {"player": winner, "card": card})))
         higher = game.reason == "pile-sum" and f"{NAMES[game.winners[0]]}'s pile is higher" in sentence
         level = game.reason == "tie" and ("and so are the piles" in sentence or "each of them scores" in sentence)
         return sentence in true or higher or level

@@ -1,3 +1,5 @@
+from functools import partial
+
 from tests.evenings.families import FamiliesAlone, FamiliesWithAsks
 from tests.evenings.letter import CardsAlone
 from tests.evenings.letter_modes import Desk, HoleCards, SpotChecks, Told, WholeHands, WithDraws
@@ -17,6 +19,9 @@ MODES = {
     "asks": FamiliesWithAsks,
     "score-only": ScoreOnly,
 }
+LETTER = [name for name, mode in MODES.items() if issubclass(mode, CardsAlone)]
+MODES |= {f"kanai-{name}": partial(MODES[name], rules="kanai") for name in LETTER}
+MODES |= {"deal-all": partial(FamiliesWithAsks, deal="all"), "refill": partial(FamiliesWithAsks, deal=4, refill=5)}
 
 
 def play_an_evening(table, mode, seed):

@@ -1,7 +1,10 @@
 """Whole evenings in every mode. `python -m tests.benchmarks.evenings` is the same, for 2,000 rounds each."""
 
+from random import Random
+
 import pytest
 
+from companion.games.love_letter.players import LetterGame
 from companion.live.board import scoreboard
 from tests.evenings.modes import MODES, play_an_evening
 from tests.evenings.table import FaultError, Table
@@ -15,11 +18,31 @@ def table(home):
 
 @pytest.mark.parametrize("mode", MODES)
 def test_every_phone_is_told_the_truth_after_every_step(table, mode):
-    for seed in range(2 if mode == "asks" else 6):
+    for seed in range(2 if mode in ("asks", "deal-all", "refill") else 3 if "kanai" in mode else 6):
         try:
             play_an_evening(table, mode, seed)
         except FaultError as fault:
             pytest.fail("\n".join([f"Seed {seed}: {fault}", *table.log[-30:]]))
+
+
+@pytest.mark.parametrize("mode", ["kanai-cards", "kanai-desk", "kanai-hole-cards", "kanai-whole-hands"])
+def test_a_kept_minister_is_called_wherever_the_cards_prove_it(table, mode):
+    games = {seed: LetterGame("kanai", 4, Random(seed), "countess").play() for seed in range(400)}
+    provable = {seed: game for seed, game in games.items() if game.culprit is not None}
+    provable = {seed: game for seed, game in provable.items() if mode != "kanai-cards" or _is_plain(game)}
+    assert len(provable) > 2
+    for seed, game in list(provable.items())[:6]:
+        (evening := MODES[mode](table, seed, "countess")).play(game)
+        assert evening.called, seed
+
+
+def _is_plain(game):
+    """The cheat's next card is the one that they kept, shown at the end."""
+    played, *later = [event for event in game.events[game.cheated_at :] if event.event == "card"]
+    hand = game.events[game.cheated_at - 1].cards
+    own = [card for card in later if card.player == game.culprit][:1]
+    swapped = any(card.card == "king" for card in (played, *later))
+    return not swapped and played.role == "play" and any(card.role == "show" and card.card in hand for card in own)
 
 
 def test_a_late_challenge_stays_with_its_own_round(table):

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from companion.core.store import Store
-from companion.decks.shelf import save_deck
+from companion.decks.shelf import locate, save_deck
 from companion.games.catalog import GAMES
 from companion.games.happy_families.film import lay_out
 from companion.live import seeing
@@ -22,6 +22,7 @@ from tests.sessions import OpenSession
 from vision.capture.cameras import Camera
 from vision.capture.frames import FRAME_GAP, Feed, Recording
 from vision.capture.photos import jpeg
+from vision.cards.deck import load_deck
 from vision.synthetic.stage import Setting, Stage
 
 
@@ -122,7 +123,7 @@ def test_a_slow_computer_looks_less_often_and_says_so_until_it_is_quick_again(se
     monkeypatch.setattr("companion.live.camera_loop.time", clock)
     waving = table.stage.card(court.pictures["back"][0], table.stage.middle, 0)
     for seconds_a_look, looks, slow in ((2, 10, False), (0.3, 30, True), (0.15, 40, True), (0.03, 25, False)):
-        clock.monotonic = count(0, seconds_a_look).__next__
+        clock.perf_counter = count(0, seconds_a_look).__next__
         for look in range(looks):
             waving.at = table.seats[look % 3]
             session.camera.see(*table.stage.shoot([waving]))
@@ -188,13 +189,17 @@ def test_a_card_entered_by_hand_is_not_counted_again(session, phone, court):
     assert cards(session) == [(0, "priest")]
 
 
-def test_a_correction_can_teach_the_deck(session, phone, court, home):
+def test_a_correction_can_teach_the_deck_until_it_is_undone(session, phone, court, home):
     table = Table(session, court)
     table.lay(0, "priest")
     phone.put(f"/api/events/{phone.timeline()[-1]['id']}", json={"event": card(0, "baron"), "learn": True})
     table.show([])
-    assert [path.name for path in session.snapshot.setup.files()["baron"]] == ["baron.png", "baron.2.png", "baron.jpg"]
-    assert session.camera.reader.namer.cards[-1] == "baron"
+    assert (len(session.snapshot.setup.files()["baron"]), session.camera.reader.namer.cards[-1]) == (2, "baron")
+    phone.post("/api/undo", json={"version": phone.state()["match"]["version"]})
+    assert (len(session.snapshot.setup.files()["baron"]), session.camera.reader.namer.cards.count("baron")) == (1, 1)
+    table.show(table.stage.wait(2))
+    table.lay(1, "handmaid")
+    assert cards(session) == [(0, "priest"), (1, "handmaid")]
 
 
 def test_one_pile_for_all_is_noticed_and_each_card_goes_to_its_arm(session, court):
@@ -203,6 +208,16 @@ def test_one_pile_for_all_is_noticed_and_each_card_goes_to_its_arm(session, cour
         thing = table.stage.card(court.pictures[name][0], table.stage.middle + (130, 0), turn)
         table.show(table.stage.visit(table.seats[player], thing.at, [thing]))
     assert (cards(session), session.match.referee.running.calls) == (plays, [])
+
+
+@pytest.mark.parametrize(
+    "names", [("priest", "countess", "handmaid"), ("guard", "king", "baron"), ("prince", "baron", "princess")]
+)
+def test_cards_of_the_first_design_are_read_with_no_step(session, phone, names):
+    table, plays = Table(session, load_deck(locate("court-first"))), list(enumerate(names))
+    for play in plays:
+        table.lay(*play)
+    assert (cards(session), phone.state()["setup"]["deck"]) == (plays, "court-first")
 
 
 @pytest.mark.parametrize("taught", [True, False])

@@ -176,7 +176,7 @@ def test_the_live_picture_shows_on_request_after_every_screen_has_warned(session
     phone.put("/api/camera/live", json={"on": True})
     assert sees() == ("warning", False)
     clock(seeing.WARNING)
-    assert (sees(), phone.post("/api/teaching/photos").status_code) == (("live", True), 200)
+    assert (sees(), phone.post("/api/teaching/view").status_code) == (("live", True), 200)
     phone.post("/api/match", json={"players": ["Ada", "Bo"]})
     assert sees() == ("discreet", False)
 

@@ -121,4 +121,4 @@ def test_no_sequence_of_requests_shows_another_phone_a_hand_or_the_whole_picture
         for answer in (bo.get(f"/api/{path}") for path in ["state", "matches", "reveal", *paths]):
             assert not re.search(r'"(cards|card|\d)": ?\[?"princess"', answer.text)
         assert read_photo(bo.get("/api/camera.jpg").content)[0].max() == 0
-        assert bo.post("/api/teaching/photos").json()["key"] == "error.no_view"
+        assert bo.post("/api/teaching/view").json()["key"] == "error.no_view"

@@ -11,7 +11,7 @@ from companion.decks.shelf import KITS
 from companion.games.happy_families.players import FamilyGame
 from companion.live.setup import Setup
 from tests.helpers import adjust, ask, calls, card, photo_of, refereed
-from vision.cards.deck import Deck, load_deck
+from vision.cards.deck import load_deck
 
 
 def win(session, phone, *names):
@@ -83,16 +83,12 @@ def test_the_other_printed_rules_of_happy_families_are_options(animals):
 
 def test_an_italian_phone_gets_italian_cards_refusals_and_kit(phone):
     assert phone.get("/api/decks/court/king?lang=it").content != phone.get("/api/decks/court/king").content
-    assert phone.post("/api/teaching/photos?lang=it", content=b"x").json()["values"]["cause"].startswith("la foto")
+    assert phone.post("/api/teaching/photos?lang=it", content=b"x").json()["key"] == "error.photo"
     assert phone.get("/api/kits/love-letter.pdf?lang=it").content.count(b"/MediaBox") == 9
 
 
-@pytest.mark.parametrize("printing", ["first", "italian"])
-def test_the_camera_reads_the_court_deck_as_first_printed_and_in_italian(court, court_reader, printing):
-    first = Deck(court.folder, {card: pictures[1:] for card, pictures in court.pictures.items()})
-    photo, _ = photo_of(
-        first if printing == "first" else load_deck(KITS / "it/court"), [court.cards[:5], court.cards[5:]], length=200
-    )
+def test_the_camera_reads_the_court_deck_in_italian(court, court_reader):
+    photo, _ = photo_of(load_deck(KITS / "it/court"), [court.cards[:5], court.cards[5:]], length=200)
     assert sorted(one.card for one in court_reader.read_photo(photo)) == sorted(court.cards)
 
 

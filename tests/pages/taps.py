@@ -84,7 +84,7 @@ def tell(page, *events, **more):
 
 
 def to_the_players(page):
-    tap(page, "Next")
-    expect(page.get_by_text("What are you playing?")).to_be_visible()
+    tap(page, "Love Letter, printed from tablecop")
+    expect(page.get_by_text("Will a camera watch")).to_be_visible()
     tap(page, "Next")
     expect(page.get_by_text("Who is playing?")).to_be_visible()

@@ -3,7 +3,6 @@
 import cv2
 from playwright.sync_api import expect
 
-from companion.games.love_letter.editions import EDITIONS
 from tests.helpers import photo_of, serving
 from tests.pages.taps import VOICE, choose, enter, menu, said, seat, tap, to_the_players
 
@@ -11,15 +10,15 @@ MARKUP = "<img src=x>Bo"
 
 
 def set_up(page, look, game, names):
+    expect(page.get_by_text("Which box do you have?")).to_be_visible()
+    look(page, "setup-box")
+    tap(page, f"{game}, printed from tablecop")
     expect(page.get_by_text("Ways to mount")).to_be_visible()
     look(page, "setup-camera")
     tap(page, "Next")
-    choose(page, game)
     expect(
         page.get_by_role("radio", name="To the last family" if game != "Love Letter" else "AEG (2012)")
     ).to_be_visible()
-    look(page, "setup-game")
-    tap(page, "Next")
     for number, name in enumerate(names, 1):
         page.get_by_role("textbox", name=f"Player {number}").fill(name)
     page.get_by_text("House rules").click()
@@ -158,30 +157,6 @@ def test_a_spot_check_by_photo(open_phone, look, court, tmp_path):
         assert "king" not in ada.locator("main").inner_html().lower()
 
 
-def test_teaching_a_deck_and_fixing_a_card(open_phone, look, court, tmp_path, home):
-    names = list(EDITIONS["standard"].copies)
-    cv2.imwrite(str(tmp_path / "cards.jpg"), photo_of(court, [["guard", *names[:2]], names[2:5], names[5:]])[0])
-    with serving("play", "--camera", "none") as table:
-        page = open_phone(table.link)
-        tap(page, "Next")
-        tap(page, "Teach my own deck")
-        page.locator("input[type=file]").set_input_files(tmp_path / "cards.jpg")
-        expect(page.get_by_text("cannot tell the Guard from the Priest")).to_be_visible()
-        tap(page, "Priest")
-        page.get_by_label("Which card is this?").select_option("")
-        expect(page.get_by_text("cannot tell")).to_have_count(0)
-        tap(page, "King")
-        page.get_by_role("button", name="Corner 1").press("ArrowRight")
-        look(page, "teach")
-        page.get_by_label("Name of the deck").fill("Ours")
-        page.get_by_role("img", name="Your cards").click(position={"x": 4, "y": 4}, force=True)
-        page.go_back()
-        tap(page, "Teach my own deck")
-        tap(page, "Save")
-        expect(page.get_by_role("radio", name="Ours")).to_be_checked()
-    assert sorted(path.stem for path in (home / "decks" / "Ours").iterdir()) == sorted(names)
-
-
 def test_a_phone_joins_by_short_code_and_another_is_the_camera(open_phone, look):
     with serving("play", "--camera", "phone") as table:
         lines = iter(table.stdout)
@@ -190,13 +165,14 @@ def test_a_phone_joins_by_short_code_and_another_is_the_camera(open_phone, look)
         page.get_by_label("Short code").fill(code)
         look(page, "join")
         tap(page, "Join")
+        tap(page, "Love Letter, printed from tablecop")
         expect(page.get_by_text("The spare phone is not the camera yet")).to_be_visible()
         camera = open_phone(
             next(line for line in lines if line.startswith("https://")).strip(), ignore_https_errors=True
         )
         tap(camera, "Start the camera")
         expect(page.get_by_role("img", name="What the camera sees")).to_be_visible()
-        to_the_players(page)
+        tap(page, "Next")
         tap(page, "Find the seats")
         expect(page.get_by_text("Player 1, lay any card")).to_be_visible()
         expect(page.get_by_role("img", name="What the camera sees")).to_have_js_property("naturalWidth", 960)
@@ -229,31 +205,6 @@ def test_the_demo_calls_the_cheat_and_gives_a_heart(open_phone, look):
         page.get_by_label("Big-screen view").check()
         tap(page, "Close")
         look(page, "tv")
-
-
-def test_teaching_families_with_a_retake_and_their_own_names(open_phone, look, animals, tmp_path):
-    photo = photo_of(animals, [animals.cards[:6], animals.cards[6:12]], size=(1500, 760))[0]
-    for name, picture in (("sharp", photo), ("blurred", cv2.GaussianBlur(photo, (0, 0), 4.5)), ("empty", photo[:60])):
-        cv2.imwrite(str(tmp_path / f"{name}.jpg"), picture)
-    with serving("play", "--camera", "none", "--game", "happy-families") as table:
-        page = open_phone(table.link)
-        tap(page, "Next")
-        tap(page, "Teach my own deck")
-        page.get_by_label("Add a photo").set_input_files(tmp_path / "empty.jpg")
-        expect(page.locator("dialog .notice")).to_contain_text("No card was found")
-        tap(page, "Remove this photo")
-        page.get_by_label("Add a photo").set_input_files(tmp_path / "blurred.jpg")
-        expect(page.get_by_text("is blurred").first).to_be_visible()
-        page.get_by_label("Retake this photo").set_input_files(tmp_path / "sharp.jpg")
-        expect(page.get_by_text("is blurred")).to_have_count(0)
-        page.get_by_label("Family 1").fill("the Bakers")
-        page.get_by_label("Name of the deck").fill("Trades")
-        look(page, "teach-families")
-        tap(page, "Save")
-        expect(page.get_by_role("radio", name="Trades")).to_be_checked()
-        tap(page, "Next")
-        tap(page, "Start")
-        expect(page.locator(".family").get_by_role("img", name="Bakers")).to_be_visible()
 
 
 def test_the_pages_need_nothing_that_safari_15_lacks(open_phone):

@@ -32,10 +32,9 @@ def see(look):
 
 
 def set_up(page, see, game):
-    tap(page, IT["next"])
-    choose(page, IT[f"game.{game}"])
-    expect(page.get_by_role("link", name=IT["kit"])).to_have_attribute("href", re.compile(game))
-    see(page, "game")
+    expect(page.get_by_role("link", name=IT["kit"])).to_have_count(2)
+    see(page, "box")
+    tap(page, IT["box.printed"].format(game=IT[f"game.{game}"]))
     tap(page, IT["next"])
     for number, name in enumerate(["Zoe", "Gino"], 1):
         page.get_by_role("textbox", name=IT["setup.player"].format(number=number)).fill(name)

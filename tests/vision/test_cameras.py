@@ -61,22 +61,27 @@ def test_a_quarter_turn_is_undone_even_if_an_arm_comes_in_with_it(turn):
     assert np.array_equal(upright.of(cv2.rotate(after, turn)), after)
 
 
-def test_a_snapshot_address_is_a_camera():
+@pytest.mark.parametrize("has_a_length", [True, False])
+def test_a_snapshot_address_is_a_camera(has_a_length):
     class Snapshot(BaseHTTPRequestHandler):
         def do_GET(self):
             self.send_response(200)
             self.send_header("Content-Type", "image/jpeg")
-            self.send_header("Content-Length", len(picture := jpeg(noise(time.monotonic_ns()))))
+            asked.add(self.path)
+            picture = jpeg(noise(time.monotonic_ns()))
+            if has_a_length:
+                self.send_header("Content-Length", len(picture))
             self.end_headers()
             self.wfile.write(picture)
 
+    asked = set()
     with ThreadingHTTPServer(("127.0.0.1", 0), Snapshot) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         camera = cameras.Camera(f"http://127.0.0.1:{server.server_port}/snapshot.jpg")
         shots = list(islice(camera.frames(), 6))
         camera.close()
         server.shutdown()
-    assert None not in shots
+    assert (None in shots, asked) == (False, {"/snapshot.jpg"})
 
 
 def test_a_phone_whose_video_pauses_is_lost_until_it_moves(monkeypatch):
@@ -118,6 +123,9 @@ class Driver:
             self.settings.pop(cv2.CAP_PROP_FOURCC, None)
         self.settings[name] = value
 
+    def get(self, name):
+        return self.settings.get(name, -1)
+
     def grab(self):
         self.grabs += 1
         return True
@@ -139,11 +147,11 @@ def test_on_windows_one_back_end_lists_and_opens_in_mjpg_and_the_loop_rests(monk
     assert driver.grabs < 500
 
 
-def test_on_a_mac_it_waits_for_permission_and_says_why(monkeypatch, capsys):
+def test_on_a_mac_it_waits_for_permission_and_says_why(monkeypatch):
     Driver(monkeypatch, "darwin", ["usb1"], refusals=3)
     monkeypatch.setattr(webcams, "time", SimpleNamespace(sleep=lambda seconds: None))
-    assert webcams.open_webcam("0", first_time=True).isOpened()
-    assert "Waiting for macOS" in capsys.readouterr().out
+    said = []
+    assert (webcams.open_webcam("0", lambda: said.append("waiting")).isOpened(), said) == (True, ["waiting"])
 
 
 def test_a_twin_keeps_its_name_when_either_is_replugged(monkeypatch):
@@ -166,3 +174,45 @@ def test_focus_and_exposure_are_locked_once_settled_and_freed_in_another_light(m
         seen.append(driver.settings.get(cv2.CAP_PROP_AUTO_EXPOSURE))
     settings.unlock()
     assert (seen, driver.settings[cv2.CAP_PROP_AUTOFOCUS]) == ([None, 1, 1, 3, 1], 1)
+
+
+def test_a_lock_that_changes_the_picture_is_given_up_for_good(monkeypatch):
+    """This driver's manual mode goes back to an exposure that it has stored."""
+    settings, levels = webcams.Settings(driver := Driver(monkeypatch, "linux", []), 0), []
+    for t in np.arange(0, 60, 0.1):
+        levels.append(75 if driver.settings.get(cv2.CAP_PROP_AUTO_EXPOSURE) == 1 else 100)
+        settings.see(levels[-1], t)
+    assert np.count_nonzero(np.diff(levels)) == 2
+
+
+def test_a_focus_that_was_set_by_hand_is_left_as_it_was_found(monkeypatch):
+    settings = webcams.Settings(driver := Driver(monkeypatch, "linux", []), 0)
+    driver.settings |= (found := {cv2.CAP_PROP_AUTOFOCUS: 0, cv2.CAP_PROP_AUTO_EXPOSURE: 2})
+    settings.see(100, 5)
+    settings.unlock()
+    assert driver.settings == found
+
+
+def test_a_network_camera_is_decoded_on_one_thread(monkeypatch):
+    driver = Driver(monkeypatch, "linux", [])
+    cameras.snapshot("rtsp://127.0.0.1/stream")
+    [(_, _, settings)] = driver.opened
+    assert dict(zip(settings[::2], settings[1::2], strict=True))[cv2.CAP_PROP_N_THREADS] == 1
+
+
+def test_no_frame_is_dropped_for_windows_coarse_clock(monkeypatch):
+    driver = Driver(monkeypatch, "win32", ["usb1"])
+    # Fifteen frames a second, of which a clock that ticks every 15.6 ms would call a third too early.
+    clock = SimpleNamespace(perf_counter=lambda: driver.grabs / 15, sleep=lambda _: None)
+    clock.monotonic = lambda: clock.perf_counter() // 0.0156 * 0.0156
+    monkeypatch.setattr(cameras, "time", clock)
+    monkeypatch.setattr(cameras.Camera, "_read_in_background", lambda *_: None)
+    camera, pushed = cameras.Camera("0"), []
+    camera.push, camera._changed_at = pushed.append, np.inf
+    monkeypatch.setattr(driver, "grab", lambda: Driver.grab(driver) and driver.grabs <= 61)
+    camera._until_it_ends(driver, 0)
+    assert len(pushed) == 60
+
+
+def test_opencv_keeps_to_one_thread_whatever_the_system_makes_of_its_variable():
+    assert cv2.getNumThreads() == 1

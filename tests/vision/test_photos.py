@@ -9,6 +9,7 @@ from PIL import Image
 
 from companion.decks.shelf import locate
 from companion.decks.teaching import warnings
+from companion.games.catalog import GAMES
 from companion.live.setup import Setup
 from tests.helpers import photo_of
 from vision.capture.advice import advice
@@ -36,7 +37,7 @@ def test_fifty_megapixels_are_read_and_a_hundred_refused():
 
     picture, scale = read_photo(png(8200, 6100))
     assert picture.shape[1] * scale == pytest.approx(8200)
-    with pytest.raises(InputError, match="megapixels"):
+    with pytest.raises(InputError, match="large_photo"):
         read_photo(png(10000, 10000))
 
 
@@ -58,7 +59,7 @@ def test_case_italian_names_and_stray_files_make_no_difference(tmp_path):
     for stray in ("Thumbs.db", "._baron.png", "notes.txt", "box.jpg"):
         (folder / stray).write_text("not a picture")
     deck = Setup(deck=str(folder)).load_deck()
-    assert (list(deck.pictures), len(deck.pictures["prince"])) == (list(Setup().files()), 3)
+    assert (list(deck.pictures), len(deck.pictures["prince"])) == (list(Setup().files()), 2)
 
 
 def test_teaching_warns_of_blur_glare_and_twins(court):
@@ -70,12 +71,12 @@ def test_teaching_warns_of_blur_glare_and_twins(court):
         ("king", glaring),
         ("baron", cv2.GaussianBlur(court.pictures["baron"][0], (0, 0), 9)),
     ]
-    assert {(note.key, note.blanks["card"]) for note in warnings(cards)} == {
+    assert {(note.key, note.blanks["card"]) for note in warnings(GAMES["love-letter"], cards, "standard")} == {
         ("teach.alike", "guard"),
         ("teach.glare", "king"),
         ("teach.blur", "baron"),
     }
-    assert warnings([(card, pictures[0]) for card, pictures in court.pictures.items() if card != "spy"]) == []
+    assert warnings(GAMES["love-letter"], [(card, some[0]) for card, some in court.pictures.items()], "2019") == []
 
 
 def test_advice_on_size_angle_and_light(court):

@@ -7,6 +7,7 @@ from PIL import Image
 
 from companion.decks.shelf import checked_name, locate
 from companion.decks.teaching import warnings
+from companion.games.catalog import GAMES
 from tests.helpers import photo_of
 from vision.capture.photos import read_photo
 from vision.cards import layout
@@ -28,7 +29,7 @@ def test_an_outline_that_has_slipped_onto_its_neighbour_is_cut_to_the_size_of_th
 def test_cards_that_are_all_blurred_are_all_warned_of(court):
     def blurred(sigma):
         cards = [(card, cv2.GaussianBlur(court.pictures[card][0], (0, 0), sigma)) for card in court.cards]
-        return [note for note in warnings(cards) if note.key == "teach.blur"]
+        return [note for note in warnings(GAMES["love-letter"], cards, "2019") if note.key == "teach.blur"]
 
     assert (len(blurred(1)), len(blurred(7))) == (0, 10)
 

@@ -59,6 +59,21 @@ def test_a_tiny_real_training_exports_a_model_that_plays(tmp_path, court, deck, 
     assert len(found) == 2
 
 
+@pytest.mark.skipif(not importlib.util.find_spec("ultralytics"), reason="needs the train extra")
+def test_a_stopped_run_carries_on_at_its_next_epoch(tmp_path, monkeypatch):
+    (tmp_path / "tiny.toml").write_text(TINY)
+    flags = ["train", "--recipe", tmp_path / "tiny.toml", "--out", tmp_path / "tiny.onnx", "--epochs", "2", "--start"]
+    stopping = "import os, companion.cli as cli; cli.decks.tell = lambda *_, **__: os._exit(0); cli.main()"
+    subprocess.run(
+        [sys.executable, "-c", stopping, *flags, CHECKPOINT],
+        check=True,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+    )
+    done = run(*flags, tmp_path / "tiny-run/weights/last.pt")
+    assert (done.returncode, "50% done" in done.stdout, "100% done" in done.stdout) == (0, False, True), done.stderr
+
+
 @pytest.mark.skipif(not importlib.util.find_spec("torch"), reason="needs the train extra")
 def test_a_tiny_real_training_exports_an_occlusion_network(tmp_path):
     (tmp_path / "tiny.toml").write_text(TINY)

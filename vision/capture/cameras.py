@@ -3,7 +3,7 @@
 import re
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import cv2
 import numpy as np
@@ -19,11 +19,13 @@ _NO_WAIT = 0.002
 """Seconds. DirectShow's `grab` returns sooner than this, without waiting for a frame."""
 
 
-def _open(address: str, first_time: bool = False) -> cv2.VideoCapture:
+def _open(address: str, asking: Callable[[], None] | None = None) -> cv2.VideoCapture:
     if "://" not in address:
-        return open_webcam(address, first_time)
-    limits = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, 5000, cv2.CAP_PROP_READ_TIMEOUT_MSEC, 5000]
-    capture = cv2.VideoCapture(address, cv2.CAP_FFMPEG, limits)
+        return open_webcam(address, asking)
+    # Each further thread that decodes H.264 holds a frame back.
+    limits = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, 5000, cv2.CAP_PROP_READ_TIMEOUT_MSEC, 5000, cv2.CAP_PROP_N_THREADS, 1]
+    # FFmpeg takes what ends in .jpg for a file, whose length it must know. A fragment hides that, and is not sent.
+    capture = cv2.VideoCapture(address + "#" * address.lower().endswith((".jpg", ".jpeg")), cv2.CAP_FFMPEG, limits)
     if capture.get(cv2.CAP_PROP_FOURCC) == MJPG:
         capture.set(cv2.CAP_PROP_FORMAT, -1)  # Undecoded, so that skipped frames cost nothing.
     return capture
@@ -53,24 +55,21 @@ def snapshot(address: str) -> Picture | None:
 class Camera(Feed):
     """A webcam by index or name, or an RTSP, MJPEG or snapshot address."""
 
-    def __init__(self, address: str) -> None:
+    def __init__(self, address: str, asking: Callable[[], None] | None = None) -> None:
+        """`asking` is called if macOS is asking the user whether the camera may be used."""
         super().__init__()
         self._address, self._generation, self._plugged = address, 0, "://" not in address
         # Opened here and not in the reading thread: macOS asks for permission only on the main thread.
-        capture = _open(address, first_time=True)
+        capture = _open(address, asking)
         if not capture.grab():
-            if not self._plugged:
-                raise InputError(f"no picture from {without_password(address)}; check the address, and that it is on")
-            raise InputError(
-                f"cannot open camera {address}; plug it in, let this terminal use it and close other programs that do, "
-                "or play with --camera phone or --camera none"
-            )
+            capture.release()
+            raise InputError("no_webcam" if self._plugged else "no_stream", name=without_password(address))
         self._read_in_background(capture)
 
     def _read_in_background(self, capture: cv2.VideoCapture | None) -> None:
         # A read can hang for ever, so a stuck thread is left behind and a new one takes over.
         self._generation += 1
-        self._heard_at = time.monotonic()
+        self._heard_at = time.perf_counter()
         self._reader = threading.Thread(target=self._read, args=(capture, self._generation), daemon=True)
         self._reader.start()
 
@@ -84,12 +83,12 @@ class Camera(Feed):
 
     def _until_it_ends(self, capture: cv2.VideoCapture, generation: int) -> bool:
         """Whether it gave any frame."""
-        given, settings = -np.inf, Settings(capture, opened := time.monotonic())
+        given, settings = -np.inf, Settings(capture, opened := time.perf_counter())
         while not self._closed and generation == self._generation:
-            asked = time.monotonic()
+            asked = time.perf_counter()
             if not capture.grab():
                 break
-            now = self._heard_at = time.monotonic()
+            now = self._heard_at = time.perf_counter()
             if now - given < self.gap:
                 time.sleep(0.01 * (self._plugged and now - asked < _NO_WAIT))
             elif (frame := _retrieve(capture)) is not None:
@@ -106,7 +105,7 @@ class Camera(Feed):
     def frames(self) -> Iterator[Frame | None]:
         for frame in super().frames():
             patience = 4 * _REOPEN_EVERY if self._reader.is_alive() else _REOPEN_EVERY
-            if frame is None and not self._closed and time.monotonic() - self._heard_at > patience:
+            if frame is None and not self._closed and time.perf_counter() - self._heard_at > patience:
                 self._read_in_background(None)
             yield frame
 

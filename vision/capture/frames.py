@@ -17,6 +17,7 @@ from vision.geometry import Picture, resized
 FRAME_GAP = 1 / 16
 """Frames closer together than this are skipped: a hand is no quicker."""
 Frame = tuple[Picture, float]
+"""Live ones are timed with `perf_counter`: before Python 3.13, Windows' `monotonic` ticks every 15.6 ms."""
 _LONGEST = 1920
 _COMPLETE = 0.97
 """The share of its stated length that a whole video has at least. With a varying frame rate that is an estimate."""
@@ -40,14 +41,14 @@ def _fitted(frame: Picture) -> Picture:
     return frame if max(frame.shape) <= _LONGEST else resized(frame, _LONGEST / max(frame.shape))
 
 
-def read_video(path: Path, start: float = 0, warn: Callable[[str], None] = lambda text: None) -> Iterator[Frame]:
+def read_video(path: Path, start: float = 0, warn: Callable[[InputError], None] = lambda _: None) -> Iterator[Frame]:
     """Checks the file at once, and then gives its frames as they are asked for. `warn` hears if it ends early."""
     if not path.is_file():
-        raise InputError(f"there is no video {path}; check the name")
+        raise InputError("no_video", path=path)
     capture = cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG)
     capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
     if not capture.grab():
-        raise InputError(f"cannot read {path} as a video; give an MP4, MOV, AVI, MKV or WebM file that plays")
+        raise InputError("not_a_video", path=path)
 
     def frames() -> Iterator[Frame]:
         step, t, given = 1 / (capture.get(cv2.CAP_PROP_FPS) or 25), -1e-3, -np.inf
@@ -62,7 +63,7 @@ def read_video(path: Path, start: float = 0, warn: Callable[[str], None] = lambd
                 if not capture.grab():
                     break
             if t < _COMPLETE * (promised := step * capture.get(cv2.CAP_PROP_FRAME_COUNT)) - 1:
-                warn(f"{path} stops at {t:.0f} s of {promised:.0f} s, so it is cut short or damaged")
+                warn(InputError("short_video", path=path, at=round(t), of=round(promised)))
         finally:
             capture.release()
 
@@ -90,8 +91,8 @@ class Recording:
         began = -np.inf
         for frame, t in self._frames:
             # After a pause or a long look the clock is set anew: no frame is dropped, and none is rushed for long.
-            began = max(began, time.monotonic() - t / self._speed - 0.5)
-            if self._closed.wait(began + t / self._speed - time.monotonic()):
+            began = max(began, time.perf_counter() - t / self._speed - 0.5)
+            if self._closed.wait(began + t / self._speed - time.perf_counter()):
                 return
             yield frame, t
 
@@ -112,11 +113,11 @@ class Feed:
 
     @property
     def frozen_for(self) -> float:
-        return time.monotonic() - self._changed_at - _FROZEN_AFTER
+        return time.perf_counter() - self._changed_at - _FROZEN_AFTER
 
     def push(self, frame: Picture) -> None:
         if not np.array_equal(sample := frame[::8, ::8], self._sample):
-            self._sample, self._changed_at = sample, time.monotonic()
+            self._sample, self._changed_at = sample, time.perf_counter()
         with self._arrived:
             self._newest = _fitted(frame)
             self._arrived.notify()
@@ -126,7 +127,7 @@ class Feed:
             with self._arrived:
                 self._arrived.wait_for(lambda: self._newest is not None or self._closed, _LOST_AFTER)
                 frame, self._newest = self._newest, None
-            yield None if frame is None or self.frozen_for > 0 else (frame, time.monotonic())
+            yield None if frame is None or self.frozen_for > 0 else (frame, time.perf_counter())
 
     def close(self) -> None:
         with self._arrived:

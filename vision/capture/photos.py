@@ -37,15 +37,20 @@ def _in_eight_bits(image: Image.Image) -> Image.Image:
 
 def read_photo(source: Path | bytes, longest: int = 2400) -> tuple[Picture, float]:
     """The upright picture, shrunk to at most `longest` pixels, and how many times larger the original is."""
-    name = str(source) if isinstance(source, Path) else "the photo"
-    too_large = InputError(f"{name} has more than {MOST_PIXELS // 1_000_000} megapixels; take a smaller one", "photo")
+
+    def refusal(key: str, **blanks: object) -> InputError:
+        cause = InputError(key, **blanks)
+        return InputError("in_file", path=source, cause=cause) if isinstance(source, Path) else cause
+
+    too_large = refusal("large_photo", most=MOST_PIXELS // 1_000_000)
     try:
         with _open(source if isinstance(source, Path) else io.BytesIO(source)) as image:
             if image.width * image.height > MOST_PIXELS:
                 raise too_large
             full = max(image.size)
-            turn = _TURNS.get(image.getexif().get(ExifTags.Base.Orientation, 1))
             image.draft(None, (max(1, image.width * longest // full), max(1, image.height * longest // full)))
+            image.load()  # Pillow turns a TIFF as it loads it, and drops the tag.
+            turn = _TURNS.get(image.getexif().get(ExifTags.Base.Orientation, 1))
             small = _in_eight_bits(image)
             small.thumbnail((longest, longest), Image.Resampling.HAMMING, reducing_gap=1)
             # Only the pixels are turned: writing the EXIF block again fails on a mistyped tag.
@@ -55,8 +60,9 @@ def read_photo(source: Path | bytes, longest: int = 2400) -> tuple[Picture, floa
     except InputError:
         raise
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
-        cause = getattr(error, "strerror", None) or "it is damaged, or not a JPEG, PNG, WebP or HEIC picture"
-        raise InputError(f"cannot read {name}: {cause}", "photo") from None
+        if getattr(error, "filename", None):
+            raise InputError("unreadable", path=source, cause=error) from None
+        raise refusal("photo") from None
     if upright.has_transparency_data:
         upright = Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright.convert("RGBA"))
     return cv2.cvtColor(np.asarray(upright.convert("RGB")), cv2.COLOR_RGB2BGR), full / max(upright.size)
@@ -69,6 +75,6 @@ def jpeg(picture: Picture, longest: int = 4000, quality: int = 85) -> bytes:
 
 def write_picture(path: Path, picture: Picture) -> None:
     if path.suffix.lower() not in (".jpg", ".jpeg", ".png", ".webp"):
-        raise InputError(f"cannot write {path}; end its name with .jpg, .png or .webp")
+        raise InputError("suffix", path=path, choices=".jpg, .png, .webp")
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(cv2.imencode(path.suffix.lower(), picture)[1].tobytes())

@@ -1,9 +1,11 @@
 """Finding and opening webcams, on each system in the way that its driver needs."""
 
+import math
 import sys
 import time
 import zlib
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +16,10 @@ _PERMISSION = 30
 """Seconds for which macOS may be asking the user. OpenCV fails at once meanwhile."""
 _SETTLES, _ANOTHER_LIGHT = 4.0, 1.4
 """Seconds that a webcam takes to set itself; and the change of brightness after which it may do so again."""
+_TAKES_HOLD = 1.0
+"""Seconds within which a change of brightness is put down to the lock."""
+_JUMP = 1.15
+"""The change that counts. A smaller one would give the lock up for a sleeve."""
 
 
 def backend() -> int:
@@ -50,12 +56,26 @@ def index_of(name: str) -> int | None:
     return next((camera.index for camera in named), None)
 
 
-def open_webcam(name: str, first_time: bool = False) -> cv2.VideoCapture:
+def name_of(camera: str) -> str:
+    """What `webcams` calls it, so that one webcam is never opened under two names."""
+    index = index_of(camera)
+    return next((name for name, other in webcams().items() if other == index), camera)
+
+
+def notice_changes() -> None:
+    """macOS lists a webcam that has been plugged in only once the main thread's run loop has turned."""
+    if sys.platform == "darwin":
+        from Foundation import NSDate, NSRunLoop
+
+        NSRunLoop.mainRunLoop().runUntilDate_(NSDate.date())
+
+
+def open_webcam(name: str, asking: Callable[[], None] | None = None) -> cv2.VideoCapture:
     if (index := index_of(name)) is None:
         return cv2.VideoCapture()
     capture = cv2.VideoCapture(index, backend())
-    if first_time and sys.platform == "darwin" and not capture.isOpened() and index in webcams().values():
-        print("Waiting for macOS to let this terminal use the camera: answer its question, or see Privacy & Security.")
+    if asking and sys.platform == "darwin" and not capture.isOpened() and index in webcams().values():
+        asking()
         for _ in range(_PERMISSION):
             time.sleep(1)
             if (capture := cv2.VideoCapture(index, backend())).isOpened():
@@ -71,23 +91,35 @@ class Settings:
     """Locks focus and exposure once they have settled, where the driver allows, so that no sleeve upsets them."""
 
     def __init__(self, capture: cv2.VideoCapture, t: float) -> None:
-        self._capture, self._free_since = capture, t
+        self._capture, self._free_since, self._locked_at = capture, t, t
         self._level: float | None = None
+        self._as_found: dict[int, float] = {}
         # V4L2 has 1 for manual and 3 for automatic exposure, and DirectShow 0 and 1.
         self._manual, self._automatic = (1, 3) if sys.platform == "linux" else (0, 1)
 
     def see(self, level: float, t: float) -> None:
-        if self._level is None and t - self._free_since > _SETTLES:
-            self._level = level + 1
-            self._capture.set(cv2.CAP_PROP_AUTOFOCUS, 0)
-            self._capture.set(cv2.CAP_PROP_AUTO_EXPOSURE, self._manual)
-        elif self._level and not 1 / _ANOTHER_LIGHT < (level + 1) / self._level < _ANOTHER_LIGHT:
+        if self._level is None:
+            if t - self._free_since > _SETTLES:
+                self._level, self._locked_at = level + 1, t
+                self._lock(cv2.CAP_PROP_AUTOFOCUS, 0, 1)
+                self._lock(cv2.CAP_PROP_AUTO_EXPOSURE, self._manual, self._automatic)
+            return
+        change, just_locked = (
+            max((level + 1) / self._level, self._level / (level + 1)),
+            t - self._locked_at < _TAKES_HOLD,
+        )
+        if change > (_JUMP if just_locked else _ANOTHER_LIGHT):
             self.unlock()
-            self._free_since = t
+            # Some drivers' manual mode goes back to a stored exposure, and would do so at every lock.
+            self._free_since = math.inf if just_locked else t
+
+    def _lock(self, setting: int, manual: int, automatic: int) -> None:
+        found = self._capture.get(setting)  # Negative where the driver will not say.
+        self._as_found[setting] = automatic if found < 0 else found
+        self._capture.set(setting, manual)
 
     def unlock(self) -> None:
         """A driver keeps its settings for the next program too."""
-        if self._level:
-            self._capture.set(cv2.CAP_PROP_AUTOFOCUS, 1)
-            self._capture.set(cv2.CAP_PROP_AUTO_EXPOSURE, self._automatic)
-        self._level = None
+        for setting, found in self._as_found.items():
+            self._capture.set(setting, found)
+        self._level, self._as_found = None, {}

@@ -37,11 +37,11 @@ class Finder:
             [probe] = self._session.run(None, {self._input: np.zeros((1, 3, 32, 64), np.float32)})
             usable = probe.shape[1] == 7
         except OSError as error:
-            raise InputError(f"cannot read the model {path}: {error.strerror}") from None
+            raise InputError("unreadable", path=path, cause=error) from None
         except Exception:  # ONNX Runtime's errors share no narrower base.
             usable = False
         if not usable:
-            raise InputError(f"{path} is not a card finder; give --model an .onnx file made by `tablecop train`")
+            raise InputError("not_a_finder", path=path)
 
     def find(self, picture: Picture, scale: float, box: Box | None = None, least: float = 0.3) -> list[Find]:
         """The cards in `box`, looked at `scale` times as large, most confident first."""

@@ -48,8 +48,11 @@ def rows_of_cards(finder: Finder, photo: Picture) -> list[list[Quad]]:
     usual = np.median([area(find.quad) for find in finds])
     table = _between(photo, [find.quad for find in finds])
     quads = [_upright(snap(photo, find.quad, table)) for find in finds if 0.45 < area(find.quad) / usual < 2.2]
-    quads = quads if table is None else _of_one_size(photo, quads, table)
-    return [[quads[index] for index in row] for row in reading_order(quads)]
+    return in_rows(quads if table is None else _of_one_size(photo, quads, table))
+
+
+def in_rows(quads: Sequence[Quad]) -> list[list[Quad]]:
+    return [[_upright(quads[index]) for index in row] for row in reading_order(quads)]
 
 
 def _of_one_size(photo: Picture, quads: list[Quad], table: Array) -> list[Quad]:

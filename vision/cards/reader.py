@@ -164,6 +164,16 @@ class Reader:
         return best if best and best.likeness >= _bar(seen) else None
 
 
+def read_with_the_best(readers: Sequence[Reader], photo: Picture) -> list[Sighting]:
+    """Each has one design of the same deck. The next is tried unless every card is named surely."""
+    tried = []
+    for reader in readers:
+        tried.append(seen := reader.suited_to(photo).read_photo(photo))
+        if seen and all(one.card and one.likeness >= _SURE for one in seen):
+            break
+    return max(tried, key=lambda seen: sum(one.likeness for one in seen if one.card))
+
+
 def _clashes(quad: Quad, card: Quad) -> bool:
     """Whether a whole card could not lie there, next to this one."""
     beside = shared_area(grown(quad, 1.5), card) > 0

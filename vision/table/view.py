@@ -90,4 +90,4 @@ def read_log(path: Path) -> Iterator[TableView]:
             try:
                 yield from [_VIEW.validate_json(line)] if line.strip() else []
             except ValidationError:
-                raise InputError(f"{path}: line {number} is not a table view; give a log written by --views") from None
+                raise InputError("not_a_view", path=path, line=number) from None

@@ -33,9 +33,11 @@ class Recipe:
             texts = [file.read_text(encoding="utf-8-sig") for file in (DATASETS / "recipe.toml", path) if file]
             return TypeAdapter(Recipe).validate_python({k: v for text in texts for k, v in tomllib.loads(text).items()})
         except ValidationError as error:
-            raise InputError(f"{path}: {error.errors()[0]['loc'][0]}: {error.errors()[0]['msg']}") from None
+            raise InputError(
+                "recipe", path=path, cause=f"{error.errors()[0]['loc'][0]}: {error.errors()[0]['msg']}"
+            ) from None
         except ValueError as error:
-            raise InputError(f"{path} is not a TOML recipe: {error}") from None
+            raise InputError("recipe", path=path, cause=error) from None
 
     def missing_folders(self) -> list[str]:
         return [folder for folder in (*self.art, *self.playing_cards, *self.photos) if not Path(folder).is_dir()]

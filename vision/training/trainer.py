@@ -133,6 +133,12 @@ class _SceneTrainer(OBBTrainer):  # type: ignore[misc]
         """The last epoch was validated already, and Ultralytics would look for a folder of pictures."""
 
 
+def _was_stopped(checkpoint: Path) -> bool:
+    """Then it holds its run's optimiser and schedule. Any other checkpoint gives only its weights."""
+    saved = torch.load(checkpoint, map_location="cpu", weights_only=False)
+    return saved.get("optimizer") is not None and saved["epoch"] + 1 < saved["train_args"]["epochs"]
+
+
 def train(
     recipe: Recipe,
     folder: Path,
@@ -166,6 +172,8 @@ def train(
         "plots": False,
         "seed": recipe.seed,
     }
+    if start and _was_stopped(start):
+        overrides["resume"] = str(start)
     pictures = [picture for pictures in deck.pictures.values() for picture in pictures] if deck else []
     faces = [
         rounded(resized(p if p.shape[0] > p.shape[1] else np.rot90(p).copy(), 168 / max(p.shape))) for p in pictures

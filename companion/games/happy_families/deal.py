@@ -5,7 +5,7 @@ that is learned about a hidden card is a set of places (a bit each), and a fitti
 places. "Holds some card of that family" is the one fact of another shape, and is settled by trying each card.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -45,11 +45,12 @@ def _bits(places: int) -> Iterator[int]:
 
 
 class Shuffles:
-    def __init__(self, cards: int, places: int, budget: Budget) -> None:
+    def __init__(self, cards: int, places: int, budget: Budget, blanks: Sequence[int] = ()) -> None:
+        """Each of the `blanks` is a set of places, of which one was dealt no card."""
         self.facts: list[Fact] = []
         self._budget = budget
-        self._anywhere = (1 << places) - 1
-        self._fit = [1 << card for card in range(cards)]
+        self._at_first = [(1 << places) - 1] * cards + list(blanks)
+        self._fit = [1 << card for card in range(len(self._at_first))]
         self._tries = 0
 
     def possible(self, doubted: Callable[[Fact], bool] | None = None) -> bool:
@@ -57,7 +58,7 @@ class Shuffles:
         self._budget.work -= len(self.facts)
         if self._budget.work < 0:
             return True
-        allowed, choices = [self._anywhere] * len(self._fit), []
+        allowed, choices = list(self._at_first), []
         for fact in self.facts:
             if doubted and doubted(fact):
                 continue

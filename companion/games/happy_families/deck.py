@@ -1,7 +1,7 @@
 """What Happy Families asks of a deck folder."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from companion.core.errors import RefusalError
@@ -9,12 +9,12 @@ from companion.games.happy_families.round import family_of
 from vision.cards.deck import BACK
 
 MEMBERS = ("grandfather", "grandmother", "father", "mother", "son", "daughter")
+_USUAL_SIZES = 6, 4, 5
 _ITALIAN_MEMBERS = dict(zip(("nonno", "nonna", "padre", "madre", "figlio", "figlia"), MEMBERS, strict=True))
 
 
 class FamilyDeck:
     aliases: Mapping[str, str] = {}
-    folder_advice = "put each family's pictures in a folder of its own"
 
     def cards(self, found: Sequence[str], rule_set: str) -> list[str]:
         cards = [card for card in found if "/" in card]
@@ -38,7 +38,7 @@ class FamilyDeck:
         families = len(set(map(family_of, cards)))
         return {"families": families, "members": len(cards) // families}
 
-    def names_in_order(self, rows: Sequence[int]) -> list[str | None]:
+    def names_in_order(self, rows: Sequence[int], box: str) -> list[str | None]:
         usual = Counter(length for length in rows if length > 1).most_common(1)
         size = usual[0][0] if usual else len(MEMBERS)
         members = MEMBERS if size == len(MEMBERS) else [str(member + 1) for member in range(size)]
@@ -49,6 +49,15 @@ class FamilyDeck:
             row = [f"{family}/{member}" for member in members] if length > 1 else []
             names += [*row, BACK, *[None] * length][:length]
         return names
+
+    def box_of(self, cards: Collection[str]) -> None:
+        return None
+
+    def choices(self, box: str) -> list[str]:
+        return []
+
+    def row_length(self, faces: int) -> int:
+        return next((members for members in _USUAL_SIZES if faces % members == 0), len(MEMBERS))
 
     def copies(self, card: str) -> int:
         return 1

@@ -179,6 +179,8 @@ class FamilyEstimator(Estimator):
                 return Proposal(line - FIRST_LINE, line - FIRST_LINE + 1, (entry,))
         if not isinstance(event, Ask):
             return Proposal.adding(match, entry)
+        if self._round and event.player in self._round.now().more["must_draw"]:
+            self._draws_told += min(max(0, self._untold_draws(match)), match.header.option("refill", 1))
         self.t, played, untold = event.t or self.t, list(self._played()), self._untold_draws(match)
         fresh = not any(isinstance(one, Ask | Family | PileEmpty) for one in played) and untold <= 1
         gap = not fresh and self._asks_went_untold(match) and not (played and isinstance(played[-1], Gap))

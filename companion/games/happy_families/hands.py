@@ -3,8 +3,8 @@
 from collections.abc import Collection, Sequence
 
 from companion.games.happy_families.deal import Blame, Budget, Fact, Shuffles
+from companion.games.happy_families.options import Deal
 
-HAND_SIZE = 7
 _TABLE = -1
 _FALSE = (), 0
 
@@ -12,16 +12,21 @@ _FALSE = (), 0
 class Hands:
     """Cards are numbered family by family. With no `deal`, nothing is known of how many anybody holds."""
 
-    def __init__(self, seated: Sequence[int], families: int, members: int, deal: int | None, budget: Budget) -> None:
+    def __init__(self, seated: Sequence[int], families: int, members: int, deal: Deal | None, budget: Budget) -> None:
         self._members, self._cards, self.counted = members, families * members, deal is not None
         self.line = 0
         """That of the event being taken in."""
         # With no count to go by, every hand and the pile each have room for the whole deck.
-        size = min(deal, self._cards // len(seated)) if deal else self._cards
-        self._places = {player: (1 << size) - 1 << size * seat for seat, player in enumerate(seated)}
-        self._next = size * len(seated)
-        self._end = self._cards if deal else self._next + 3 * self._cards
-        self._shuffles = Shuffles(self._cards, self._end, budget)
+        size = deal.each if deal else self._cards
+        self.leeway = int(bool(deal and deal.odd_cards))
+        """By how much a hand may be larger than its size."""
+        room = size + self.leeway
+        self._places = {player: (1 << room) - 1 << room * seat for seat, player in enumerate(seated)}
+        self._next = room * len(seated)
+        self._end = self._next + (deal.pile if deal else 3 * self._cards)
+        last_places = sum(1 << room * (seat + 1) - 1 for seat in range(len(seated)))
+        blanks = [last_places] * (len(seated) - deal.odd_cards) if deal and deal.odd_cards else []
+        self._shuffles = Shuffles(self._cards, self._end, budget, blanks)
         self._seen_with: dict[int, int] = {}
         self._seen_at: dict[int, int] = {}
         self.sizes = dict.fromkeys(seated, size)
@@ -31,7 +36,7 @@ class Hands:
         return self._end - self._next
 
     def may_be_empty(self, player: int) -> bool:
-        return self.sizes[player] == 0 if self.counted else player not in self._seen_with.values()
+        return self.sizes[player] <= 0 if self.counted else player not in self._seen_with.values()
 
     def draw(self, player: int) -> int:
         """Returns the place that was drawn, or 0 from an empty pile."""
@@ -46,6 +51,11 @@ class Hands:
         self._places[player] |= place
         self.sizes[player] += 1
         return place
+
+    def refill(self, player: int, cards: int) -> None:
+        """If their hand is empty, or may be."""
+        for _ in range(cards if self.may_be_empty(player) else 0):
+            self.draw(player)
 
     def _note(self, cards: tuple[int, ...], places: int, blame: Blame | None, seen: Sequence[int] = ()) -> None:
         """It also rests on where the `seen` cards are known to be."""

@@ -26,12 +26,12 @@ export const recap = {
   moments: [],
 };
 
-/** @type {Game["teachable"]} */
+/** @param {(string | null)[]} used */
 export function teachable(used) {
   const parts = used.flatMap((card) => (card?.includes("/") ? [card.split("/")] : []));
   const names = new Set(parts.map(([family]) => family));
   const members = parts.length ? new Set(parts.map(([, member]) => member)) : MEMBERS;
-  return [...names.add(String(names.size + 1))].flatMap((family) =>
+  return [...names.add(String(Math.max(0, ...[...names].map(Number)) + 1))].flatMap((family) =>
     [...members].map((member) => `${family}/${member}`),
   );
 }
@@ -117,11 +117,16 @@ export function guide(scene) {
   const { players, options } = scene.match;
   const round = roundOf(scene);
   const { turn, pile, over, must_draw } = round.now;
-  if (!round.started || over) return [t("guide.family.deal", { count: round.dealt }), t("guide.anybody")];
+  if (!round.started || over)
+    return [
+      t(round.dealt === null ? "guide.family.deal_all" : "guide.family.deal", { count: round.dealt }),
+      t("guide.anybody"),
+    ];
+  const empty = Number(options.refill) > 1 ? "guide.family.refill" : "guide.family.empty";
   const lines = [
     turn === null
       ? prompt(scene) || t("guide.family.ask")
-      : t(must_draw.includes(turn) ? "guide.family.empty" : "guide.family.turn", { player: players[turn] }),
+      : t(must_draw.includes(turn) ? empty : "guide.family.turn", { player: players[turn], count: options.refill }),
     t(`guide.family.${options.next ?? "left"}`),
     pile !== null && t("guide.pile", { count: pile }),
   ];
@@ -222,12 +227,23 @@ export const options = (setup, set) => [
     setup.options.score ?? "families",
     (v) => set("score", v),
   ),
+];
+
+/** @type {Game["options"]} */
+export const printedRules = (setup, set) => [
   chips(
     t("option.deal"),
-    [5, 6, 7].map((v) => [v, v]),
+    [4, 5, 6, 7, "all"].map((v) => [v, v === "all" ? t("option.deal.all") : v]),
     setup.options.deal ?? 7,
     (v) => set("deal", v),
   ),
+  setup.options.deal !== "all" &&
+    chips(
+      t("option.refill"),
+      [1, 5].map((v) => [v, v]),
+      setup.options.refill ?? 1,
+      (v) => set("refill", v),
+    ),
   chips(
     t("option.next"),
     ["left", "asked"].map((v) => [v, t(`option.next.${v}`)]),
@@ -240,5 +256,6 @@ export const options = (setup, set) => [
 export const setupNote = (setup) =>
   setup.rules === "standard" &&
   setup.players.length > 2 &&
+  setup.options.deal !== "all" &&
   t(setup.players.length > 5 ? "family.no_pile" : "family.ends_early");
 export const rulesCard = () => [];

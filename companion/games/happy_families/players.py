@@ -19,14 +19,17 @@ class FamilyGame:
     rng: Random
     cheat: str | None = None
     """`denial` or `ask`, committed at the first chance and followed by a look at the culprit's hand."""
-    deal: int = 7
+    deal: int | str = 7
+    refill: int = 1
     events: list[Event] = field(default_factory=list)
     culprit: int | None = None
 
     def play(self) -> "FamilyGame":
         self._pile = self.rng.sample(list(self.cards), len(self.cards))
-        size = min(self.deal, len(self.cards) // self.players)
+        size = min(len(self.cards) if self.deal == "all" else int(self.deal), len(self.cards) // self.players)
         self._hands = [[self._pile.pop() for _ in range(size)] for _ in range(self.players)]
+        for hand in self.rng.sample(self._hands, len(self._pile)) if self.deal == "all" else ():
+            hand.append(self._pile.pop())
         self._members = len(self.cards) // len(set(map(_family, self.cards)))
         for player in range(self.players):
             self._lay(player)
@@ -51,7 +54,12 @@ class FamilyGame:
     def _turn(self, player: int) -> bool:
         """One ask. Returns whether the player asks again."""
         hand, had_pile = self._hands[player], bool(self._pile)
-        if not hand and not self._draw(player):
+        while not hand and self._pile:
+            for _ in range(self.refill):
+                self._draw(player)
+            self._lay(player)
+        if not hand:
+            self.events += [PileEmpty()] * had_pile
             return False
         card = self.rng.choice([c for c in self.cards if c not in hand and _family(c) in map(_family, hand)])
         others = [other for other in range(self.players) if other != player]

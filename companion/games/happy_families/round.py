@@ -21,7 +21,8 @@ from companion.core.events import (
 from companion.core.now import Doubt, Now, Phrase, Step
 from companion.core.verdict import Call, Ending, Explanation, Result, Round, Strain
 from companion.games.happy_families.deal import MOST_WORK, Blame, Budget
-from companion.games.happy_families.hands import HAND_SIZE, Hands
+from companion.games.happy_families.hands import Hands
+from companion.games.happy_families.options import Deal, deal_of
 from companion.games.happy_families.turns import Turns
 from companion.games.happy_families.view import FamilyNow, FamilyView
 
@@ -39,6 +40,10 @@ class FamilyRound(Round):
     def __init__(self, header: Header, seated: Sequence[int], last_winners: Sequence[int], work: float) -> None:
         super().__init__(header, seated, last_winners)
         self.families, self.members = header.families or 7, header.members or 6
+        self._deal, self._refill = (
+            deal_of(header, self.families * self.members, len(seated)),
+            header.option("refill", 1),
+        )
         self._names: dict[str, list[str]] = {}
         self._budget = Budget(int(min(work, MOST_WORK)))
         self.follow_again()
@@ -52,9 +57,8 @@ class FamilyRound(Round):
 
     def follow_again(self) -> None:
         self.down: dict[str, tuple[int, Family]] = {}
-        self._hands = self._new_hands(self.header.option("deal", HAND_SIZE))
-        self._dealt = min(self._hands.sizes.values())
-        self._turns = Turns(self.seated, self._hands.sizes, self._hands.pile, self.header.option("next") == "asked")
+        self._hands = self._new_hands(self._deal)
+        self._turns = Turns(self.seated, self._deal, self._refill, self.header.option("next") == "asked")
         self._to_the_last = self.header.rules == "last-family" or self._hands.pile == 0
         self._told = self._played_on = False
         self._missed: tuple[int, Ask, int] | None = None
@@ -71,7 +75,7 @@ class FamilyRound(Round):
         if self._budget.work >= 0:  # After that, no hand is judged anyway.
             self.follow_again()
 
-    def _new_hands(self, deal: int | None) -> Hands:
+    def _new_hands(self, deal: Deal | None) -> Hands:
         return Hands(self.seated, self.families, self.members, deal, self._budget)
 
     def _family_number(self, family: str) -> int:
@@ -148,8 +152,8 @@ class FamilyRound(Round):
             self.calls.append(Call("turn", [ask.player], line, [reason], [*earlier, line], line, self._doubt()))
         pile_ran_out = self._turns.pile == 0
         self._turns.asked(ask)
-        if hands.may_be_empty(ask.player) and not pile_ran_out:
-            hands.draw(ask.player)
+        if not pile_ran_out:
+            hands.refill(ask.player, self._refill)
         word = Blame("ask", ask.player, line)
         hands.asks_for(ask.player, card, word)
         if ask.given:
@@ -180,6 +184,9 @@ class FamilyRound(Round):
             reason = Phrase("call.family.twice", blanks)
         else:
             word = Blame("family", laid.player, line)
+            if self._told and self._refill >= self.members and not self.pile_is_empty:  # It may have been drawn whole.
+                self._hands.refill(laid.player, self._refill)
+                self._turns.refill(laid.player)
             for card in self._hands.family(first):
                 self._hands.holds(laid.player, card, True, None if card in seen else word)
             if self._judge(line) != "family":
@@ -198,20 +205,16 @@ class FamilyRound(Round):
 
     def _show(self, line: int, hand: Hand) -> None:
         cards = {self._number(card) for card in hand.cards}
-        if (
-            self._hands.may_be_empty(hand.player)
-            and cards
-            and self._turns.may_ask(hand.player)
-            and self._turns.pile != 0
-        ):
-            self._hands.draw(hand.player)
-        whole = not self._hands.counted or len(cards) == self._hands.sizes[hand.player]
+        if cards and self._turns.may_ask(hand.player) and not self.pile_is_empty:
+            self._hands.refill(hand.player, self._refill)
+        whole = not self._hands.counted or len(cards) == self._hands.sizes[hand.player] + self._hands.leeway
         self._hands.shows(hand.player, cards, whole, Blame("claim", hand.player, line) if hand.tapped else None)
         self._judge(line)
 
     def is_whole(self, hand: Hand) -> bool:
         size = self._hands.sizes[hand.player]
-        return not self._hands.counted or len(set(hand.cards)) in ({size} if size else {0, 1})
+        sizes = {size, size + self._hands.leeway, min(self._refill, self._hands.pile) if size == 0 else size}
+        return not self._hands.counted or len(set(hand.cards)) in sizes
 
     def check_slip(self, hand: Hand, insisted: bool, lines: Collection[int]) -> None:
         if any(family_of(card) in self.down for card in hand.cards):
@@ -399,7 +402,7 @@ class FamilyRound(Round):
                 for family, (line, laid) in self.down.items()
             },
             "standing": [*told, *(line for line, _ in self.down.values())],
-            "dealt": self._dealt,
+            "dealt": self._deal.each if self._deal.pile else None,
             "pile_empty": self.pile_is_empty,
             "provisional": self.pile_is_empty and not self.end and len(self.down) < self.families,
             "challengeable": self._last_ask[:1] if self._last_ask else [],

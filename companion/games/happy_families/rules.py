@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from companion.core.errors import IllegalEventError
 from companion.core.events import Aside, Ask, Card, Event, Family, Hand, Header
 from companion.core.verdict import Round, Rules
+from companion.games.happy_families import options
 from companion.games.happy_families.round import FamilyRound
-
-SCORES = ("families", "rounds")
 
 
 class HappyFamilies(Rules):
@@ -19,12 +18,7 @@ class HappyFamilies(Rules):
         return 6
 
     def check_header(self, header: Header) -> None:
-        if header.option("score", "families") not in SCORES:
-            raise IllegalEventError("option.choice", option="score", choices=", ".join(SCORES))
-        if header.option("next", "left") not in ("left", "asked"):
-            raise IllegalEventError("option.choice", option="next", choices="left, asked")
-        if type(deal := header.option("deal", 1)) is not int or not 1 <= deal <= 99:
-            raise IllegalEventError("option.number", option="deal")
+        options.check(header)
 
     def checked(self, header: Header, event: Event) -> Event:
         if isinstance(event, Card | Aside):

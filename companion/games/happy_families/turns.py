@@ -1,15 +1,19 @@
 """Whose turn it is in Happy Families. It uses only what the whole table hears."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from itertools import takewhile
 
 from companion.core.events import Ask
+from companion.games.happy_families.options import Deal
 
 
 class Turns:
-    def __init__(self, seated: Sequence[int], sizes: Mapping[int, int], pile: int, asked_goes_next: bool) -> None:
-        self._asked_goes_next = asked_goes_next
-        self._seated, self._sizes = tuple(seated), dict(sizes)
-        self.pile: int | None = pile
+    def __init__(self, seated: Sequence[int], deal: Deal, refill: int, asked_goes_next: bool) -> None:
+        self._asked_goes_next, self._refill = asked_goes_next, refill
+        self._seated, self._sizes = tuple(seated), dict.fromkeys(seated, deal.each)
+        self._odd_cards, self._may_have_more = deal.odd_cards, set(seated if deal.odd_cards else ())
+        """The odd cards of the deal that are in nobody's size yet, and who may have one."""
+        self.pile: int | None = deal.pile
         """None once asks have gone untold, until the pile is seen to be empty."""
         self.counted = True
         self.out: set[int] = set()
@@ -32,7 +36,8 @@ class Turns:
         players = []
         for player in self._from(due):
             may_be_skipped = self._sizes[player] <= 0 and not self.pile
-            if player not in self.out and not (may_be_skipped and self.counted):
+            is_skipped = may_be_skipped and self.counted and player not in self._may_have_more
+            if player not in self.out and not is_skipped:
                 players.append(player)
                 if not may_be_skipped:
                     break
@@ -45,7 +50,14 @@ class Turns:
 
     def holds_at_least(self, player: int, cards: int) -> bool:
         """As far as anybody can tell."""
-        return not self.counted or self._sizes[player] >= cards
+        return not self.counted or self._sizes[player] + (player in self._may_have_more) >= cards
+
+    def _held(self, player: int, cards: int) -> None:
+        """They have shown that they hold this many at least."""
+        if self._sizes[player] < cards and player in self._may_have_more:
+            self._odd_cards -= 1
+            self._may_have_more = self._may_have_more - {player} if self._odd_cards else set()
+        self._sizes[player] = max(cards, self._sizes[player])
 
     def must_draw(self, player: int) -> bool:
         """Before they can ask, as their hand is empty."""
@@ -68,18 +80,26 @@ class Turns:
             return True
         return self.pile is None
 
+    def refill(self, player: int) -> None:
+        for _ in range(self._refill if self.must_draw(player) else 0):
+            self._draw(player)
+
     def asked(self, ask: Ask) -> None:
+        # Whoever was passed over with no card counted was not dealt an odd one.
+        before = takewhile(lambda player: player != ask.player, self.next())
+        self._may_have_more -= set(before) if len(self._due) == 1 and self.may_ask(ask.player) else set()
         passed_over = [] if self.may_ask(ask.player) else self._due[:1]
-        if self.counted and self._sizes[ask.player] <= 0:
-            self._draw(ask.player)
-        self._sizes[ask.player] = max(1, self._sizes[ask.player])
+        self.refill(ask.player)
+        self._held(ask.player, 1)
         drew = not ask.given and self._draw(ask.player)
         if ask.given:
             self._sizes[ask.player] += 1
-            self._sizes[ask.target] = max(0, self._sizes[ask.target] - 1)
+            self._held(ask.target, 1)
+            self._sizes[ask.target] -= 1
         self.unsure = ask.player if drew and ask.lucky is None else None
         following = ask.target if self._asked_goes_next else self._from(ask.player)[1]
         self._due = [ask.player if ask.given or (drew and ask.lucky) else following, *passed_over]
 
     def laid(self, player: int, members: int) -> None:
-        self._sizes[player] = max(0, self._sizes[player] - members)
+        self._held(player, members)
+        self._sizes[player] -= members

@@ -18,7 +18,8 @@ class FamilyView(View):
     down: Mapping[str, Down]
     standing: Sequence[int]
     """The lines of the asks that were not taken back, of the families that scored, and of the pile running out."""
-    dealt: int
+    dealt: int | None
+    """To each player. None if all the cards are."""
     pile_empty: bool
     provisional: bool
 

@@ -10,7 +10,7 @@ from functools import cached_property
 
 from companion.core.events import Aside, Card, Draw, Event, Gap
 from companion.core.match import Entry
-from companion.games.love_letter.editions import Edition
+from companion.games.love_letter.editions import Edition, Effect
 from companion.games.love_letter.outcomes import Outcome, outcomes
 from companion.games.love_letter.readings import FAR_FETCHED, Readings
 
@@ -112,12 +112,13 @@ class Node:
         if not isinstance(event, Card):
             return 0
         last = next((one for _, one in reversed(before.steps) if isinstance(one, Card | Gap)), None)
-        if isinstance(last, Card) and (last.player, last.card) == (event.player, "princess"):
+        effects = self.readings.edition.effect
+        own_last = effects[last.card] if isinstance(last, Card) and last.player == event.player else None
+        if own_last == Effect.PRINCESS:
             return 0 if before.thrown_in else _THROWN_AWAY  # It passed for a shown one, until the hand followed it.
-        if event.card != "princess":
+        if effects[event.card] != Effect.PRINCESS:
             return 0
-        own_prince = isinstance(last, Card) and (last.player, last.card) == (event.player, "prince")
-        roles = {"play": _THROWN_AWAY, "show": 0, "discard": _OWN_PRINCE * own_prince}
+        roles = {"play": _THROWN_AWAY, "show": 0, "discard": _OWN_PRINCE * (own_last == Effect.PRINCE)}
         nodes = ((self.after(event.model_copy(update={"role": role})), odd) for role, odd in roles.items())
         costs = [(node.cost, odd) for node, odd in nodes if node]
         return min(map(sum, costs), default=0) - min((cost for cost, _ in costs), default=0)

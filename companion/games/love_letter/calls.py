@@ -42,7 +42,8 @@ def _evidence(breach: Breach, cards: Sequence[tuple[int, Card]]) -> list[int]:
 def _reason(edition: Edition, breach: Breach) -> Phrase:
     blanks: dict[str, Any] = {k: p for k, p in (("player", breach.player), ("other", breach.other)) if p != NOBODY}
     if breach.detail in edition.copies:
-        return Phrase(f"call.{breach.rule}", blanks | {"card": breach.detail, "copies": edition.copies[breach.detail]})
+        rule = "minister" if breach.rule == "countess" and edition.has_a_minister else breach.rule
+        return Phrase(f"call.{rule}", blanks | {"card": breach.detail, "copies": edition.copies[breach.detail]})
     detail = breach.detail or ("hidden" if breach.rule == "count" else "")
     return Phrase(f"call.{breach.rule}.{detail}".rstrip("."), blanks)
 

@@ -6,20 +6,21 @@ from itertools import pairwise
 from typing import Any
 
 from companion.core.events import Card, Challenge, Draw, Event
+from companion.games.love_letter.editions import Aim, Edition, Effect
 
 Played = Sequence[tuple[int, Event]]
-_CHALLENGEABLE = ("king", "prince", "guard", "baron")
+_CHALLENGEABLE = Effect.KING, Effect.PRINCE, Effect.GUARD, Effect.BARON, Effect.MINISTER
 _CARDS_BACK = 3
 """A play can be challenged until this many cards have been laid, itself included."""
 
 
-def challengeable(cards: Sequence[tuple[int, Card]], discarded: Collection[int]) -> list[int]:
+def challengeable(edition: Edition, cards: Sequence[tuple[int, Card]], discarded: Collection[int]) -> list[int]:
     """The lines of the latest plays that can hide a cheat. Those `discarded` were laid on going out."""
     lines, forced = [], False
     for line, card in cards:
         is_a_play = not forced and card.role in (None, "play") and line not in discarded
-        lines.append(line if is_a_play and card.card in _CHALLENGEABLE else 0)
-        forced = is_a_play and card.card == "prince"
+        lines.append(line if is_a_play and edition.effect[card.card] in _CHALLENGEABLE else 0)
+        forced = is_a_play and edition.effect[card.card] == Effect.PRINCE
     return [line for line in lines[-_CARDS_BACK:] if line][-2:]
 
 
@@ -49,10 +50,12 @@ def as_told(played: Played, called: Collection[int]) -> list[tuple[int, Event]]:
     return [(at, e.model_copy(update=said[at]) if at in said and isinstance(e, Card) else e) for at, e in events]
 
 
-def completed(played: Played, challenge: Challenge) -> Challenge:
+def completed(edition: Edition, played: Played, challenge: Challenge) -> Challenge:
     """Whoever doubts a Baron after its target has laid a card, with no draw seen, doubts that they lost."""
     play, answer = dict(played).get(challenge.line), _answer_to(played, challenge.line)
-    if challenge.out is not None or not (isinstance(play, Card) and play.card == "baron" and answer):
+    if challenge.out is not None or not (
+        isinstance(play, Card) and edition.effect[play.card] == Effect.BARON and answer
+    ):
         return challenge
     drew = any(isinstance(event, Draw) and challenge.line < at < answer[0] for at, event in played)
     target = play.target if challenge.target is None else challenge.target
@@ -60,13 +63,13 @@ def completed(played: Played, challenge: Challenge) -> Challenge:
     return challenge.model_copy(update={"out": True}) if lost else challenge
 
 
-def holders(told: Played, line: int) -> list[int]:
+def holders(edition: Edition, told: Played, line: int) -> list[int]:
     """Who was left with the cards that the play at this line is doubted for."""
     if not isinstance(play := dict(told).get(line), Card):
         return []
-    answer = _answer_to(told, line)
-    if play.card == "guard" and answer and (answer[1].player, answer[1].card) == (play.target, play.guess):
+    answer, effect = _answer_to(told, line), edition.effect[play.card]
+    if effect == Effect.GUARD and answer and (answer[1].player, answer[1].card) == (play.target, play.guess):
         return []  # The card that it named is on the table.
     # After a King, the card that its player kept is in the target's hand.
-    target = play.player if play.target is None else play.target
-    return list(dict.fromkeys({"prince": [play.player], "baron": [play.player, target]}.get(play.card, [target])))
+    target = play.target if play.target is not None and edition.aim[play.card] == Aim.ANOTHER else play.player
+    return list(dict.fromkeys([play.player, target] if effect == Effect.BARON else [target]))

@@ -48,7 +48,7 @@ function aim(scene, asked) {
       scene.game.inPlay(scene),
       () => false,
       (card) => save({ target, guess: card }),
-      ["guard"],
+      [entry.event.card ?? ""],
     ),
     cancel: targets.length > 1 ? () => ((aimed.id = ""), app.render()) : undefined,
   };
@@ -81,6 +81,8 @@ function secretCard(scene, { step: { kind, players, others = [] }, possible }, p
 /** With no camera, the card that goes down is tapped too. @type {(scene: Scene, desk: LetterDesk, several: boolean) => Child} */
 function laidCard(scene, { step, hands }, several) {
   const { players, recent } = scene.match;
+  /** The first of two cards for the Minister may yet be passed off as a play. @param {number} who */
+  const isHeldOpen = (who) => step.kind === "lays" && hands[who].length > 1;
   /** @param {number} who */
   const cardsOf = (who) => {
     const cards = hands[who].includes(null)
@@ -94,7 +96,7 @@ function laidCard(scene, { step, hands }, several) {
         scene,
         cards,
         () => false,
-        (card) => tell({ event: "card", player: who, card, as: ROLES[step.kind] }),
+        (card) => tell({ event: "card", player: who, card, as: isHeldOpen(who) ? undefined : ROLES[step.kind] }),
       ),
     );
   };
@@ -127,7 +129,7 @@ function question(scene, desk) {
     // The match's result comes before the deal of a rematch.
     kind: winners.length && round.started ? "advice" : "desk",
     personal: true,
-    over: (kind === "plays" && app.state.me.hands[player]?.warning) || resultLine(scene) || plays(scene).pop()?.text,
+    over: (kind in ROLES && app.state.me.hands[player]?.warning) || resultLine(scene) || plays(scene).pop()?.text,
     title,
     answers: kind in ROLES ? laidCard(scene, desk, several) : secretCard(scene, desk, player),
   };

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from companion.core.now import Now
+from companion.games.love_letter.editions import Edition, Effect
 from companion.games.love_letter.view import DeskStep
 
 Hands = Mapping[int, Sequence[str | None]]
@@ -11,7 +12,7 @@ WAITS: DeskStep = {"kind": "waits", "players": []}
 """For the next card, or for the answer to the table's question."""
 
 
-def next_step(now: Now, hands: Hands, started: bool, ruled: bool) -> DeskStep:
+def next_step(edition: Edition, now: Now, hands: Hands, started: bool, ruled: bool) -> DeskStep:
     """`players` are those of whom it may be true. Where there are several, the tap says which.
 
     Once the last card has been `ruled` on, nobody can deny having lost.
@@ -22,7 +23,10 @@ def next_step(now: Now, hands: Hands, started: bool, ruled: bool) -> DeskStep:
     if now.doubts or not does:
         return WAITS
     if does == {"discard"}:
-        denies = now.more["played"] in ("guard", "baron") and len(players) == 1 and not ruled
+        beaten = edition.effect.get(now.more["played"]) in (Effect.GUARD, Effect.BARON)
+        # Whoever has laid one card for the Minister may claim that it was a play.
+        halfway = edition.has_a_minister and now.more["laid_as"] == "discard" and now.more["redrew"] is None
+        denies = (beaten or halfway) and len(hands[players[0]]) < 2 and len(players) == 1 and not ruled
         return {"kind": "lays", "players": players, "may_deny": denies}
     if unknown := [player for player, hand in hands.items() if player not in now.out and hand[:1] == [None]]:
         return {"kind": "holds", "players": unknown[:1], "dealt": not started}

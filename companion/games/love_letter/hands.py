@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from companion.core.events import Card, Event, Hand
-from companion.games.love_letter.editions import Edition
+from companion.games.love_letter.editions import Edition, Effect
 from companion.games.love_letter.reading import AHEAD_OF_THE_RECORD, WITNESSED, Phase, Reading
 
 UNDECIDED = -1
@@ -31,11 +31,12 @@ def known(edition: Edition, readings: Sequence[Reading], seated: Sequence[int]) 
     return hands
 
 
-def must_play_the_countess(hand: Sequence[str | None]) -> bool:
-    return len(hand) == 2 and "countess" in hand and bool({"king", "prince"} & set(hand))
+def clashes(edition: Edition, hand: Sequence[str | None]) -> bool:
+    """Whether the Countess must be played from it, or the Minister puts its player out."""
+    return len(hand) == 2 and edition.may_clash(*(edition.bit[card] if card else 0 for card in hand))
 
 
-def cards_seen(played: Iterable[tuple[int, Event]], seated: Sequence[int]) -> Counter[int]:
+def cards_seen(edition: Edition, played: Iterable[tuple[int, Event]], seated: Sequence[int]) -> Counter[int]:
     """How many of each player's cards the referee has seen. Everybody knows this much."""
     seen = Counter(dict.fromkeys(seated, 0))
     for _, event in played:
@@ -44,10 +45,11 @@ def cards_seen(played: Iterable[tuple[int, Event]], seated: Sequence[int]) -> Co
         elif isinstance(event, Hand):
             seen[event.player] = len(event.cards) % 3  # Which of a Chancellor's three was kept is yet to be shown.
         elif isinstance(event, Card):
-            seen[event.player] = 0 if event.card == "chancellor" else max(0, seen[event.player] - 1)
-            if event.card == "king" and event.target is not None:
+            effect = edition.effect[event.card]
+            seen[event.player] = 0 if effect == Effect.CHANCELLOR else max(0, seen[event.player] - 1)
+            if effect == Effect.KING and event.target is not None:
                 seen[event.player], seen[event.target] = seen[event.target], seen[event.player]
-            elif event.card == "king" and not seen[event.player]:
+            elif effect == Effect.KING and not seen[event.player]:
                 seen = Counter(dict.fromkeys(seated, 0))
     return seen
 

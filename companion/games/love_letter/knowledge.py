@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from companion.core.events import Card, Draw, Event, Hand
 from companion.games.love_letter import hands
-from companion.games.love_letter.editions import Edition
+from companion.games.love_letter.editions import Edition, Effect
 from companion.games.love_letter.reading import Breach, Phase, Reading
 from companion.games.love_letter.readings import MISSED_DRAW, MOST_WORK, Memo, Readings
 from companion.games.love_letter.view import Guessed
@@ -138,7 +138,7 @@ class Knowledge:
     def verdict(self) -> Guessed | None:
         """Whether the Guard that has just been played hit."""
         for line, last in self.cards[-1:]:
-            guessed = last.card == "guard" and last.guess and line == self._last_public
+            guessed = self._edition.effect[last.card] == Effect.GUARD and last.guess and line == self._last_public
             if guessed and (hit := self.hit(line, last)) is not None:
                 return {"line": line, "target": last.target, "guess": last.guess, "hit": hit}
         return None

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import permutations
 
 from companion.core.events import Card, Hand
-from companion.games.love_letter.editions import Edition
+from companion.games.love_letter.editions import Aim, Edition, Effect
 from companion.games.love_letter.reading import (
     AHEAD_OF_THE_RECORD,
     EARLY,
@@ -18,7 +18,6 @@ from companion.games.love_letter.reading import (
 )
 
 Readings = Iterator[Reading]
-AIMED = ("guard", "priest", "baron", "prince", "king")
 
 
 @dataclass(frozen=True)
@@ -42,6 +41,7 @@ class Moves:
             for start in (settled, *self.swapped_hand(settled, event.player)):
                 if event.role in (None, "discard"):
                     yield from ((after, "discard") for after in self._discard(start, event))
+                    yield from ((after, "discard") for after in self._out_by_the_minister(start, event))
                 if event.role in (None, "show"):
                     yield from ((after, "show") for after in self._show(start, event))
                 if event.role in (None, "play"):
@@ -139,50 +139,50 @@ class Moves:
             phase=Phase.DRAWN, last=player, skipped=skipped, drawn=(card,), protected=protected, given=given
         )
 
-    def _play(self, reading: Reading, event: Card) -> Readings:
-        player, bit, countess = event.player, self.edition.bit[event.card], self.edition.bit["countess"]
-        held, drawn = reading.hands[player], reading.drawn[0]
+    def _kept(self, reading: Reading, event: Card) -> set[int]:
+        """What the player on turn may be left with, once this card is laid."""
+        held, drawn, bit = reading.hands[event.player], reading.drawn[0], self.edition.bit[event.card]
         keeps = {kept for played, kept in ((held, drawn), (drawn, held)) if played & bit}
         # An unknown card covers every narrower guess, but not one that was witnessed: that counts towards `count`.
-        for kept in {self.edition.any_card} if self.edition.any_card in keeps else keeps:
-            after = reading.idle()
-            if event.card not in ("king", "prince"):
-                yield from self._effect(after.holding(player, kept), event)
-                continue
-            if kept & ~countess & ~WITNESSED:
-                yield from self._effect(after.holding(player, kept & ~countess), event)
-            if kept & countess:
-                breach = Breach("countess", player, self.line, event.card)
-                for cheat in self.breaking(after.holding(player, kept & (countess | WITNESSED)), breach):
-                    yield from self._effect(cheat, event)
+        return {self.edition.any_card} if self.edition.any_card in keeps else keeps
 
-    def _effect(self, reading: Reading, event: Card) -> Readings:
-        player = event.player
-        if event.card in AIMED:
-            yield from self._aim(reading, event)
-        elif event.card == "handmaid":
-            yield reading._replace(protected=reading.protected | {player})
-        elif event.card == "princess":
-            yield reading.without(Out(player, "princess", self.line))
-        elif event.card == "spy":
-            yield reading._replace(spies=reading.spies | {player})
-        elif event.card == "chancellor" and reading.pile:
-            drawn = []
-            for _ in range(min(2, reading.pile)):
-                reading, card = self._draw(reading, player)
-                drawn.append(card)
-            yield reading._replace(phase=Phase.CHANCELLOR, drawn=tuple(drawn))
-        else:
-            yield reading
+    def _play(self, reading: Reading, event: Card) -> Readings:
+        player, barred, after = event.player, self.edition.barred_by[event.card], reading.idle()
+        for kept in self._kept(reading, event):
+            if not barred or kept & ~barred & ~WITNESSED:
+                yield from self._aim(after.holding(player, kept & ~barred), event)
+            if kept & barred:
+                breach = Breach("countess", player, self.line, event.card)
+                for cheat in self.breaking(after.holding(player, kept & (barred | WITNESSED)), breach):
+                    yield from self._aim(cheat, event)
+
+    def _out_by_the_minister(self, reading: Reading, event: Card) -> Readings:
+        """The first of the two cards, in either order."""
+        player, barred = event.player, self.edition.barred_by[event.card]
+        if not (self.edition.has_a_minister and barred) or event.stayed_in is False:
+            return
+        for drawn in self._take_turn(reading, player):
+            for kept in (kept for kept in self._kept(drawn, event) if kept & barred):
+                out = (
+                    drawn.idle()
+                    .holding(player, kept & (barred | WITNESSED))
+                    .without(Out(player, "minister", self.line))
+                )
+                # Only the second card tells this from a play. After the Princess, they are out either way.
+                either_way = self.edition.effect[event.card] == Effect.PRINCESS and event.role is None
+                yield out if either_way else out._replace(phase=Phase.MINISTER, victim=player)
 
     def _aim(self, reading: Reading, event: Card) -> Readings:
-        player, told = event.player, event.target
-        legal = [p for p in reading.still_in if p not in reading.protected and (p != player or event.card == "prince")]
+        if self.edition.aim[event.card] == Aim.NOBODY:
+            yield from self._effect(reading, event, event.player)
+            return
+        player, told, anybody = event.player, event.target, self.edition.aim[event.card] == Aim.ANYBODY
+        legal = [p for p in reading.still_in if p not in reading.protected and (p != player or anybody)]
         if not legal and told in (None, player):
             yield reading
         for target in legal:
             if told in (None, target):
-                yield from self._strike(reading, event, target)
+                yield from self._effect(reading, event, target)
         if not self.excuses or told in legal or (told == player and not legal):
             return
         for target in reading.protected if told is None else [told]:
@@ -191,22 +191,34 @@ class Moves:
                 if told is not None:
                     yield cheat
                 if detail == "protected":
-                    yield from self._strike(cheat, event, target)
+                    yield from self._effect(cheat, event, target)
 
-    def _strike(self, reading: Reading, event: Card, target: int) -> Readings:
+    def _effect(self, reading: Reading, event: Card, target: int) -> Readings:
+        """A card that is aimed at nobody has its own player for a target."""
+        effect = _EFFECTS.get(self.edition.effect[event.card])
+        yield from effect(self, reading, event, target) if effect else [reading]
+
+    def _spy(self, reading: Reading, event: Card, target: int) -> Readings:
+        yield reading._replace(spies=reading.spies | {target})
+
+    def _handmaid(self, reading: Reading, event: Card, target: int) -> Readings:
+        yield reading._replace(protected=reading.protected | {target})
+
+    def _prince(self, reading: Reading, event: Card, target: int) -> Readings:
+        yield reading._replace(phase=Phase.PRINCE, victim=target)
+
+    def _chancellor(self, reading: Reading, event: Card, target: int) -> Readings:
+        drawn = []
+        for _ in range(min(2, reading.pile)):
+            reading, card = self._draw(reading, target)
+            drawn.append(card)
+        yield reading._replace(phase=Phase.CHANCELLOR, drawn=tuple(drawn)) if drawn else reading
+
+    def _princess(self, reading: Reading, event: Card, target: int) -> Readings:
+        yield reading.without(Out(target, "princess", self.line))
+
+    def _king(self, reading: Reading, event: Card, target: int) -> Readings:
         player = event.player
-        if event.card == "guard":
-            yield from self._guard(reading, event, target)
-        elif event.card == "baron":
-            yield from self._baron(reading, player, target)
-        elif event.card == "prince":
-            yield reading._replace(phase=Phase.PRINCE, victim=target)
-        elif event.card == "king":
-            yield from self._king(reading, player, target)
-        else:
-            yield reading
-
-    def _king(self, reading: Reading, player: int, target: int) -> Readings:
         swapped = reading.holding(player, reading.hands[target]).holding(target, reading.hands[player])
         given = {one for one in (player, target) if swapped.hands[one] & WITNESSED}
         readings = [swapped._replace(given=reading.given - {player, target} | given)]
@@ -231,7 +243,7 @@ class Moves:
         right = reading.holding(target, held & (guess | WITNESSED))
         # `rival` is set where the guess was told, so that nothing need be assumed about it.
         hit = right._replace(phase=Phase.GUARD, victim=target, rival=event.player)
-        if event.guess == "guard" and self.edition.naming_a_guard == "call":
+        if self.edition.effect[event.guess] == Effect.GUARD and self.edition.naming_a_guard == "call":
             for outcome in (reading, hit) if held & guess else (reading,):
                 yield from self.breaking(outcome, Breach("guess", event.player, self.line))
             return
@@ -241,7 +253,8 @@ class Moves:
             yield hit
             yield from self.breaking(right, Breach("guard", target, self.line, event.guess, event.player))
 
-    def _baron(self, reading: Reading, player: int, target: int) -> Readings:
+    def _baron(self, reading: Reading, event: Card, target: int) -> Readings:
+        player = event.player
         for loser, rival in ((player, target), (target, player)):
             yield reading._replace(phase=Phase.BARON, victim=loser, rival=rival)
             for bit in self.edition.bit.values():
@@ -271,6 +284,9 @@ class Moves:
         player, bit = event.player, self.edition.bit[event.card]
         if not reading.hands[player] & bit:
             return
+        if reading.phase == Phase.MINISTER:
+            yield from [reading.holding(player, 0).idle()] if player == reading.victim else []
+            return
         if player in reading.out:
             yield reading.holding(player, 0)
         if player != reading.victim or (player == reading.loser and event.stayed_in and not event.role):
@@ -278,9 +294,9 @@ class Moves:
         cause = {Phase.GUARD: "guard", Phase.BARON: "baron"}.get(reading.phase, "princess")
         out = Out(player, cause, self.line, reading.rival if cause == "baron" else reading.last, event.card)
         gone = reading.holding(player, 0).idle().without(out)
-        if reading.phase == Phase.PRINCE and event.card != "princess":
+        if reading.phase == Phase.PRINCE and self.edition.effect[event.card] != Effect.PRINCESS:
             after, card = self._draw(reading.idle(), player)
-            spies = after.spies | {player} if event.card == "spy" else after.spies
+            spies = after.spies | {player} if self.edition.effect[event.card] == Effect.SPY else after.spies
             yield after.holding(player, card)._replace(spies=spies, given=after.given - {player})
         elif reading.phase == Phase.BARON:
             rival, held = reading.rival, reading.hands[reading.rival]
@@ -294,11 +310,10 @@ class Moves:
         else:
             yield gone
 
-    @staticmethod
-    def names_a_guard(reading: Reading, event: Card) -> bool:
+    def names_a_guard(self, reading: Reading, event: Card) -> bool:
         """Whether this discard needs an untold guess to have been "Guard"."""
         hit = reading.phase == Phase.GUARD and reading.victim == event.player
-        return hit and reading.rival == NOBODY and event.card == "guard"
+        return hit and reading.rival == NOBODY and self.edition.effect[event.card] == Effect.GUARD
 
     def _show(self, reading: Reading, event: Card) -> Readings:
         player = event.player
@@ -307,7 +322,11 @@ class Moves:
             yield reading.holding(player, 0)._replace(shown=shown)
 
     def sent_off(self, reading: Reading, player: int, last_card: str) -> Readings:
-        if last_card == "king" and reading.last == player and reading.phase == Phase.BETWEEN_TURNS:
+        if (
+            self.edition.effect.get(last_card) == Effect.KING
+            and reading.last == player
+            and reading.phase == Phase.BETWEEN_TURNS
+        ):
             # The table may have stopped them before they swapped.
             for other in (other for other in reading.still_in if other != player):
                 unswapped = reading.holding(player, reading.hands[other]).holding(other, reading.hands[player])
@@ -321,3 +340,16 @@ class Moves:
                 yield after.idle().without(Out(player, "ruling", self.line))
             after = after.without(Out(player, "ruling", self.line))
             yield after.idle() if len(after.still_in) == 1 and after.phase == Phase.DRAWN else after
+
+
+_EFFECTS: dict[Effect, Callable[[Moves, Reading, Card, int], Readings]] = {
+    Effect.SPY: Moves._spy,
+    Effect.GUARD: Moves._guard,
+    Effect.BARON: Moves._baron,
+    Effect.HANDMAID: Moves._handmaid,
+    Effect.PRINCE: Moves._prince,
+    Effect.CHANCELLOR: Moves._chancellor,
+    Effect.KING: Moves._king,
+    Effect.PRINCESS: Moves._princess,
+}
+"""The others change nothing that the table can see when they are played."""

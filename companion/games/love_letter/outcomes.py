@@ -40,7 +40,7 @@ def played_out(edition: Edition, readings: Readings, seated: tuple[int, ...]) ->
     """Where all that is left is to lay cards that the referee has seen: the finished readings, and those cards."""
     cards: list[Card] = []
     while not all(reading.finished for reading in readings.believable()):
-        expected = now.steps(readings.believable(), seated, (), readings.line + 1)
+        expected = now.steps(edition, readings.believable(), seated, (), readings.line + 1)
         if len({step.does for step in expected}) != 1 or (expected[0].does != "show" and len(expected) > 1):
             return [], []
         player, does = expected[0]

@@ -5,7 +5,7 @@ import { button, chips, h, sheet, tick } from "../dom.js";
 import { cardGrid, cardPicture, people, playerChips, unknownCard } from "../pieces.js";
 import { cardName, t, theCard } from "../words.js";
 import { deskOf, hands } from "./desk.js";
-import { roundOf, whoMay } from "./telling.js";
+import { kindOf, roundOf, whoMay } from "./telling.js";
 
 /** @import { Child } from "../dom.js" */
 /** @import { Game, Scene } from "../games.js" */
@@ -14,8 +14,6 @@ import { roundOf, whoMay } from "./telling.js";
 export { messages } from "./desk.js";
 export { guide, plays, prompt } from "./telling.js";
 
-const AIMED = ["guard", "priest", "baron", "prince", "king"];
-const NEWER = ["spy", "chancellor"];
 export const holeCards = true;
 export const putsPlayersOut = true;
 export const mostInHand = 3;
@@ -28,20 +26,8 @@ export const recap = {
   moments: ["why.princess.by", "why.pile-sum", "why.guard.by", "why.baron.by", "why.highest-card"],
 };
 
-export const teachable = () => [
-  "spy",
-  "guard",
-  "priest",
-  "baron",
-  "handmaid",
-  "prince",
-  "chancellor",
-  "king",
-  "countess",
-  "princess",
-];
 /** @type {Game["inPlay"]} */
-export const inPlay = (scene) => scene.cards.filter((card) => scene.match.rules === "2019" || !NEWER.includes(card));
+export const inPlay = (scene) => roundOf(scene).kinds.map(({ name }) => name);
 export const prize = () => h("span.seal", {}, "♥");
 
 /** Who lays the next card, if that is sure. The winner starts the next round. @param {Scene} scene */
@@ -137,8 +123,8 @@ export function form(scene, event, save) {
         ...event,
         player,
         card,
-        target: AIMED.includes(card) ? event.target : undefined,
-        guess: card === "guard" ? event.guess : undefined,
+        target: kindOf(scene, card)?.aim !== "nobody" ? event.target : undefined,
+        guess: kindOf(scene, card)?.effect === "guard" ? event.guess : undefined,
       });
     if (event.event === "aside" || event.player !== undefined) return send(event.player);
     const { round, seated } = scene.match,
@@ -154,6 +140,7 @@ export function form(scene, event, save) {
   };
   const grid = cardGrid(scene, inPlay(scene), (card) => card === event.card, choose);
   if (event.event === "aside") return grid;
+  const kind = kindOf(scene, event.card);
   return [
     playerChips(scene, t("who"), event.player, (player) => (event.player = player)),
     grid,
@@ -164,7 +151,7 @@ export function form(scene, event, save) {
       h(
         ".stack",
         {},
-        (!event.card || AIMED.includes(event.card)) && aim(scene, event, event.card === "guard", t("untold")),
+        kind?.aim !== "nobody" && aim(scene, event, kind?.effect === "guard", t("untold")),
         tick(t("letter.put_out"), event.as === "discard", (on) => (event.as = on ? "discard" : undefined)),
       ),
     ),
@@ -176,15 +163,16 @@ export function form(scene, event, save) {
 export function challengeForm(scene, { event: play, line }, send) {
   /** @type {Partial<Play>} */
   const said = { target: play.target, guess: play.guess };
+  const kind = kindOf(scene, play.card);
+  const [effect, isAimed] = [kind?.effect ?? "", kind?.aim === "another"];
   const check = () => {
-    if (play.card !== "prince" && (said.target == null || (play.card === "guard" && !said.guess)))
-      throw new Error("error.say_more");
+    if (isAimed && (said.target == null || (effect === "guard" && !said.guess))) throw new Error("error.say_more");
     return send(said);
   };
   const laid = scene.match.recent.find((one) => one.line > line && one.event.event === "card")?.event;
   return [
-    play.card !== "prince" && aim(scene, said, play.card === "guard"),
-    play.card === "baron" &&
+    isAimed && aim(scene, said, effect === "guard"),
+    effect === "baron" &&
       laid &&
       chips(
         t("letter.went_out", { player: scene.match.players[laid.player ?? 0], card: cardName(laid.card ?? "") }),
@@ -195,7 +183,7 @@ export function challengeForm(scene, { event: play, line }, send) {
         null,
         (out) => (said.out = out ?? undefined),
       ),
-    !laid && ["guard", "baron"].includes(play.card ?? "") && h("p.soft", {}, t("letter.nobody_out")),
+    !laid && ["guard", "baron"].includes(effect) && h("p.soft", {}, t("letter.nobody_out")),
     button(t("challenge"), check, "primary"),
   ];
 }
@@ -221,17 +209,16 @@ export function options(setup, set) {
 }
 
 /** @type {Game["setupNote"]} */
-export const setupNote = (setup, ruleSets) => setup.rules !== "2019" && ruleSets.includes("2019") && t("letter.remove");
-// A deck with a Chancellor prints its three highest cards one higher, whatever the rules. Ours prints both values.
-/** @type {(scene: Scene, card: string) => Child} */
+export const setupNote = ({ rules, players }, ruleSets) =>
+  rules !== "2019" &&
+  ruleSets.includes("2019") && [t("letter.remove"), " ", players.length > 3 && t("letter.more_players")];
+
+/** A deck with more kinds prints each card's place among them, whatever the rules. Ours prints both values.
+ * @type {(scene: Scene, card: string) => Child} */
 function value(scene, card) {
-  const [classic, newer] = [true, false].map((old) =>
-    teachable()
-      .filter((one) => !(old && one === "chancellor"))
-      .indexOf(card),
-  );
-  const counted = scene.match.rules === "2019" ? newer : classic,
-    printed = scene.cards.includes("chancellor") && scene.deck !== "court" ? newer : counted;
+  const counted = kindOf(scene, card)?.value;
+  const hasMore = scene.cards.length > roundOf(scene).kinds.length && !["court", "court-first"].includes(scene.deck);
+  const printed = hasMore ? scene.cards.indexOf(card) : counted;
   return printed === counted ? printed : t("letter.counts", { printed, counted });
 }
 /** @type {(scene: Scene, card: string) => Child} */
@@ -240,7 +227,7 @@ export const rule = (scene, card) =>
     ".row.tight",
     {},
     cardPicture(scene, card, ""),
-    h("p.grow", {}, h("b", {}, `${cardName(card)}, ${value(scene, card)}. `), t(`rule.${card}`)),
+    h("p.grow", {}, h("b", {}, `${cardName(card)}, ${value(scene, card)}. `), t(`rule.${kindOf(scene, card)?.effect}`)),
   );
 /** @type {Game["rulesCard"]} */
 export const rulesCard = (scene) => inPlay(scene).map((card) => rule(scene, card));

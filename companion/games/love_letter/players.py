@@ -67,10 +67,14 @@ class LetterGame:
             self._hands[player].append(self._pile.pop() if self._pile else self._spare)
         self._check(player)
 
-    def _discard(self, player: int, out: str | None) -> None:
+    def _put_down(self, player: int) -> str:
         card = self._hands[player].pop()
         self._laid[player].append(card)
         self.events.append(Card.model_validate({"player": player, "card": card, "as": "discard"}))
+        return card
+
+    def _discard(self, player: int, out: str | None) -> None:
+        card = self._put_down(player)
         if out or card == "princess":
             del self._hands[player]
             self.outs.append((player, out or "princess"))
@@ -82,7 +86,17 @@ class LetterGame:
         self._draw(player)
         hand = self._hands[player]
         card = self.rng.choice([card for card in hand if card != "princess" or self.rng.random() < 0.1])
-        if "countess" in hand and (royal := {"king", "prince"} & set(hand)):
+        if self.rules == "kanai":
+            if (
+                "countess" in hand
+                and {"prince", "king", "princess"} & set(hand)
+                and not self._cheats("countess", player)
+            ):
+                self.rng.shuffle(hand)
+                self._put_down(player)
+                self._discard(player, "minister")
+                return
+        elif "countess" in hand and (royal := {"king", "prince"} & set(hand)):
             card = royal.pop() if self._cheats("countess", player) else "countess"
         hand.remove(card)
         self._laid[player].append(card)

@@ -19,10 +19,11 @@ class Phase(IntEnum):
     BETWEEN_TURNS = 0
     DRAWN = 1
     CHANCELLOR = 2
-    # In these three, the next card is the victim's.
+    # From here on, the next card is the victim's.
     PRINCE = 3
     GUARD = 4
     BARON = 5
+    MINISTER = 6
 
 
 class Breach(NamedTuple):
@@ -97,13 +98,13 @@ class Reading(NamedTuple):
 
     @property
     def loser(self) -> int:
-        """Who has lost to a Guard or a Baron, and has yet to lay their card."""
+        """Who has lost to a Guard, a Baron or the Minister, and has yet to lay their card."""
         return self.victim if self.phase > Phase.PRINCE else NOBODY
 
     @property
     def roles(self) -> tuple[object, ...]:
         """All that tells which cards were played, lost with or shown."""
-        return tuple((out.player, out.line) for out in self.outs), self.shown
+        return tuple((out.player, out.line, out.cause == "minister") for out in self.outs), self.shown
 
     @property
     def baron_can_win(self) -> bool:

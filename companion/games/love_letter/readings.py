@@ -88,14 +88,15 @@ class Readings:
         work: int = MOST_WORK,
         memo: Memo | None = None,
     ) -> None:
-        self._edition, self._seated, self._line, self._missed_draw = edition, seated, 0, missed_draw
+        self.edition, self._seated, self._line, self._missed_draw = edition, seated, 0, missed_draw
         self.work, self._lost = work, False
         """What is left of it."""
         self._step, self._memo = 1, memo or Memo()
         hands = tuple(edition.any_card if player in seated else 0 for player in range(players))
         absent = frozenset(range(players)) - set(seated)
         dealt = Reading(hands, edition.pile(len(seated)), absent, (-1,) * players)
-        self._now = _Table({dealt: 0}, (0,) * edition.lowest + tuple(edition.copies.values()))
+        copies = {kind.value: kind.copies for kind in edition.kinds}
+        self._now = _Table({dealt: 0}, tuple(copies.get(value, 0) for value in range(max(copies) + 1)))
         self._start_afresh()
         self._now = self._base = self._memo.deals.setdefault((repr(edition), players, seated, missed_draw), self._now)
 
@@ -125,7 +126,9 @@ class Readings:
 
     def expected(self) -> set[int]:
         """From whom the next card may come."""
-        return {step.player for step in steps(self.believable(), self._seated, (), self._now.last_card_line)}
+        return {
+            step.player for step in steps(self.edition, self.believable(), self._seated, (), self._now.last_card_line)
+        }
 
     @property
     def draws(self) -> int:
@@ -184,7 +187,7 @@ class Readings:
         """From here on anybody who was not out may play, lose or show next."""
         anyone = next(iter(self._now.readings))
         out = frozenset.intersection(*(reading.out for reading in self._now.readings))
-        hands = tuple(0 if player in out else self._edition.any_card for player in range(len(anyone.hands)))
+        hands = tuple(0 if player in out else self.edition.any_card for player in range(len(anyone.hands)))
         outs = tuple(Out(one.player, "") for one in anyone.outs if one.player in out)
         loose = Reading(hands, 1, out, (-1,) * len(hands), outs=outs)
         losing = [loose._replace(phase=Phase.GUARD, victim=player) for player in loose.still_in]
@@ -232,7 +235,7 @@ class Readings:
 
     def _force(self, line: int, event: Event) -> set[Breach]:
         """No single breach explains it: forget the hidden cards and carry on from what the table shows."""
-        anything, moves = self._edition.any_card, Moves(self._edition, self._seated, line, 0)
+        anything, moves = self.edition.any_card, Moves(self.edition, self._seated, line, 0)
         loose = {}
         for reading, cost in self._now.readings.items():
             pile = reading.pile + (len(reading.drawn) if reading.phase == Phase.CHANCELLOR else 0)
@@ -271,7 +274,7 @@ class Readings:
         if isinstance(event, Card) and table.last_card_line:  # Before the first, everybody passes a card.
             passers = [hand.player for _, hand in table.passes]
             drawers = {*passers, *(whose for reading in table.readings for whose, _ in reading.coming)}
-            for start in overtaking(passers, event, drew=event.player in drawers):
+            for start in overtaking(self.edition, passers, event, drew=event.player in drawers):
                 late = self._entered_late(table.passes[start:], line, event)
                 readings = {reading: cost + AHEAD for reading, cost in late.items()} | readings
         return replace(after, readings=readings, passes=())
@@ -299,10 +302,10 @@ class Readings:
         named = isinstance(event, Card) and table.named == (event.player, event.card) and event.role != "play"
         if excuses and named and not getattr(event, "stayed_in", False):
             excuses = _never_out_of_turn(excuses)
-        moves = Moves(self._edition, self._seated, line, table.last_card_line, excuses)
+        moves = Moves(self.edition, self._seated, line, table.last_card_line, excuses)
         unseen = list(table.unseen)
         if isinstance(event, Card | Aside):
-            unseen[self._edition.value[event.card]] -= 1
+            unseen[self.edition.value[event.card]] -= 1
         readings: dict[Reading, int] = {}
         for before, cost in table.readings.items():
             self._spend()
@@ -326,7 +329,7 @@ class Readings:
             return readings
         coarser: dict[Reading, int] = {}
         for reading, cost in readings.items():
-            hands = tuple(card if card & WITNESSED else card and self._edition.any_card for card in reading.hands)
+            hands = tuple(card if card & WITNESSED else card and self.edition.any_card for card in reading.hands)
             loose = reading._replace(hands=hands, bottom=())
             coarser[loose] = min(cost, coarser.get(loose, cost))
         return coarser
@@ -334,7 +337,7 @@ class Readings:
     def _after_any_card(self, table: _Table, line: int, player: int) -> _Table:
         """Nobody saw the card, so it is never the one at fault, and it does not count towards its copies."""
         readings: dict[Reading, int] = {}
-        for card in self._edition.copies:
+        for card in self.edition.copies:
             for reading, cost in self._after(table, line, Card(player=player, card=card), None).readings.items():
                 readings[reading] = min(cost, readings.get(reading, cost))
         return replace(table, readings=self._coarser(readings), last_card_line=line, draws=0) if readings else table
@@ -342,9 +345,11 @@ class Readings:
     def _successors(self, table: _Table, moves: Moves, before: Reading, event: Event) -> Iterator[tuple[Reading, int]]:
         if isinstance(event, Card):
             for after, role in moves.card(before, event):
-                least, most = (count + (role == "play") for count in before.redraws)
+                undone = any(out.cause == "minister" and out.line == moves.line for out in after.outs)
+                least, most = (count + (undone or role == "play") for count in before.redraws)
                 aimed = event.role is None and (event.target is not None or event.guess is not None)
                 cost = FAR_FETCHED * (moves.names_a_guard(before, event) or (aimed and role != "play"))
+
                 if before.last == NOBODY:  # Anybody might have started, and so have drawn.
                     cost += AHEAD * sum(whose != event.player for whose, _ in before.coming)
                 # The deal comes from the same pile, so draws before the first card say nothing.
@@ -360,7 +365,7 @@ class Readings:
             yield from ((after, 0) for after in moves.hand(before, event))
         elif isinstance(event, Ruling) and event.player is not None:
             yield from ((after, 0) for after in moves.sent_off(before, event.player, table.last_card))
-        elif not (isinstance(event, Challenge) and before.phase in (Phase.GUARD, Phase.BARON)):
+        elif not (isinstance(event, Challenge) and before.loser != NOBODY):
             # A challenge says that nobody is about to go out of their own accord.
             yield before, 0
 
@@ -372,14 +377,14 @@ class Readings:
         from_the_top = len(reading.coming) <= reading.pile - len(reading.bottom)
         coming = (card & ~SOON for _, card in reading.coming if from_the_top and not card & EARLY)
         hidden = sorted(
-            c for c in (*reading.hands, *reading.drawn, *reading.bottom, *coming) if c and c != self._edition.any_card
+            c for c in (*reading.hands, *reading.drawn, *reading.bottom, *coming) if c and c != self.edition.any_card
         )
         if reading.extra:
             unseen = [copies + reading.extra.count(value) for value, copies in enumerate(unseen)]
         if min(unseen) >= 0 and dealable(tuple(hidden), tuple(unseen)):
             yield reading
         elif moves.excuses:
-            for card, value in self._edition.value.items():
+            for card, value in self.edition.value.items():
                 if hidden.count(1 << value | WITNESSED) > unseen[value]:
                     # Only a card that everybody can count may be named.
                     detail = card if unseen[value] < 0 else ""

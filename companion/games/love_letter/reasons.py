@@ -36,7 +36,7 @@ def _ending(edition: Edition, reading: Reading, piles: Mapping[int, int], open_s
         return ("last-in", Phrase("why.last-in", {"player": still_in[0]})) if still_in else None
     best = max(reading.shown[player] for player in still_in)
     level = sorted((player for player in still_in if reading.shown[player] == best), key=lambda p: -piles[p])
-    blanks = {"player": level[0], "card": list(edition.copies)[best - edition.lowest]}
+    blanks = {"player": level[0], "card": next(kind.name for kind in edition.kinds if kind.value == best)}
     if len(level) == 1:
         return "highest-card", Phrase("why.highest-card", blanks)
     if edition.ties == "all":

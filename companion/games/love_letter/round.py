@@ -11,14 +11,15 @@ from companion.core.events import Answer, Aside, Card, Challenge, Draw, Event, G
 from companion.core.now import Now, Phrase
 from companion.core.verdict import Call, Ending, Explanation, Result, Round, Strain
 from companion.games.love_letter import calls, challenges, desk, hands, hole_cards, now, reasons
-from companion.games.love_letter.editions import edition_of
+from companion.games.love_letter.editions import Effect, edition_of
 from companion.games.love_letter.knowledge import Knowledge
 from companion.games.love_letter.outcomes import Outcome, open_outcomes, outcomes, played_out
 from companion.games.love_letter.reading import Breach, Phase, Reading
 from companion.games.love_letter.readings import FAR_FETCHED, MOST_WORK, Memo, Readings
-from companion.games.love_letter.view import LetterDesk, LetterView
+from companion.games.love_letter.view import LetterDesk, LetterView, kind_shown
 
 _WORK_PER_EVENT = 100
+_KEPT = Effect.COUNTESS, Effect.MINISTER
 
 
 class LetterRound(Round):
@@ -66,7 +67,8 @@ class LetterRound(Round):
         if isinstance(event, Card):
             if len(self.cards) == 1 and not self._gaps and self._starts_out_of_turn(event):
                 self.reminders.append((line, Phrase("reminder.starter", {"player": self._starters[0]})))
-            if event.card == event.guess == "guard" and self.edition.naming_a_guard == "reminder":
+            names_itself = event.card == event.guess and self.edition.effect[event.card] == Effect.GUARD
+            if names_itself and self.edition.naming_a_guard == "reminder":
                 self.reminders.append((line, Phrase("reminder.guess")))
 
     def _retells(self, line: int, event: Event) -> bool:
@@ -130,9 +132,11 @@ class LetterRound(Round):
         if (key := (frozenset(lines), self.end is None, self.answer is None)) not in self._nows:
             readings, over = self._readings(lines), bool(self.end or self.answer)
             last = max((line for line, _ in (*self.cards[-1:], *self._gaps)), default=0)
-            expected = [] if over else now.steps(readings, self.seated, () if last else self._starters, last)
+            expected = (
+                [] if over else now.steps(self.edition, readings, self.seated, () if last else self._starters, last)
+            )
             laid = [] if over or not self.cards or self.cards[-1][0] < last else self.cards
-            found = now.now_of(readings, expected, self.seated, laid, bool(self.hands))
+            found = now.now_of(self.edition, readings, expected, self.seated, laid, bool(self.hands))
             if self._is_contested and not self.answer:
                 found = replace(found, out=(), maybe_out=sorted({*found.out, *found.maybe_out}))
             self._nows[key] = replace(
@@ -200,7 +204,7 @@ class LetterRound(Round):
             return Strain.BREACH
         shown = card.model_copy(update={"role": "show"})
         rules = {breach.rule for breach in self._known.all.copy().follow(self.last_line + 1, shown)}
-        if self._disputed(card.player) or ("countess" in rules and card.card == "countess"):
+        if self._disputed(card.player) or ("countess" in rules and self.edition.effect[card.card] in _KEPT):
             return 0
         return Strain.SHOWN_UP if rules & {"guard", "baron"} else Strain.BREACH
 
@@ -242,19 +246,25 @@ class LetterRound(Round):
         told_spy = self.answer.spy if self.answer else None
         return reasons.explain(self.edition, finished if explained else readings, cards, unseen, ended, told_spy)
 
+    def _cards_seen(self) -> Counter[int]:
+        return hands.cards_seen(self.edition, self._known.told, self.seated)
+
     def view(self) -> LetterView:
         laid = [(at, e.player, getattr(e, "card", None)) for at, e in self.played if isinstance(e, Card | Gap)]
-        moment, seen, readings = self.now(), hands.cards_seen(self._known.told, self.seated), self._readings()
+        moment, seen, readings = self.now(), self._cards_seen(), self._readings()
         holding = {p for r in readings if not r.play_is_over for p in r.still_in} - {*moment.out, *moment.maybe_out}
         lost = {out.line for r in readings for out in r.outs if out.card}
+        gone = [{out.player: out.line for out in r.outs} for r in readings]
+        lost |= {at for at, card in self.cards if all(since.get(card.player, math.inf) <= at for since in gone)}
         return {
             "piles": [
                 [{"card": card, "line": at} for at, player, card in laid if player == p]
                 for p in range(len(self.header.players))
             ],
             "aside": [{"card": event.card, "line": at} for at, event in self.played if isinstance(event, Aside)],
+            "kinds": [kind_shown(kind) for kind in self.edition.kinds],
             "unseen": self.unseen,
-            "challengeable": challenges.challengeable(self.cards, lost),
+            "challengeable": challenges.challengeable(self.edition, self.cards, lost),
             "to_show": sorted(p for p in holding if seen[p] < 1 + (p == moment.turn)),
             "first_draw": not laid and moment.turn is None and set(seen.values()) == {1},
         }
@@ -271,12 +281,13 @@ class LetterRound(Round):
         return (event.player,) if isinstance(event, Card) else ()
 
     def completed(self, challenge: Challenge) -> Challenge:
-        return challenges.completed(self.played, challenge)
+        return challenges.completed(self.edition, self.played, challenge)
 
     def must_show(self, challenge: Challenge) -> list[int]:
         gone = {player for reading in self._readings() for player in reading.out}
-        owing = self.holding() - gone - set(+hands.cards_seen(self._known.told, self.seated))
-        return [player for player in challenges.holders(self._known.told, challenge.line) if player in owing]
+        owing = self.holding() - gone - set(+self._cards_seen())
+        holders = challenges.holders(self.edition, self._known.told, challenge.line)
+        return [player for player in holders if player in owing]
 
     def may_be_over(self, lines: Collection[int]) -> bool:
         own = self._known.seeing(lines)
@@ -304,17 +315,22 @@ class LetterRound(Round):
     def desk(self, lines: Collection[int]) -> LetterDesk:
         held = self.known_hands(() if self.in_doubt else lines)
         ruled = bool(self.cards) and self.cards[-1][0] < self.public_lines[-1]
-        step = desk.WAITS if self.in_doubt else desk.next_step(self.now(lines), held, bool(self.cards), ruled)
-        return {"hands": held, "step": step, "possible": desk.possible(self.unseen, held)}
+        step = desk.next_step(self.edition, self.now(lines), held, bool(self.cards), ruled)
+        return {
+            "hands": held,
+            "step": desk.WAITS if self.in_doubt else step,
+            "possible": desk.possible(self.unseen, held),
+        }
 
     def warning(self, player: int, lines: Collection[int]) -> Phrase | None:
-        named = self.now().more["played"] == "guard" and self.cards[-1][1].guess
+        named = self.edition.effect.get(self.now().more["played"]) == Effect.GUARD and self.cards[-1][1].guess
         if named and all(
             reading.loser == player for reading in self._known.seeing(lines).possible if reading.laid_as == "play"
         ):
             return Phrase("warning.guard")
         held = self.known_hands(lines)[player] if not self.in_doubt else ()
-        return Phrase("warning.countess") if hands.must_play_the_countess(held) else None
+        key = "warning.minister" if self.edition.has_a_minister else "warning.countess"
+        return Phrase(key) if hands.clashes(self.edition, held) else None
 
     def owes(self, player: int, lines: Collection[int]) -> str | None:
         moment = self.now(lines)

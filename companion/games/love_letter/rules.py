@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from companion.core.errors import IllegalEventError
 from companion.core.events import Aside, Ask, Card, Challenge, Event, Family, Gap, Hand, Header
 from companion.core.verdict import Round, Rules
-from companion.games.love_letter.editions import EDITIONS, ITALIAN, edition_of
+from companion.games.love_letter.editions import ALIASES, EDITIONS, edition_of
 from companion.games.love_letter.readings import Memo
 from companion.games.love_letter.round import LetterRound
 
@@ -26,7 +26,7 @@ class LoveLetter(Rules):
 
     def checked(self, header: Header, event: Event) -> Event:
         def known(name: str) -> str:
-            if (card := ITALIAN.get(name, name)) not in EDITIONS[header.rules].copies:
+            if (card := ALIASES.get(name, name)) not in EDITIONS[header.rules].copies:
                 raise IllegalEventError("no_card", rules=header.rules, name=repr(name))
             return card
 

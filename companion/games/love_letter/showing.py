@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from companion.core.events import Card, Hand
+from companion.games.love_letter.editions import Edition, Effect
 from companion.games.love_letter.moves import Moves
 from companion.games.love_letter.reading import (
     AHEAD_OF_THE_RECORD,
@@ -58,15 +59,15 @@ def shown(moves: Moves, reading: Reading, event: Hand) -> Iterator[tuple[Reading
 
 def _too_soon(moves: Moves, reading: Reading, player: int, card: int, due: bool) -> Iterator[Reading]:
     """The card fits the hand as recorded, but may have come with a play that is about to be entered."""
-    bit, soon = moves.edition.bit, [(whose, other) for whose, other in reading.coming if other & SOON]
+    edition, soon = moves.edition, [(whose, other) for whose, other in reading.coming if other & SOON]
     for whose, other in soon:
         # To suppose that of two players at once would leave no hand sure, unless one shows the other's card.
         swap = card & ~EARLY == reading.hands[whose] or other & ~AHEAD_OF_THE_RECORD == reading.hands[player]
         if other == card | SOON if whose == player else not swap:
             return
     # Were these in doubt, nobody could be caught with the Countess, and no card kept after a Chancellor be known.
-    both = card | (reading.hands[player] if reading.hands[player] & WITNESSED else 0)
-    telling = card & bit.get("chancellor", 0) or (both & bit["countess"] and both & (bit["king"] | bit["prince"]))
+    seen = reading.hands[player] if reading.hands[player] & WITNESSED else 0
+    telling = card & edition.bits(Effect.CHANCELLOR) or edition.may_clash(card, seen)
     if not due:
         yield reading._replace(coming=(*reading.coming, (player, card | SOON)))
     elif reading.phase != Phase.PRINCE and not telling:
@@ -82,7 +83,7 @@ def caught_up(moves: Moves, reading: Reading) -> Iterator[Reading]:
         yield reading._replace(coming=tuple((whose, card & ~SOON) for whose, card in reading.coming))
 
 
-def overtaking(passers: Sequence[int], card: Card, drew: bool) -> Iterator[int]:
+def overtaking(edition: Edition, passers: Sequence[int], card: Card, drew: bool) -> Iterator[int]:
     """Each place among the passes just before this card from which they may really have come after it.
 
     Only where two players' passes suggest so: its own player showed what they `drew`, or what a King brought. Were one
@@ -90,7 +91,7 @@ def overtaking(passers: Sequence[int], card: Card, drew: bool) -> Iterator[int]:
     """
     for start in range(len(passers)):
         own, others = card.player in passers[start:], set(passers[start:]) - {card.player}
-        if others and (card.card == "king" if own else drew):
+        if others and (edition.effect[card.card] == Effect.KING if own else drew):
             yield start
 
 

@@ -3,10 +3,13 @@ import { names } from "../pieces.js";
 import { cardName, t, theCard } from "../words.js";
 
 /** @import { Game, Scene } from "../games.js" */
-/** @import { LetterNow, LetterView, Play, Round } from "../state.js" */
+/** @import { Kind, LetterNow, LetterView, Play, Round } from "../state.js" */
 
 /** @param {Scene} scene */
 export const roundOf = (scene) => /** @type {Round & LetterView & { now: LetterNow }} */ (scene.match.round);
+
+/** @type {(scene: Scene, card?: string | null) => Kind | undefined} */
+export const kindOf = (scene, card) => roundOf(scene).kinds.find(({ name }) => name === card);
 
 /** @type {(scene: Scene, does: string) => number[]} */
 export const whoMay = (scene, does) =>
@@ -62,7 +65,8 @@ export function prompt(scene) {
   if (isShowdown(scene)) return t("say.showdown", { players: names(scene, whoMay(scene, "show")) });
   if (laying.length && laying.length === now.next.length)
     return laying.length === 1 ? t("guide.letter.lays", { player: players[laying[0]] }) : t("guide.letter.chosen");
-  const mayPutOut = ["guard", "baron"].includes(now.played ?? "") && !whoMay(scene, "show").length;
+  const mayPutOut =
+    ["guard", "baron"].includes(kindOf(scene, now.played)?.effect ?? "") && !whoMay(scene, "show").length;
   return playing.length === 1 && t(mayPutOut ? "say.turn.if_in" : "say.turn.unless", { player: players[playing[0]] });
 }
 
@@ -84,21 +88,23 @@ function toDo(scene) {
 
 /** @type {Game["guide"]} */
 export function guide(scene) {
-  const { players, seated, rules } = scene.match;
+  const { players, seated } = scene.match;
   const round = roundOf(scene);
   const { now } = round;
   const isFresh = round.piles.flat().length === 0;
   if (!round.winners && !now.next.length) return [];
   if (!round.winners && !isFresh)
     return [
-      now.played !== null && `${cardName(now.played)}: ${t(`rule.${now.played}`)}`,
+      now.played !== null && `${cardName(now.played)}: ${t(`rule.${kindOf(scene, now.played)?.effect}`)}`,
       toDo(scene).filter(Boolean).join(" "),
     ];
   const [starter] = round.abandoned || !round.winners ? round.starters : round.winners;
   const isDealt = round.dealt_out && isFresh && !round.over;
   return [
     !isDealt &&
-      t(seated.length === 2 ? "guide.letter.two" : "guide.letter.deal", { cards: rules === "2019" ? 21 : 16 }),
+      t(seated.length === 2 ? "guide.letter.two" : "guide.letter.deal", {
+        cards: round.kinds.reduce((sum, { copies }) => sum + copies, 0),
+      }),
     starter === undefined
       ? t(round.number === 1 && isFresh ? "guide.letter.first" : "guide.anybody")
       : t("guide.letter.winner", { player: players[starter] }),

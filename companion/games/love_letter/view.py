@@ -6,6 +6,7 @@ from typing import NotRequired
 from typing_extensions import TypedDict
 
 from companion.core.verdict import View
+from companion.games.love_letter.editions import CardKind
 
 
 class Laid(TypedDict):
@@ -13,7 +14,20 @@ class Laid(TypedDict):
     line: int
 
 
+class Kind(TypedDict):
+    name: str
+    value: int
+    copies: int
+    effect: str
+    aim: str
+
+
+def kind_shown(kind: CardKind) -> Kind:
+    return {"name": kind.name, "value": kind.value, "copies": kind.copies, "effect": kind.effect, "aim": kind.aim}
+
+
 class LetterView(View):
+    kinds: Sequence[Kind]
     piles: Sequence[Sequence[Laid]]
     aside: Sequence[Laid]
     unseen: Mapping[str, int]

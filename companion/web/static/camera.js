@@ -1,6 +1,8 @@
 // The camera's view with its seats, and choosing the camera.
 import { api, app } from "./api.js";
+import { learnThese } from "./boxes.js";
 import { button, chips, draggable, fill, h, sheet, toast } from "./dom.js";
+import { liveChoice, seesAll } from "./live-picture.js";
 import { COLOURS, lookOf } from "./looks.js";
 import { drawn } from "./message.js";
 import { remark } from "./notes.js";
@@ -23,21 +25,20 @@ function absence() {
 
 /** Once a round is under way, only what loses cards is worth the interruption. @type {(playing?: boolean) => Message[]} */
 function advice(playing = false) {
-  const { camera, match, demo } = app.state;
+  const { camera, demo } = app.state;
   if (demo || !camera.ready) return [];
   const blinded = names().filter(([player]) => camera.blinded.includes(player));
   const notes = camera.advice.filter(
     (note) => !(blinded.length && GLARE.includes(note)) && (!playing || LOSES_CARDS.includes(note)),
   );
-  // A deck is taught from the set-up page.
-  const teach = button(t("teach"), () => (sessionStorage.setItem("teach", "now"), api("DELETE", "match")), "primary");
+  const teach = button(t("teach"), learnThese, "primary");
   return [
     ...blinded.map(([, player]) => remark("advice", t("advice.blinded", { player }), { optional: true })),
     ...notes.map((note) =>
       remark(
         "advice",
         t(`advice.${note}`),
-        note === "untaught" ? { answers: match && teach, optional: true } : { passing: true },
+        note === "untaught" ? { answers: teach, optional: true } : { passing: true },
       ),
     ),
   ];
@@ -48,29 +49,6 @@ export const cameraNotes = (playing) =>
   ["lost", "awaited"].includes(app.state.camera.status)
     ? [remark("advice", absence(), { says: t(`status.${app.state.camera.status}`), optional: true })]
     : advice(playing);
-
-export const seesAll = () => ["open", "live"].includes(app.state.camera.picture);
-/** @param {boolean} on */
-const askForLive = (on) => api("PUT", "camera/live", { on });
-
-/** Every screen shows this, so that nobody is holding a card in view when the picture comes. @type {() => Message | false} */
-export function liveWarning() {
-  const { picture } = app.state.camera;
-  if (!["warning", "live"].includes(picture)) return false;
-  const title = t(`camera.live.${picture}`);
-  return {
-    id: "live",
-    kind: "alarm",
-    title,
-    says: title,
-    answers: button(t("camera.live.stop"), () => askForLive(false), "primary"),
-  };
-}
-
-export const liveChoice = () =>
-  app.state.camera.ready &&
-  app.state.camera.picture === "discreet" &&
-  button(t("camera.live.ask"), () => askForLive(true));
 
 /** A ring that leaves the pile in sight, and its name outside the picture.
  * @type {(player: number, name: string, view: Element, dragging: (on: boolean) => unknown) => HTMLElement[]} */

@@ -36,9 +36,10 @@ import { fitAll } from "./fit.js";
  * @property {(scene: Scene, entry: Shown, send: (said: object) => unknown) => Child} challengeForm
  * @property {(scene: Scene, card: string) => Child} [rule]
  * @property {(scene: Scene) => Child} rulesCard
- * @property {(setup: Choices, set: (name: string, value: unknown) => void) => Child} options
+ * @property {(setup: Choices, set: (name: string, value: unknown) => void) => Child} options Its house rules.
+ * @property {(setup: Choices, set: (name: string, value: unknown) => void) => Child} [printedRules] Those that boxes differ in.
  * @property {(setup: Choices, ruleSets: string[]) => Child} setupNote
- * @property {(used: (string | null)[]) => string[]} teachable
+ * @property {(used: (string | null)[]) => string[]} [teachable] Names for a new deck's cards, where no box fixes them.
  */
 /** @typedef {{ match: Match & { round: Round }, cards: string[], deck: string, game: Game }} Scene */
 

@@ -6,7 +6,7 @@ import { fitAll } from "./fit.js";
 import { loadGame } from "./games.js";
 import { describe, shot } from "./pieces.js";
 import { recap } from "./recap.js";
-import { language, t } from "./words.js";
+import { language, t, withNaming } from "./words.js";
 
 /** @typedef {{ id: number, game: string, events: number, started: string, playing: boolean, players: string[], scores: number[], winners: number[] }} Past */
 
@@ -23,7 +23,7 @@ function replay({ id, game: name, events, playing, winners }, list, changed) {
       fill(lacks, scene.withheld && t(until ? "history.withheld.until" : "history.withheld", { until }));
       const entry = scene.timeline[upto - 1];
       const calls = (scene.match.round?.calls ?? []).map((/** @type {{ text?: string }} */ { text }) => text && h("p.panel.notice.call", {}, text));
-      fill(view, h(".row.tight.entry", {}, shot(entry), h("p", {}, describe(scene, entry.event))), calls, scene.match.round && board(scene));
+      withNaming(scene.naming, () => fill(view, h(".row.tight.entry", {}, shot(entry), h("p", {}, describe(scene, entry.event))), calls, scene.match.round && board(scene)));
       fitAll();
     };
     /** @type {HTMLInputElement} */

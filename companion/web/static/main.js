@@ -1,10 +1,11 @@
 // Puts the page together from the table's state.
 import { api, app, preference, PREFERENCES } from "./api.js";
-import { cameraSheet, cameraView, liveWarning } from "./camera.js";
+import { cameraSheet, cameraView } from "./camera.js";
 import { attempt, button, fill, h, holdTaps, refreshSheets, warnInSheets } from "./dom.js";
 import { fitAll } from "./fit.js";
 import { games, loadGame } from "./games.js";
 import { invite } from "./invitation.js";
+import { liveWarning } from "./live-picture.js";
 import { lobby, wideStandings } from "./lobby.js";
 import { menu } from "./menu.js";
 import { drawn, inOrder, more } from "./message.js";
@@ -13,10 +14,10 @@ import { phoneCamera } from "./phone-camera.js";
 import { isOnlyLed } from "./results.js";
 import { messages, screen } from "./screen.js";
 import { script } from "./script.js";
-import { followRenames, setupPage } from "./setup.js";
+import { followTheTable, setupPage } from "./setup.js";
 import { connect } from "./stream.js";
 import { announce } from "./voice.js";
-import { loadWords, t } from "./words.js";
+import { loadWords, t, useNaming } from "./words.js";
 
 /** @import { Child } from "./dom.js" */
 /** @import { Game, Scene } from "./games.js" */
@@ -140,13 +141,14 @@ app.render = () => {
     return void attempt(() =>
       loadGame(match.game).then(app.render, () => setTimeout(() => location.reload(), TRY_AGAIN_MS)),
     );
+  useNaming(app.state?.naming ?? "");
   document.documentElement.classList.toggle("tv", preference("tv"));
   document.body.dataset.game = match ? match.game : "";
   if (match) showTheMatch();
   else showAnotherPage();
   document.body.dataset.beside = side.dataset.showing?.split(" ")[0];
   fill(top, heading(Boolean(match)));
-  if (app.state) followRenames();
+  if (app.state) followTheTable();
   warnInSheets(() => {
     const warning = app.state && liveWarning();
     return warning && drawn(warning);

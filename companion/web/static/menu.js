@@ -1,6 +1,8 @@
 // Everything that is needed less than once a round.
 import { api, app, prefer, preference, tell } from "./api.js";
+import { kitLink } from "./boxes.js";
 import { cameraSheet, saveMisread } from "./camera.js";
+import { decks } from "./decks.js";
 import { button, h, sheet, tick } from "./dom.js";
 import { timeline } from "./editing.js";
 import { claimSeat, showHand } from "./hand.js";
@@ -9,7 +11,6 @@ import { offerHoleCards } from "./hole-card.js";
 import { invite } from "./invitation.js";
 import { reseat } from "./names.js";
 import { reveal } from "./reveal.js";
-import { kitLink } from "./setup.js";
 import { wakeSounds } from "./sounds.js";
 import { standings } from "./standings.js";
 import { sayNow, takeTheVoice } from "./voice.js";
@@ -80,6 +81,7 @@ export function menu(scene) {
     const items = [
       ...(scene ? ofTheMatch(scene) : []),
       ["camera", cameraSheet],
+      ["decks", decks, !app.state.demo],
       ["standings", standings],
       ["history", pastMatches],
       ["invite", invite],

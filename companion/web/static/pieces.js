@@ -1,5 +1,5 @@
 // The small things that every page shows: cards, players and events.
-import { preference } from "./api.js";
+import { app, preference } from "./api.js";
 import { button, chips, h } from "./dom.js";
 import { badge, lookOf } from "./looks.js";
 import { cardName, language, listed, t } from "./words.js";
@@ -14,10 +14,15 @@ export const drawing = (name) => h("img.drawing", { alt: "", src: `/static/drawi
 /** @type {(scene: Scene, player: number) => HTMLElement} */
 export const token = (scene, player) => badge(lookOf(scene.match.looks[player], player));
 
+/** @type {(deck: string, card: string, pixels: number) => string} */
+export function pictureAddress(deck, card, pixels) {
+  const path = [deck, ...card.split("/")].map(encodeURIComponent).join("/");
+  return `/api/decks/${path}?lang=${language}&size=${pixels}&v=${app.state.shelf_version}`;
+}
+
 /** @type {(scene: Scene, card: string, alt?: string, pixels?: number) => HTMLElement} */
 export function cardPicture(scene, card, alt = cardName(card), pixels = preference("tv") ? 680 : 240) {
-  const path = [scene.deck, ...card.split("/")].map(encodeURIComponent).join("/");
-  return h("img.card", { alt, src: `/api/decks/${path}?lang=${language}&size=${pixels}` });
+  return h("img.card", { alt, src: pictureAddress(scene.deck, card, pixels) });
 }
 
 /** @param {string} label */

@@ -2,11 +2,12 @@
 import { api, app, preference, tell } from "./api.js";
 import { board } from "./board.js";
 import { calls } from "./calls.js";
-import { cameraNotes, liveWarning } from "./camera.js";
+import { cameraNotes } from "./camera.js";
 import { challengeButton, checks } from "./checks.js";
 import { button } from "./dom.js";
 import { addEvent } from "./editing.js";
 import { holeCardMessages, holeCardTool } from "./hole-card.js";
+import { liveWarning } from "./live-picture.js";
 import { inOrder } from "./message.js";
 import { notes, problem } from "./notes.js";
 import { policing } from "./policeman.js";

@@ -1,38 +1,31 @@
 // Set-up, one step a screen. After the first time it opens on the players, with everything remembered.
 import { api, app, prefer, preference } from "./api.js";
+import { boxChoice } from "./boxes.js";
 import { cameraChoice, cameraView, mounts } from "./camera.js";
 import { attempt, button, chips, fill, h, tick } from "./dom.js";
 import { loadGame } from "./games.js";
 import { invite } from "./invitation.js";
 import { filled, nameList, same } from "./names.js";
-import { teach } from "./teach.js";
-import { takeTheVoice } from "./voice.js";
-import { language, t } from "./words.js";
 
+import { takeTheVoice } from "./voice.js";
+import { t } from "./words.js";
+
+/** @import { Shelf } from "./boxes.js" */
 /** @import { Game } from "./games.js" */
-/** @import { Choices } from "./state.js" */
+/** @import { Choices, Standings } from "./state.js" */
 
 const POLICEMEN = ["nobody", "person", "phones"];
 
-/** @param {string} game */
-export const kitLink = (game) =>
-  h(
-    "a.button",
-    {
-      href: `/api/kits/${game}.pdf?lang=${language}&paper=${/-(US|CA)$/.test(navigator.language) ? "letter" : "a4"}`,
-      download: `${game}.pdf`,
-    },
-    t("kit"),
-  );
+const [BOX, CAMERA, PLAYERS, SEATS] = [0, 1, 2, 3];
 
-/** A regular may be renamed while their name stands on the set-up page. */
-export let followRenames = () => {};
+/** A regular may be renamed, or another box chosen, while the set-up page is open. */
+export let followTheTable = () => {};
 
 export function setupPage() {
   const page = h(".stack");
   /** @type {Choices & { deck: string }} */
   const setup = JSON.parse(JSON.stringify(app.state.setup));
-  let step = sessionStorage.getItem("teach") ? 1 : setup.players.length ? 2 : 0;
+  let step = setup.players.length ? PLAYERS : app.state.has_a_box ? CAMERA : BOX;
   if (!setup.players.length) setup.options.guide ??= true;
   while (setup.players.length < 2) setup.players.push("");
   /** A head start is a person's, wherever they come to sit. @type {{ name: string, points: number }[]} */
@@ -90,15 +83,10 @@ export function setupPage() {
     );
   }
 
-  async function shelf() {
-    const [{ games, decks }, game] = await Promise.all([api("GET", "decks"), loadGame(setup.game)]);
-    const own = Object.keys(decks).filter((name) => decks[name][setup.game]);
-    if (!own.includes(setup.deck)) setup.deck = games[setup.game].deck;
-    /** @type {string[]} */
-    const ruleSets = decks[setup.deck][setup.game];
-    if (!ruleSets.includes(setup.rules)) setup.rules = ruleSets[0];
-    return { games, game, own, ruleSets };
-  }
+  const boxStep = async () => [
+    await boxChoice(() => go(app.state.setup.players.length ? PLAYERS : CAMERA)),
+    button(t("invite"), invite),
+  ];
 
   const cameraStep = async () => [
     h(".panel.stack", {}, await cameraChoice(), cameraView()),
@@ -106,57 +94,10 @@ export function setupPage() {
     h(
       ".row.onward",
       {},
-      button(t("invite"), invite),
-      button(t("next"), () => go(1), "primary.grow"),
+      back(),
+      button(t("next"), () => go(PLAYERS), "primary.grow"),
     ),
   ];
-
-  async function gameStep() {
-    const { games, game, own, ruleSets } = await shelf(),
-      lesson = () => teach(setup.game, game, (deck) => pick({ deck }));
-    /** @param {string} name */
-    const cover = (name) => h("img.card", { alt: "", src: `/api/decks/${games[name].deck}/back` });
-    if (sessionStorage.getItem("teach")) (sessionStorage.removeItem("teach"), lesson());
-    return [
-      h(
-        ".panel.covers",
-        {},
-        chips(
-          t("setup.game"),
-          Object.keys(games).map((name) => [name, cover(name), t(`game.${name}`)]),
-          setup.game,
-          (name) => pick({ game: name, options: { guide: setup.options.guide } }),
-        ),
-      ),
-      h(
-        ".panel.stack",
-        {},
-        chips(
-          t("setup.deck"),
-          own.map((name) => [name, name === games[setup.game].deck ? t("setup.bundled") : name]),
-          setup.deck,
-          (deck) => pick({ deck }),
-        ),
-        h(".row", {}, button(t("teach"), lesson), kitLink(setup.game)),
-      ),
-      h(
-        ".panel",
-        {},
-        chips(
-          t("setup.rules"),
-          ruleSets.map((name) => [name, t(`rules.${name}`)]),
-          setup.rules,
-          (rules) => pick({ rules }),
-        ),
-      ),
-      h(
-        ".row.onward",
-        {},
-        back(),
-        button(t("next"), () => go(2), "primary.grow"),
-      ),
-    ];
-  }
 
   const headStartRows = () => [
     h("legend", {}, t("setup.scores")),
@@ -179,7 +120,14 @@ export function setupPage() {
   ];
 
   async function playerStep() {
-    const [{ games, game, ruleSets }, all] = await Promise.all([shelf(), api("GET", "standings")]);
+    /** @type {[Shelf, Game, Standings]} */
+    const [{ games, decks }, game, all] = await Promise.all([
+      api("GET", "decks"),
+      loadGame(setup.game),
+      api("GET", "standings"),
+    ]);
+    const deck = decks.find(({ name }) => name === setup.deck);
+    const ruleSets = [...new Set([...(deck?.games[setup.game] ?? []), setup.rules])];
     const note = game.setupNote(setup, ruleSets),
       level = setup.options.checks ?? "table",
       watched = app.state.camera.status !== "none";
@@ -191,9 +139,25 @@ export function setupPage() {
       h(
         ".panel.stack",
         {},
-        h("h3", {}, t(`game.${setup.game}`)),
+        h(
+          ".row.tight",
+          {},
+          h("h3.grow", {}, deck?.bundled ? t("box.printed", { game: t(`game.${setup.game}`) }) : setup.deck),
+          button(t("setup.other_box"), () => go(BOX)),
+        ),
         h("p.soft", {}, t("setup.players")),
         list,
+      ),
+      h(
+        ".panel.stack",
+        {},
+        chips(
+          t("setup.rules"),
+          ruleSets.map((name) => [name, t(`rules.${name}`)]),
+          setup.rules,
+          (rules) => pick({ rules }),
+        ),
+        game.printedRules?.(setup, (name, value) => (set(name, value), draw())),
         note && h("p.soft", {}, note),
       ),
       hosting(game),
@@ -228,7 +192,7 @@ export function setupPage() {
         ".row.onward",
         {},
         back(),
-        watched && button(t("setup.trial"), () => api("PUT", "setup", chosen()).then(() => go(3))),
+        watched && button(t("setup.trial"), () => api("PUT", "setup", chosen()).then(() => go(SEATS))),
         start(),
       ),
     ];
@@ -245,34 +209,40 @@ export function setupPage() {
     return [prompt, cameraView(), h(".row", {}, back(), start())];
   }
 
+  let draws = 0;
   /** @type {() => Promise<void>} */
   const draw = () =>
     attempt(async () => {
-      const parts = await [cameraStep, gameStep, playerStep, seatStep][step]();
+      const asked = ++draws;
+      const parts = await [boxStep, cameraStep, playerStep, seatStep][step]();
+      if (asked !== draws) return;
       const controls = () => /** @type {HTMLElement[]} */ ([...page.querySelectorAll("input, button")]);
       const focused = controls().findIndex((one) => one === document.activeElement);
       const unfolded = page.querySelector("details")?.open;
-      page.replaceChildren(h("h2", {}, t(`setup.step.${step}`)), ...parts);
+      page.replaceChildren(h(".stack", {}, h("h2", {}, t(`setup.step.${step}`)), parts));
       page.querySelector("details")?.toggleAttribute("open", Boolean(unfolded));
       controls()[focused]?.focus({ preventScroll: true });
     });
   let last = app.state.setup.players;
-  followRenames = () => {
+  const followRenames = () => {
     const was = last,
       now = (last = app.state.setup.players),
       changed = [...now.keys()].filter((seat) => now[seat] !== was[seat]);
-    if (
-      was.length !== now.length ||
-      changed.length !== 1 ||
-      setup.players.includes(now[changed[0]]) ||
-      !page.isConnected
-    )
-      return;
+    if (was.length !== now.length || changed.length !== 1 || setup.players.includes(now[changed[0]])) return;
     const [old, name] = [was[changed[0]], now[changed[0]]];
     setup.players = setup.players.map((one) => (same(one, old) ? name : one));
     headStart(old).name = name;
     draw();
   };
+  let shelf = app.state.shelf_version;
+  const followTheBox = () => {
+    const { game, rules, deck, options } = app.state.setup;
+    const isAnother = game !== setup.game || deck !== setup.deck;
+    if (isAnother) Object.assign(setup, { game, rules, deck, options: { guide: setup.options.guide, ...options } });
+    if (isAnother || shelf !== app.state.shelf_version) draw();
+    shelf = app.state.shelf_version;
+  };
+  followTheTable = () => page.isConnected && (followRenames(), followTheBox());
   draw();
   return page;
 }

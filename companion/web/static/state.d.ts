@@ -8,6 +8,9 @@ export interface State {
   problem: string | null;
   setup: Choices;
   cards: string[];
+  naming: string;
+  has_a_box: boolean;
+  shelf_version: string;
   seats: number[][];
   trial: number | null;
   history: number;
@@ -317,11 +320,19 @@ export interface LetterView {
   challengeable: number[];
   to_show: number[];
   first_draw: boolean;
+  kinds: Kind[];
   piles: Laid[][];
   aside: Laid[];
   unseen: {
     [k: string]: number;
   };
+}
+export interface Kind {
+  name: string;
+  value: number;
+  copies: number;
+  effect: string;
+  aim: string;
 }
 export interface Laid {
   card: string | null;
@@ -377,7 +388,7 @@ export interface FamilyView {
     [k: string]: Down;
   };
   standing: number[];
-  dealt: number;
+  dealt: number | null;
   pile_empty: boolean;
   provisional: boolean;
 }

@@ -10,7 +10,7 @@ from companion.core.report import report
 from companion.games.love_letter.players import CHEATS, CLASSIC, LetterGame
 from tests.helpers import END, NAMES, calls, card, hand, refereed, ruling
 
-EDITIONS = [("standard", 4), ("aeg", 4), ("2019", 6)]
+EDITIONS = [("standard", 4), ("aeg", 4), ("2019", 6), ("kanai", 4)]
 
 
 def games(rules, most, count, cheat=None):
@@ -63,7 +63,11 @@ def test_private_checks_tell_the_table_no_more_than_it_saw_each_card_laid_as(rul
             untold = event.model_copy(update={"target": None, "guess": None}) if event.event == "card" else event
             checked.take(untold.model_copy(update={"role": None}) if event.event == "card" else event)
             if not isinstance(event, Hand):
-                saw.take(untold)
+                # The table hears whether a card was lost with, or is the first of two for the Minister.
+                is_lost = getattr(event, "role", None) == "discard" and (event.player, "minister") not in game.outs
+                saw.take(untold.model_copy(update={"stayed_in": False}) if is_lost else untold)
+            if getattr(event, "role", None) == "discard" and (event.player, "minister") in game.outs:
+                continue
             shown, public = checked.rounds[0].now(), saw.rounds[0].now()
             assert set(shown.out) <= set(public.out)
             assert set(shown.next) >= set(public.next)

@@ -1,0 +1,100 @@
+// A deck that is being taught: its photos, the outlines in them and their names. This device keeps it until it is saved.
+import { api } from "./api.js";
+
+/**
+ * A family is known by a number that stays with its cards, whatever becomes of the other photos.
+ * @typedef {{ photo: string, width: number, height: number, sideways: boolean }} Photo
+ * @typedef {{ photo: string, card: string | null, corners: number[][], named?: boolean, leftOut?: boolean }} Outline
+ * @typedef {{ game: string, box: string, name: string, photos: Photo[], cards: Outline[], removed: Outline[], parts: Record<string, string> }} Draft
+ */
+
+/** @type {(game: string) => Draft} */
+export const draftOf = (game) => ({
+  game,
+  box: "",
+  name: "",
+  photos: [],
+  cards: [],
+  removed: [],
+  parts: {},
+  ...JSON.parse(localStorage.getItem(`teaching ${game}`) ?? "{}"),
+});
+/** @param {Draft} draft */
+export const keep = (draft) => localStorage.setItem(`teaching ${draft.game}`, JSON.stringify(draft));
+
+/** @type {(card: string | null) => string | undefined} */
+const familyOf = (card) => (card?.includes("/") ? card.split("/")[0] : undefined);
+/** @param {Outline[]} cards */
+const families = (cards) => [...new Set(cards.flatMap(({ card }) => familyOf(card) ?? []))];
+/** @type {(draft: Draft, photo?: Photo) => Outline[]} */
+export const cardsIn = (draft, photo) => draft.cards.filter((card) => card.photo === photo?.photo);
+
+/** Sentences bring their own article: "the Bakers family". @type {(draft: Draft, card: string) => string} */
+export const realName = (draft, card) =>
+  familyOf(card)
+    ? card
+        .split("/")
+        .map((part, place) => draft.parts[`${place} ${part}`]?.trim().replace(/^the\s+/i, "") || part)
+        .join("/")
+    : card;
+
+/** @param {Draft} draft */
+export const lesson = (draft) => ({
+  game: draft.game,
+  box: draft.box,
+  name: draft.name,
+  cards: draft.cards.map(({ photo, corners, card }) => ({ photo, corners, card: card && realName(draft, card) })),
+});
+
+/** Cards that nobody has named take their names from the order in which they lie. New rows are the `spare` families first.
+ * @type {(draft: Draft, spare?: string[]) => Promise<void>} */
+export async function nameInOrder(draft, spare = []) {
+  draft.cards = draft.photos.flatMap((photo) => cardsIn(draft, photo));
+  const kept = draft.photos
+    .flatMap((photo) => (photo.sideways ? [] : cardsIn(draft, photo)))
+    .filter(({ leftOut }) => !leftOut);
+  /** @type {(string | null)[]} */
+  const names = await api("POST", "teaching/names", { game: draft.game, box: draft.box, cards: kept });
+  /** @type {Map<string, string>} */
+  const numbers = new Map();
+  let newest = Math.max(0, ...[...families([...draft.cards, ...draft.removed]), ...spare].map(Number));
+  for (const row of new Set(names.flatMap((name) => familyOf(name) ?? []))) {
+    const before = families(kept.filter(({ named }, at) => !named && familyOf(names[at]) === row));
+    numbers.set(row, before.find((one) => ![...numbers.values()].includes(one)) ?? spare.shift() ?? String(++newest));
+  }
+  kept.forEach(
+    (card, at) =>
+      card.named || (card.card = names[at]?.replace(/^\d+(?=\/)/, (row) => numbers.get(row) ?? row) ?? null),
+  );
+}
+
+/** @type {(draft: Draft, place: number) => void} */
+export function removePhoto(draft, place) {
+  const gone = cardsIn(draft, draft.photos.splice(place, 1)[0]);
+  draft.removed.push(...gone);
+  draft.cards = draft.cards.filter((card) => !gone.includes(card));
+}
+
+/** In place of the one that is there, if any. A photo that was removed comes back with its names.
+ * @type {(draft: Draft, photo: Photo & { found: number[][][] }, place?: number) => Promise<void>} */
+export function putPhoto(draft, { found, ...photo }, place = draft.photos.length) {
+  const spare = families(cardsIn(draft, draft.photos[place]));
+  if (draft.photos[place]) removePhoto(draft, place);
+  if (!draft.photos.some((one) => one.photo === photo.photo)) {
+    const known = draft.removed.filter((card) => card.photo === photo.photo);
+    draft.removed = draft.removed.filter((card) => !known.includes(card));
+    draft.photos.splice(place, 0, photo);
+    draft.cards.push(...(known.length ? known : found.map((corners) => ({ photo: photo.photo, card: null, corners }))));
+  }
+  return nameInOrder(draft, spare);
+}
+
+/** Anticlockwise. @type {(draft: Draft, place: number, quarters: number) => Promise<void>} */
+export async function turnPhoto(draft, place, quarters) {
+  const photo = draft.photos[place];
+  const cards = cardsIn(draft, photo);
+  if (quarters)
+    return putPhoto(draft, await api("POST", `teaching/photos/${photo.photo}/turned`, { quarters, cards }), place);
+  photo.sideways = false;
+  return nameInOrder(draft);
+}
