@@ -9,7 +9,7 @@ test: .venv/installed-test
 	$(BIN)/python -m pytest --numprocesses 2 --dist worksteal $(ARGS)
 
 .venv/installed: pyproject.toml
-	$(PYTHON) -m venv .venv
+	PYTHON="$(PYTHON)" sh .ci/make-venv .venv
 	$(BIN)/python -m pip install --quiet --editable .
 	touch $@
 
