@@ -21,8 +21,9 @@ def saved(path, picture):
 
 
 def add(page, path):
-    with page.expect_response("**/teaching/warnings*"):
+    with page.expect_response("**/teaching/photos?*"):
         page.get_by_label("Add a photo or a PDF").set_input_files(path)
+    expect(page.get_by_text("Looking for the cards")).to_have_count(0)
 
 
 def test_a_new_kanai_box_gets_to_its_first_heart_in_fifteen_taps(open_phone, look, court, tmp_path):

@@ -70,6 +70,7 @@ export async function nameInOrder(draft, spare = []) {
 
 /** @type {(draft: Draft, place: number) => void} */
 export function removePhoto(draft, place) {
+  if (place < 0) return;
   const gone = cardsIn(draft, draft.photos.splice(place, 1)[0]);
   draft.removed.push(...gone);
   draft.cards = draft.cards.filter((card) => !gone.includes(card));

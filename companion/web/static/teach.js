@@ -61,21 +61,32 @@ export const teach = (gameName, box, done) =>
       card ? withNaming(box.naming, () => cardName(realName(draft, card))) : t("teach.leave_out");
     /** @param {string} text */
     const notice = (text) => h("p.panel.notice", {}, text);
-    const changed = async () => {
-      await nameInOrder(draft);
-      keep(draft);
-      draw();
-      const said = await api("POST", "teaching/warnings", lesson(draft)).catch((error) => [
-        sentence(t(error.message, error.values)),
-      ]);
-      fill(warnings, said.map(notice));
-    };
-    /** @type {(path: string, file: Blob, place?: number) => Promise<void>} */
-    const add = async (path, file, place) => {
-      fill(status, t("teach.busy"));
-      const found = await api("POST", `teaching/${path}?game=${gameName}`, file).finally(() => fill(status));
-      await putPhoto(draft, found, place).then(changed);
-    };
+    /** @type {Promise<unknown>} */
+    let busy = Promise.resolve();
+    /** One step at a time, so that Save waits for a photo that is on its way. @param {() => unknown} step */
+    const inTurn = (step) => (busy = busy.then(step, step));
+    /** @param {() => unknown} [change] */
+    const changed = (change) =>
+      inTurn(async () => {
+        await change?.();
+        await nameInOrder(draft);
+        keep(draft);
+        draw();
+        const said = await api("POST", "teaching/warnings", lesson(draft)).catch((error) => [
+          sentence(t(error.message, error.values)),
+        ]);
+        fill(warnings, said.map(notice));
+      });
+    /** @type {(path: string, file: Blob, place?: number) => unknown} */
+    const add = (path, file, place) =>
+      changed(async () => {
+        fill(status, t("teach.busy"));
+        await putPhoto(
+          draft,
+          await api("POST", `teaching/${path}?game=${gameName}`, file).finally(() => fill(status)),
+          place,
+        );
+      });
     /** @type {(photo: Photo, card: Outline) => unknown} */
     const edit = (photo, card) => {
       const names = [...box.cards, ...(game.teachable?.(draft.cards.map((one) => one.card)) ?? []), "back"];
@@ -94,7 +105,7 @@ export const teach = (gameName, box, done) =>
       const way = (quarters) =>
         button(
           [cutOut({ ...photo, corners: turned(corners, quarters) }), t(`teach.way.${quarters}`)],
-          () => turnPhoto(draft, place, quarters).then(changed),
+          () => changed(() => turnPhoto(draft, place, quarters)),
           "plain",
         );
       return [notice(t("teach.sideways")), h(".cards.ways", { style: { "--across": 3 } }, [1, 3, 0].map(way))];
@@ -107,8 +118,7 @@ export const teach = (gameName, box, done) =>
       const missed = async (at) => {
         const card = outlineAt(photo, own[0], at);
         adding = false;
-        draft.cards.push(card);
-        await changed();
+        await changed(() => draft.cards.push(card));
         await edit(photo, card);
       };
       const cards = own.map((card) =>
@@ -131,9 +141,9 @@ export const teach = (gameName, box, done) =>
           ".mounts",
           {},
           button(t("teach.missed"), () => ((adding = !adding), draw()), "", { "aria-pressed": String(adding) }),
-          button(t("teach.turn_photo"), () => turnPhoto(draft, place, 1).then(changed)),
+          button(t("teach.turn_photo"), () => changed(() => turnPhoto(draft, place, 1))),
           filePicker(t("teach.retake"), { accept: ACCEPTED }, (file) => add("photos", file, place)),
-          button(t("teach.remove"), () => (removePhoto(draft, place), changed())),
+          button(t("teach.remove"), () => changed(() => removePhoto(draft, draft.photos.indexOf(photo)))),
         ),
       ];
     }
@@ -178,7 +188,7 @@ export const teach = (gameName, box, done) =>
           photos,
           [0, 1].map((place) => partNames(draft, place, () => (keep(draft), drawPhotos()))),
           h("label.stack", {}, t("teach.name"), name),
-          button(t("save"), save, "primary"),
+          button(t("save"), () => inTurn(save), "primary"),
         ],
       );
     };
