@@ -14,7 +14,6 @@ from pathlib import Path
 
 # As in the command: idle worker threads would spin on the other job's core.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
 
 import numpy as np
 

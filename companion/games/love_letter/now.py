@@ -93,6 +93,15 @@ def _doubts(readings: Sequence[Reading], laid: Laid, pressing: bool, hands_are_s
         pressing = False  # One question at a time.
 
 
+def _shown_or_out(readings: Sequence[Reading], line: int, card: Card) -> Iterator[Doubt]:
+    """On the last turn, the Minister's two cards can as well be a play and the card that is shown after it."""
+    undone = [any(out[:2] == (card.player, "minister") for out in reading.outs) for reading in readings]
+    if any(undone) and {r.laid_as for r, is_out in zip(readings, undone, strict=True) if not is_out} == {"show"}:
+        roles = {"yes": "discard", "no": "show"}
+        answers = {answer: (card.model_copy(update={"role": role}),) for answer, role in roles.items()}
+        yield Doubt(line, Phrase("doubt.minister", {"player": card.player}), answers, player=card.player)
+
+
 def now_of(
     edition: Edition,
     readings: Sequence[Reading],
@@ -122,6 +131,7 @@ def now_of(
     }
     pressing = may_be_over or bool(hands_are_shown and aim and not surely_aimed)
     doubts = list(_doubts(readings, laid, pressing, hands_are_shown))
+    doubts = doubts or (list(_shown_or_out(readings, *laid[-1])) if laid else [])
     instead = [Step(p, "discard") for p, does in expected if does == "play" and _at_risk(edition, readings, p)]
     return Now(sorted(out), sorted(maybe - out), expected, doubts, more, may_be_over, instead)
 

@@ -67,3 +67,15 @@ def test_no_sentence_of_a_match_names_a_card_as_another_box_does(language, namin
     said = " ".join(text for key, text in own.items() if not key.startswith(about_boxes))
     assert "[" not in said.replace('".[train]"', "")
     assert set(others) & set("".join(c if c.isalpha() else " " for c in said).split()) == set()
+
+
+def test_the_table_is_asked_if_the_last_two_cards_may_be_a_play_and_a_show():
+    games = (LetterGame("kanai", 2, Random(seed)).play() for seed in range(10_000))
+    cards = (game.seen("cards") for game in games if game.outs[-1:] and game.outs[-1][1] == "minister")
+    # Then the pile has run out, and nobody was put out before.
+    asked = (kanai(*some, players=2).rounds[0].now().doubts for some in cards if len(some) > 13)
+    [doubt] = next(filter(None, asked))
+    assert (doubt.question.key, [one[0].role for one in doubt.answers.values()]) == (
+        "doubt.minister",
+        ["discard", "show"],
+    )
