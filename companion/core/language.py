@@ -60,7 +60,7 @@ class Speaker:
     def __init__(self, language: str = "en", players: Sequence[str] = (), naming: str = "") -> None:
         self._words, self._players = words(language, naming), players
 
-    def _card(self, card: str) -> str:
+    def card(self, card: str) -> str:
         if f"the.{card}" in self._words:
             return self._words[f"the.{card}"]
         family, _, member = card.partition("/")
@@ -75,9 +75,7 @@ class Speaker:
     def _blank(self, name: str, value: Any) -> str:
         if name in ("player", "other"):
             return self._players[int(value)]
-        return (
-            self._card(value) if name in ("card", "twin") else self._family(value) if name == "family" else str(value)
-        )
+        return self.card(value) if name in ("card", "twin") else self._family(value) if name == "family" else str(value)
 
     def say(self, wording: Phrase | Charge | Text) -> str:
         if isinstance(wording, Text):

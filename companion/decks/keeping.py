@@ -51,6 +51,15 @@ def picture(folder: Path, picture_id: str) -> Kept:
     return found
 
 
+def other_cards(folder: Path, kept: Kept) -> dict[str, list[Picture]]:
+    """Less any picture that cannot be read, which may be why the deck is being mended."""
+    others: dict[str, list[Picture]] = {}
+    for card, path, _ in pictures(folder):
+        with suppress(InputError):
+            others |= {card: [read_photo(path, 420)[0]]} if card not in (kept.card, *others) else {}
+    return others
+
+
 def may_change(kept: Kept) -> bool:
     return kept.path.is_relative_to(home())
 

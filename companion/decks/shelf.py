@@ -61,9 +61,13 @@ def is_bundled(folder: Path) -> bool:
     return folder.parent == DATASETS / "decks"
 
 
+def is_retired(folder: Path) -> bool:
+    return folder.parent == home() / "retired"
+
+
 def is_taught(folder: Path) -> bool:
     """Only such a deck is ours to change."""
-    return folder.parent in (home() / "decks", home() / "retired")
+    return folder.parent == home() / "decks" or is_retired(folder)
 
 
 def other_printings(deck: Deck) -> list[Deck]:

@@ -1,6 +1,6 @@
 """Teaching a deck from photos of its cards, with no training."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,7 +17,7 @@ from vision.cards.finder import Finder
 from vision.cards.layout import cut_out, in_rows, rows_of_cards
 from vision.cards.naming import Namer
 from vision.cards.sheets import contact_sheet, printed_cards
-from vision.geometry import Picture, Quad, area, sides
+from vision.geometry import Picture, Quad, sides
 
 _SIDEWAYS = 1.15
 """How much wider than tall the cards are. Upright ones look so only from 52° or more off overhead."""
@@ -59,13 +59,28 @@ def turned(layout: Layout, quarters: int) -> Layout:
 
 
 def one_card(finder: Finder, photo: Picture, aspect: float = 88 / 63) -> Picture:
-    """From a scan of it, or a photo in which it is the largest."""
+    """From a scan of it, or a photo of it alone."""
     if abs(max(photo.shape[:2]) / min(photo.shape[:2]) / aspect - 1) < _A_SCAN:
         height, width = photo.shape[:2]
         return cut_out(photo, np.array([[0, 0], [width, 0], [width, height], [0, height]], np.float32))
     if not (quads := [quad for row in rows_of_cards(finder, photo) for quad in row]):
         raise RefusalError("no_card_found")
-    return cut_out(photo, max(quads, key=area))
+    if len(quads) > 1:
+        raise RefusalError("several_cards")
+    return cut_out(photo, quads[0])
+
+
+def twin_of(picture: Picture, others: Mapping[str, list[Picture]]) -> str | None:
+    pairs = Namer(Deck(Path(), {"": [picture], **others})).lookalikes()
+    return next((card or twin for card, twin in pairs if "" in (card, twin)), None)
+
+
+def _fit_the_box(game: Game, cards: Sequence[str], box: str) -> bool:
+    """Where the box fixes the cards. Otherwise more photos may be to come."""
+    try:
+        return not game.deck_shape.choices(box) or bool(game.deck_shape.cards(cards, box))
+    except RefusalError:
+        return False
 
 
 def warnings(game: Game, cards: Sequence[tuple[str, Picture]], box: str) -> list[Phrase]:
@@ -80,6 +95,8 @@ def warnings(game: Game, cards: Sequence[tuple[str, Picture]], box: str) -> list
     if cards:
         namer = Namer(Deck(Path(), {card: [p for name, p in cards if name == card] for card, _ in cards}))
         notes += [Phrase("teach.alike", {"card": card, "twin": twin}) for card, twin in namer.lookalikes()]
+    if cards and not _fit_the_box(game, [card for card, _ in cards], box):
+        notes.append(Phrase("teach.misfit"))
     if game.deck_shape.box_of(dict(cards)) not in (None, box):
         notes.append(Phrase("teach.edition"))
     return notes

@@ -14,6 +14,7 @@ from companion.core.match import FIRST_LINE, Entries, Entry, Match, without
 from companion.core.now import Phrase
 from companion.core.phases import Phase, phase_of
 from companion.core.store import Filed
+from companion.decks.shelf import is_retired
 from companion.games.catalog import game_named
 from companion.games.seats import Seats
 from companion.games.sightings import Sightings
@@ -148,7 +149,9 @@ def put_away(evening: Evening) -> None:
     evening.keep_up()
     if evening.loaded:
         evening.last_seats = evening.seats.across_the_mirror(evening.seats.places)
-        prepare(evening, evening.as_seated())
+        next_time = evening.as_seated()
+        is_gone = evening.deck_folder is not None and is_retired(evening.deck_folder)
+        prepare(evening, next_time.with_box(next_time.game, None) if is_gone else next_time)
     _leave(evening)
 
 

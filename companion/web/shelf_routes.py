@@ -7,13 +7,14 @@ from urllib.parse import quote
 from fastapi import APIRouter, Body, Response
 
 from companion.core.errors import RefusalError
+from companion.core.language import Speaker
 from companion.decks import keeping
 from companion.decks.shelf import is_taught, shelf
-from companion.decks.teaching import one_card
+from companion.decks.teaching import one_card, twin_of
 from companion.live import boxes
 from companion.live.setup import naming_of
 from companion.web.deck_routes import Pixels, small_picture
-from companion.web.dependencies import Table, Upload
+from companion.web.dependencies import Language, Table, Upload
 from vision.capture.photos import read_photo
 
 router = APIRouter(prefix="/shelf")
@@ -61,9 +62,15 @@ def picture(deck: str, picture: str, size: Pixels = 340) -> Response:
 
 
 @router.put("/picture")
-def replace_picture(session: Table, deck: str, picture: str, photo: Upload) -> None:
+def replace_picture(
+    session: Table, deck: str, picture: str, photo: Upload, language: Language, sure: bool = False
+) -> None:
     kept = keeping.picture(folder := _folder(deck), picture)
-    keeping.replace_picture(kept, one_card(session.camera.finder, read_photo(photo)[0]))
+    new = one_card(session.camera.finder, read_photo(photo)[0])
+    if not sure and (twin := twin_of(new, keeping.other_cards(folder, kept))):
+        name = Speaker(language, naming=naming_of(folder)).card(twin)
+        raise RefusalError("deck.alike", 409, card=name)
+    keeping.replace_picture(kept, new)
     session.change(boxes.look_again, folder)
 
 

@@ -93,7 +93,8 @@ def test_a_match_follows_its_deck_through_a_rename_and_outlives_it(phone, home, 
     assert phone.get(f"/api/decks/{past['deck']}/bakers/son").is_success
     assert phone.post(f"/api/matches/{number}/resume").is_success
     assert "bakers/son" in phone.state()["cards"]
-    choose(phone, "court")
+    phone.delete("/api/match")
+    assert phone.state()["setup"]["deck"] == "animals"
     assert phone.delete(f"/api/matches/{number}").is_success
     assert len(every_deck()) == 3
 
@@ -143,6 +144,8 @@ def test_one_picture_is_replaced_or_removed_and_the_camera_follows(session, phon
     ids = {one["card"]: one["id"] for one in phone.get("/api/shelf?deck=Ours").json()["pictures"]}
     king, back = (f"/api/shelf/picture?deck=Ours&picture={ids[name]}" for name in ("king", "back"))
     assert phone.delete(king).json()["key"] == "error.deck.only_picture"
+    wrong = [jpeg(court.pictures["priest"][0]), jpeg(photo_of(court, [["spy", "king"]])[0])]
+    assert [phone.put(king, content=one).json()["key"] for one in wrong] == ["error.deck.alike", "error.several_cards"]
     assert phone.put(king, content=jpeg(photo_of(court, [["spy"]], length=500)[0])).is_success
     assert (phone.delete(back).is_success, phone.delete(king).status_code) == (True, 404)
     reader = session.camera.reader

@@ -26,7 +26,7 @@ def add(page, path):
     expect(page.get_by_text("Looking for the cards")).to_have_count(0)
 
 
-def test_a_new_kanai_box_gets_to_its_first_heart_in_fifteen_taps(open_phone, look, court, tmp_path):
+def test_a_new_kanai_box_gets_to_its_first_heart_in_fifteen_taps(open_phone, look, court, tmp_path, home):
     # Two other faces stand in for the second and third Princess.
     photo = photo_of(court, [CLASSIC[:4], CLASSIC[4:], ["spy", "chancellor", "back"]], length=230)[0]
     with serving(*NO_CAMERA) as table:
@@ -36,7 +36,8 @@ def test_a_new_kanai_box_gets_to_its_first_heart_in_fifteen_taps(open_phone, loo
         tap(page, "Love Letter, Kanai Factory", exact=False)
         add(page, saved(tmp_path / "a.jpg", np.rot90(photo)))
         look(page, "teach-sideways")
-        tap(page, "Turned right")
+        tap(page, "Turned left")
+        tap(page, "Upside down? Turn it over")
         expect(page.get_by_role("button", name="Princess")).to_have_count(3)
         look(page, "teach")
         tap(page, "Save")
@@ -52,6 +53,8 @@ def test_a_new_kanai_box_gets_to_its_first_heart_in_fifteen_taps(open_phone, loo
         expect(page.locator("#message")).to_contain_text("holding the Minister with a 5 or more")
         look(page, "kanai-heart")
         assert page.evaluate("taps") <= 15
+        back = cv2.imread(str(home / "decks/Love Letter Kanai Factory/back.jpg"))
+        assert np.abs(back.mean(axis=(0, 1)) - court.pictures["back"][0].mean(axis=(0, 1))).max() < 30
         assert "Ada lays the Minister." in said(page)
         seat(page, "Ada").get_by_role("button", name="Minister").click()
         expect(topmost(page)).to_contain_text("Minister, 7. If you hold this card with a 5 or more")
@@ -110,6 +113,12 @@ def test_the_names_of_families_stay_with_their_cards(open_phone, look, animals, 
         tap(page, "Remove this photo")
         expect(page.get_by_label("Family 1")).to_have_value("Foxes")
         add(page, tmp_path / "one.jpg")
+        add(page, tmp_path / "one.jpg")
+        expect(page.locator("#toast")).to_have_text("That is photo 2 again.")
+        page.get_by_label("Family 4").fill("foxes")
+        tap(page, "Save")
+        expect(page.locator("#toast")).to_contain_text("Two of them are called foxes")
+        page.get_by_label("Family 4").fill("Cats")
         look(page, "teach-families")
         tap(page, "Save")
         tap(page, "Next")
@@ -117,6 +126,9 @@ def test_the_names_of_families_stay_with_their_cards(open_phone, look, animals, 
         look(page, "setup-families")
         tap(page, "Start")
         expect(page.locator(".guide")).to_contain_text("Deal all the cards")
+        menu(page, "Rules")
+        expect(topmost(page)).to_contain_text("Deal all the cards")
+        expect(topmost(page)).not_to_contain_text("draw")
     for name, row in zip(["bears", "cats", "foxes", "frogs"], rows, strict=True):
         son = cv2.resize(cv2.imread(str(home / "decks/Happy Families" / name / "son.jpg")), (20, 28)).astype(int)
         misfits = {card: np.abs(son - cv2.resize(animals.pictures[card][0], (20, 28))).mean() for card in animals.cards}

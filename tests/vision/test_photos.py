@@ -71,8 +71,9 @@ def test_teaching_warns_of_blur_glare_and_twins(court):
         ("king", glaring),
         ("baron", cv2.GaussianBlur(court.pictures["baron"][0], (0, 0), 9)),
     ]
-    assert {(note.key, note.blanks["card"]) for note in warnings(GAMES["love-letter"], cards, "standard")} == {
+    assert {(note.key, note.blanks.get("card")) for note in warnings(GAMES["love-letter"], cards, "standard")} == {
         ("teach.alike", "guard"),
+        ("teach.misfit", None),
         ("teach.glare", "king"),
         ("teach.blur", "baron"),
     }

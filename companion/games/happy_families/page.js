@@ -112,22 +112,24 @@ export function prompt(scene) {
   return isOneOfTwo(scene) && t("say.either", { player: likeliest, other });
 }
 
+/** @param {Scene} scene */
+function dealing(scene) {
+  const count = roundOf(scene).dealt;
+  return t(count === null ? "guide.family.deal_all" : "guide.family.deal", { count });
+}
+
 /** @type {Game["guide"]} */
 export function guide(scene) {
   const { players, options } = scene.match;
   const round = roundOf(scene);
   const { turn, pile, over, must_draw } = round.now;
-  if (!round.started || over)
-    return [
-      t(round.dealt === null ? "guide.family.deal_all" : "guide.family.deal", { count: round.dealt }),
-      t("guide.anybody"),
-    ];
+  if (!round.started || over) return [dealing(scene), t("guide.anybody")];
   const empty = Number(options.refill) > 1 ? "guide.family.refill" : "guide.family.empty";
   const lines = [
     turn === null
       ? prompt(scene) || t("guide.family.ask")
       : t(must_draw.includes(turn) ? empty : "guide.family.turn", { player: players[turn], count: options.refill }),
-    t(`guide.family.${options.next ?? "left"}`),
+    t(`${round.dealt === null ? "family.rules" : "guide.family"}.${options.next ?? "left"}`),
     pile !== null && t("guide.pile", { count: pile }),
   ];
   return [lines.filter(Boolean).join(" ")];
@@ -259,3 +261,16 @@ export const setupNote = (setup) =>
   setup.options.deal !== "all" &&
   t(setup.players.length > 5 ? "family.no_pile" : "family.ends_early");
 export const rulesCard = () => [];
+
+/** @param {Scene} scene */
+export function rulesText(scene) {
+  const { next = "left", refill = 1 } = scene.match.options;
+  const [, asking, , laying] = t("rules.happy-families").split("\n");
+  const hasAPile = roundOf(scene).dealt !== null;
+  const missing = [
+    hasAPile && t("family.rules.lucky"),
+    t(`family.rules.${next}`),
+    hasAPile && t("family.rules.refill", { count: refill }),
+  ];
+  return [dealing(scene), asking, missing.filter(Boolean).join(" "), laying];
+}

@@ -121,9 +121,14 @@ function question(scene, desk) {
   const player = kind === "drew" && [...players, ...others].includes(starter) ? starter : players[0];
   if (player === undefined) return null;
   const several = kind === "shows" || (kind === "lays" && players.length > 1);
+  const both = kind === "lays" && desk.hands[player].length > 1;
   const title = several
     ? t(kind === "shows" ? "desk.shows" : "desk.lays.one_of")
-    : [token(scene, player), " ", t(`desk.${dealt ? "dealt" : kind}`, { player: scene.match.players[player] })];
+    : [
+        token(scene, player),
+        " ",
+        t(`desk.${dealt ? "dealt" : both ? "lays.both" : kind}`, { player: scene.match.players[player] }),
+      ];
   return {
     id: `desk ${kind} ${several ? players : player}`,
     // The match's result comes before the deal of a rematch.

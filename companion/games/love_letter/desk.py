@@ -25,8 +25,12 @@ def next_step(edition: Edition, now: Now, hands: Hands, started: bool, ruled: bo
     if does == {"discard"}:
         beaten = edition.effect.get(now.more["played"]) in (Effect.GUARD, Effect.BARON)
         # Whoever has laid one card for the Minister may claim that it was a play.
-        halfway = edition.has_a_minister and now.more["laid_as"] == "discard" and now.more["redrew"] is None
-        denies = (beaten or halfway) and len(hands[players[0]]) < 2 and len(players) == 1 and not ruled
+        denies = (
+            (beaten or now.more["halfway"] is not None)
+            and len(hands[players[0]]) < 2
+            and len(players) == 1
+            and not ruled
+        )
         return {"kind": "lays", "players": players, "may_deny": denies}
     if unknown := [player for player, hand in hands.items() if player not in now.out and hand[:1] == [None]]:
         return {"kind": "holds", "players": unknown[:1], "dealt": not started}

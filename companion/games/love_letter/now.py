@@ -126,6 +126,7 @@ def now_of(
         "played": laid[-1][1].card if laid_as == "play" else None,
         "target": _target(edition, readings, *laid[-1]) if laid_as == "play" else None,
         "redrew": laid[-1][1].player if laid_as == "discard" and laid[-1][1].player not in maybe else None,
+        "halfway": next((reading.victim for reading in readings if reading.phase == Phase.MINISTER), None),
         "aim": aim if surely_aimed else None,
         "verdict": None,
     }

@@ -202,7 +202,7 @@ export function options(setup, set) {
       (v) => set(name, v),
     );
   return [
-    pick("hearts", [1, 2, 3, 4, 5, 7]),
+    pick("hearts", [1, 2, 3, 4, 5, 6, 7]),
     pick("ties", ["pile-then-nobody", "pile-then-all", "all"]),
     pick("naming_a_guard", ["reminder", "call"]),
   ];

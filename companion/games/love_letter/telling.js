@@ -75,9 +75,11 @@ function toDo(scene) {
   const { players } = scene.match;
   const { now } = roundOf(scene);
   const [playing, laying, showing] = ["play", "discard", "show"].map((does) => whoMay(scene, does));
-  if (!playing.length && !(laying.length && showing.length)) return [prompt(scene)];
+  const halfway = now.halfway !== null && t("guide.letter.minister", { player: players[now.halfway] });
+  if (!playing.length && !(laying.length && showing.length)) return [laying.length > 1 && halfway, prompt(scene)];
   return [
-    laying.length > 0 && t("guide.letter.loser"),
+    halfway,
+    laying.some((player) => player !== now.halfway) && t("guide.letter.loser"),
     now.turn !== null
       ? t("guide.letter.turn", { player: players[now.turn] })
       : playing.length > 0 && t("guide.letter.then"),

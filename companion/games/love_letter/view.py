@@ -57,6 +57,8 @@ class LetterNow(TypedDict):
     played: str | None
     target: int | None
     redrew: int | None
+    halfway: int | None
+    """Who may have laid the first of two cards for the Minister."""
     aim: Aim | None
     verdict: Guessed | None
 

@@ -16,11 +16,15 @@ const image = (deck, picture, pixels) =>
 /** @type {(deck: string, picture: Kept, title: string, changed: () => unknown) => unknown} */
 const onePicture = (deck, picture, title, changed) =>
   sheet(title, (self) => {
-    /** @type {(method: string, photo?: File) => Promise<unknown>} */
-    const change = (method, photo) =>
-      api(method, `shelf/picture?${about(deck, picture)}`, photo)
-        .then(self.close)
-        .then(changed);
+    /** @type {(method: string, photo?: File, sure?: boolean) => Promise<unknown>} */
+    const change = (method, photo, sure = false) =>
+      api(method, `shelf/picture?${about(deck, picture)}&sure=${sure}`, photo).then(
+        () => (self.close(), changed()),
+        (error) =>
+          error.message === "error.deck.alike"
+            ? confirm(t(error.message, error.values)) && change(method, photo, true)
+            : Promise.reject(error),
+      );
     return [
       h(".stack.large", {}, image(deck, picture, 480)),
       h("p.soft", {}, t(picture.own ? "decks.replace.help" : "decks.fixed")),

@@ -46,6 +46,23 @@ export const lesson = (draft) => ({
   cards: draft.cards.map(({ photo, corners, card }) => ({ photo, corners, card: card && realName(draft, card) })),
 });
 
+/** @type {(key: string, values: object) => Error} */
+const refusal = (key, values) => Object.assign(new Error(key), { values });
+
+/** What the computer could not know to refuse. @param {Draft} draft */
+export function check(draft) {
+  const number = draft.photos.findIndex((photo) => photo.sideways) + 1;
+  if (number) throw refusal("error.sideways_photo", { number });
+  const cards = draft.cards.flatMap(({ card }) => (card?.includes("/") ? [card] : []));
+  for (const place of [0, 1]) {
+    const names = [
+      ...new Map(cards.map((card) => [card.split("/")[place], realName(draft, card).split("/")[place]])).values(),
+    ];
+    const name = names.find((one, at) => names.findIndex((other) => other.toLowerCase() === one.toLowerCase()) < at);
+    if (name) throw refusal("error.same_part", { name });
+  }
+}
+
 /** Cards that nobody has named take their names from the order in which they lie. New rows are the `spare` families first.
  * @type {(draft: Draft, spare?: string[]) => Promise<void>} */
 export async function nameInOrder(draft, spare = []) {
@@ -79,14 +96,15 @@ export function removePhoto(draft, place) {
 /** In place of the one that is there, if any. A photo that was removed comes back with its names.
  * @type {(draft: Draft, photo: Photo & { found: number[][][] }, place?: number) => Promise<void>} */
 export function putPhoto(draft, { found, ...photo }, place = draft.photos.length) {
+  const number = draft.photos.findIndex((one, at) => one.photo === photo.photo && at !== place) + 1;
+  if (number) throw refusal("error.same_photo", { number });
   const spare = families(cardsIn(draft, draft.photos[place]));
   if (draft.photos[place]) removePhoto(draft, place);
-  if (!draft.photos.some((one) => one.photo === photo.photo)) {
-    const known = draft.removed.filter((card) => card.photo === photo.photo);
-    draft.removed = draft.removed.filter((card) => !known.includes(card));
-    draft.photos.splice(place, 0, photo);
-    draft.cards.push(...(known.length ? known : found.map((corners) => ({ photo: photo.photo, card: null, corners }))));
-  }
+
+  const known = draft.removed.filter((card) => card.photo === photo.photo);
+  draft.removed = draft.removed.filter((card) => !known.includes(card));
+  draft.photos.splice(place, 0, photo);
+  draft.cards.push(...(known.length ? known : found.map((corners) => ({ photo: photo.photo, card: null, corners }))));
   return nameInOrder(draft, spare);
 }
 

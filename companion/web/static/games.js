@@ -35,6 +35,7 @@ import { fitAll } from "./fit.js";
  * @property {(scene: Scene, event: Play, save: (event: Play) => unknown) => Child} form
  * @property {(scene: Scene, entry: Shown, send: (said: object) => unknown) => Child} challengeForm
  * @property {(scene: Scene, card: string) => Child} [rule]
+ * @property {(scene: Scene) => string[]} [rulesText] Where options change what the printed sheet says.
  * @property {(scene: Scene) => Child} rulesCard
  * @property {(setup: Choices, set: (name: string, value: unknown) => void) => Child} options Its house rules.
  * @property {(setup: Choices, set: (name: string, value: unknown) => void) => Child} [printedRules] Those that boxes differ in.

@@ -22,9 +22,7 @@ import { t } from "./words.js";
 /** @param {Scene} scene */
 const rulesCard = (scene) =>
   sheet(t("rules"), () => [
-    t(`rules.${scene.match.game}`)
-      .split("\n")
-      .map((line) => h("p", {}, line)),
+    (scene.game.rulesText?.(scene) ?? t(`rules.${scene.match.game}`).split("\n")).map((line) => h("p", {}, line)),
     scene.game.rulesCard(scene),
     kitLink(scene.match.game),
   ]);

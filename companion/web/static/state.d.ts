@@ -348,6 +348,7 @@ export interface LetterNow {
   played: string | null;
   target: number | null;
   redrew: number | null;
+  halfway: number | null;
   aim: Aim | null;
   verdict: Guessed | null;
 }

@@ -1,7 +1,18 @@
 // Teaching a deck from photos or a PDF.
 import { api, app } from "./api.js";
 import { button, filePicker, fill, h, live, sheet } from "./dom.js";
-import { cardsIn, draftOf, keep, lesson, nameInOrder, putPhoto, realName, removePhoto, turnPhoto } from "./draft.js";
+import {
+  cardsIn,
+  check,
+  draftOf,
+  keep,
+  lesson,
+  nameInOrder,
+  putPhoto,
+  realName,
+  removePhoto,
+  turnPhoto,
+} from "./draft.js";
 import { loadGame } from "./games.js";
 import { liveChoice, seesAll } from "./live-picture.js";
 import { cutOut, editOutline, outline, outlineAt, photoView, turned } from "./outlines.js";
@@ -54,7 +65,8 @@ export const teach = (gameName, box, done) =>
       h(".stack"),
     ];
     let adding = false;
-    draft.name ||= await api("GET", `teaching/name?wanted=${encodeURIComponent(t(`game.${gameName}`))}`);
+    const wanted = t(`box.${gameName}.${box.box}`).replace(",", "");
+    const offered = await api("GET", `teaching/name?${new URLSearchParams({ wanted })}`);
 
     /** @param {string | null} card */
     const label = (card) =>
@@ -129,7 +141,10 @@ export const teach = (gameName, box, done) =>
         photo.sideways
           ? whichWayUp(photo, place)
           : own.length
-            ? h(".cards", { style: { "--across": 4 } }, cards)
+            ? [
+                button(t("teach.upside_down"), () => changed(() => turnPhoto(draft, place, 2))),
+                h(".cards", { style: { "--across": 4 } }, cards),
+              ]
             : notice(t("teach.nothing")),
         photoView(
           photo,
@@ -149,9 +164,8 @@ export const teach = (gameName, box, done) =>
     }
 
     const save = async () => {
-      const number = draft.photos.findIndex((photo) => photo.sideways) + 1;
-      if (number) throw Object.assign(new Error("error.sideways_photo"), { values: { number } });
-      const deck = await api("POST", "decks", lesson(draft));
+      check(draft);
+      const deck = await api("POST", "decks", { ...lesson(draft), name: name.value });
       localStorage.removeItem(`teaching ${gameName}`);
       self.close();
       await done(deck.name);
@@ -167,7 +181,7 @@ export const teach = (gameName, box, done) =>
     const drawPhotos = () => photos.replaceChildren(h(".stack", {}, draft.photos.map(picture)));
     const name = h("input", {
       maxlength: 40,
-      value: draft.name,
+      value: draft.name || offered,
       oninput: () => ((draft.name = name.value), keep(draft)),
     });
     const draw = () => {

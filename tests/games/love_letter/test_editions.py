@@ -70,12 +70,10 @@ def test_no_sentence_of_a_match_names_a_card_as_another_box_does(language, namin
 
 
 def test_the_table_is_asked_if_the_last_two_cards_may_be_a_play_and_a_show():
-    games = (LetterGame("kanai", 2, Random(seed)).play() for seed in range(10_000))
-    cards = (game.seen("cards") for game in games if game.outs[-1:] and game.outs[-1][1] == "minister")
-    # Then the pile has run out, and nobody was put out before.
-    asked = (kanai(*some, players=2).rounds[0].now().doubts for some in cards if len(some) > 13)
-    [doubt] = next(filter(None, asked))
-    assert (doubt.question.key, [one[0].role for one in doubt.answers.values()]) == (
-        "doubt.minister",
-        ["discard", "show"],
+    laid = (
+        "1baron 0guard 2guard 1baron 3handmaid 2priest 3prince 2guard 2prince 2guard 3handmaid 2guard 3king 3countess"
     )
+    events = [card(int(one[0]), one[1:]) for one in laid.split()]
+    [doubt] = kanai(*events, players=4).rounds[0].now().doubts
+    winners = [kanai(*events[:-1], *doubt.answers[said], players=4).result(0).winners for said in ("yes", "no")]
+    assert (doubt.question.key, winners) == ("doubt.minister", [[2], None])
