@@ -136,7 +136,7 @@ def _why_the_match(referee: Referee) -> Phrase | None:
     return Phrase(f"why.match.{counted}" if len(winners) == 1 else "why.match.tie", blanks)
 
 
-def _round(hearing: Hearing, undecided: bool) -> state.Round:
+def _round(hearing: Hearing, undecided: bool, unexplained: int | None) -> state.Round:
     referee, entries = hearing.referee, hearing.entries
     number, last, gentle = len(referee.rounds), referee.rounds[-1], referee.header.option("gentle")
     result, latest = referee.result(number - 1), _latest(referee)
@@ -155,6 +155,8 @@ def _round(hearing: Hearing, undecided: bool) -> state.Round:
         explanation = Explanation([reason], decisive=[reason])
     if undecided or abandoned or about_a_deal:
         explanation = Explanation()
+    if unexplained is not None and result.winners is None and not fresh:
+        explanation = Explanation([why for why in explanation.why if why.blanks.get("player") != unexplained])
     common: state.Round = {
         # The desk cannot go on until a doubt is answered.
         "now": _now(last, about_a_deal, entries, pressing=undecided or hearing.policeman is not None),
@@ -190,7 +192,7 @@ def _question(hearing: Hearing, index: int) -> state.Question:
 
 
 def scoreboard(
-    hearing: Hearing, names: Sequence[str], people: Sequence[Person], live: bool = False
+    hearing: Hearing, names: Sequence[str], people: Sequence[Person], live: bool = False, unexplained: int | None = None
 ) -> state.Scoreboard:
     """A `live` table hears of no winner whom the last card may yet overtake."""
     referee, header = hearing.referee, hearing.referee.header
@@ -210,7 +212,7 @@ def scoreboard(
         "winners": winners,
         "goal": goal,
         "at_goal": [player for player in referee.seated if goal and not winners and scores[player] >= goal],
-        "round": _round(hearing, undecided) if referee.rounds else None,
+        "round": _round(hearing, undecided, unexplained) if referee.rounds else None,
         "questions": [_question(hearing, at) for at in range(len(referee.rounds)) if referee.result(at).choices],
     }
 
@@ -252,7 +254,7 @@ def _match(evening: Evening, hearing: Hearing) -> state.Match:
     finished = finished_round(match.referee)
     taken = [] if finished is None else match.referee.rounds[finished].taken
     return {
-        **scoreboard(hearing, evening.names, evening.players, live=True),
+        **scoreboard(hearing, evening.names, evening.players, live=True, unexplained=estimator.unexplained),
         "policeman": _policeman(evening),
         "can_reveal": finished is not None,
         "revealed": sorted({e.player for _, e in taken if isinstance(e, Hand) and REVEALED in e.marks}),

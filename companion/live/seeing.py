@@ -88,7 +88,8 @@ def _shown(evening: Evening) -> tuple[object, ...]:
     estimator, common = evening.estimator, (evening.trial, str(evening.problem), list(evening.seats.places))
     if estimator is None:
         return common
-    return *common, evening.match.entries, [one.id for one in estimator.repairs], estimator.hint, estimator.phase
+    own = [one.id for one in estimator.repairs], estimator.hint, estimator.phase, estimator.unexplained
+    return *common, evening.match.entries, own
 
 
 def take_in(evening: Evening, view: TableView) -> bool:

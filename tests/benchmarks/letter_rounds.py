@@ -28,7 +28,7 @@ from vision.cards.finder import Finder
 from vision.cards.reader import Reader
 
 FAULTS = ["card errors", "out of order", "wrong hearts", "false calls", "held cards", "questions", "cheats missed"]
-COLUMNS = ["rounds", "cards", "cheats", *FAULTS, "blinks"]
+COLUMNS = ["rounds", "cards", "cheats", *FAULTS, "blinks", "reasons", "wrong reasons"]
 
 
 def face_up(events):
@@ -48,6 +48,7 @@ class Phone:
     def __init__(self):
         self.calls, self.repairs, self.cards, self.most = {}, set(), {}, Counter()
         self._entries, self._showing, self._gone = None, set(), set()
+        self.reasons, self._outs = set(), []
         self.blinks = 0
         """How often a question or a heart came back after it had gone."""
 
@@ -65,6 +66,9 @@ class Phone:
                 # An entry that is revised keeps its time, and is still the same card.
                 [face] = face_up([entry.event])
                 self.cards.setdefault((*face, entry.event.t), (*face, estimator.t))
+            self._outs = match.referee.rounds[0].explanation(match.referee.result(0)).fields["outs"]
+        waits = estimator.unexplained if match.referee.result(0).winners is None else None
+        self.reasons |= {(out["player"], out["cause"]) for out in self._outs if out["cause"] and out["player"] != waits}
 
 
 def judged(log, game):
@@ -98,6 +102,7 @@ def judged(log, game):
     wrong, asked = wrong and not cheated, asked and not cheated
     questions = asked + len(phone.repairs) + unseen
     figures = [1, len(truth), cheated, errors, misplaced, wrong, false_calls, held, questions, missed, phone.blinks]
+    figures += [0, 0] if cheated else [len(phone.reasons), len(phone.reasons - set(game.outs))]
     return Counter(dict(zip(COLUMNS, map(int, figures), strict=True))), delays, match
 
 

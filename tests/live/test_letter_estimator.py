@@ -412,3 +412,20 @@ def test_a_correction_that_makes_the_gathered_round_impossible_is_pointed_out(ta
     guard = next(entry for entry in phone.timeline() if entry["event"].get("card") == "guard")
     phone.put(f"/api/events/{guard['id']}", json={"event": card(0, "princess")})
     assert "As it now stands, round 1 breaks the rules." in phone.match()["notes"]
+
+
+@pytest.mark.parametrize("has_a_baron", [True, False])
+def test_a_reason_waits_while_a_hand_may_cover_the_play_that_won(table, phone, has_a_baron):
+    def why():
+        return phone.state()["match"]["round"]["why"]
+
+    table.lay(1, "guard")
+    hidden_at = table.view.t
+    table.wait(1, hidden=(tuple(np.array(table.places[2]) * SIZE),))
+    table.lay(0, "priest")
+    assert (phone.state()["match"]["round"]["now"]["out"], why()) == ([0], [])
+    if has_a_baron:
+        table.view = replace(table.view, hidden=())
+        table.lay(2, "baron", since=hidden_at)
+    table.wait(3)
+    assert any("Guard named the Priest" in said for said in why()) != has_a_baron

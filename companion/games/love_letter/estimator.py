@@ -33,6 +33,8 @@ _ALL_READ = 3.0
 """Seconds after which a camera that has just started has found what lies on the table."""
 _STRIPS_READ = 2.2
 """Seconds: after which a hand that hides a pile may have brought two cards, and in which the lower one is read."""
+_REASON_WAITS = 4.0
+"""Seconds at most. More keeps the table waiting for a true reason, and less tells it more wrong ones."""
 _ASK_AFTER = 2.0
 """Seconds after which a card that was left out is asked about."""
 _DRAWS_SEEN = 0.3
@@ -72,10 +74,12 @@ class LetterEstimator(Estimator):
         self._decoder: tuple[object, Decoder] | None = None
         self._weighing: _Weighing | None = None
         self._table_state: object = None
+        self._explained_at: float | None = None
 
     def propose(self, match: Match) -> Proposal | Search | None:
         running = self._follow(match)
         asked, self.hint, self.repairs = self.repairs, self._hint(match), []
+        self.unexplained = self._unexplained(running)
         self._stock_taken = self._stock_taken if running.faces else self.table.view.epoch
         if not (running.faces or self._piles.owners) or not (running.round or self._phases.is_dealt(match)):
             return None
@@ -273,6 +277,17 @@ class LetterEstimator(Estimator):
         if gone == [(last := running.faces[-1]).id] and isinstance(last.event, Card):
             phrase = Phrase("repair.gone", {"player": last.event.player, "card": last.event.card})
             yield Repair(f"gone{last.id}", phrase, remove=last.id)
+
+    def _unexplained(self, running: Running) -> int | None:
+        """A loser's card is often read before the play that beat it, which its player's hand still covers."""
+        last, t = running.faces[-1].event if running.faces else None, self.table.view.t
+        if self.finished or not (isinstance(last, Card) and last.source == "camera") or last.t == self._explained_at:
+            return None
+        hidden = any(t - at < _GRACE for player, at in self._blind.hand_at.items() if player != last.player)
+        if hidden and self.t - (last.t or 0) < _REASON_WAITS:
+            return last.player
+        self._explained_at = last.t  # A hand that comes back must not take the reason away again.
+        return None
 
     def _hint(self, match: Match) -> Phrase | None:
         piles, copies = self._piles, edition_of(match.header).copies
