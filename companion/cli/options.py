@@ -68,7 +68,7 @@ def chosen(
     house: list[str] | None,
 ) -> "Setup":
     """`base`, with whatever the flags say instead. Another deck brings the rules that it remembers."""
-    from companion.decks.label import read_label
+    from companion.decks.label import Label, read_label
     from companion.decks.shelf import locate, shelf
     from companion.games.catalog import game_named
     from companion.games.seats import parse_seats
@@ -79,9 +79,7 @@ def chosen(
     if deck:
         folder = locate(deck)
         name = folder.name if shelf().get(folder.name) == folder else str(folder)
-        remembers = (
-            name != setup.deck and not rules and read_label(folder).rules in game_named(setup.game).rules.rule_sets
-        )
+        remembers = name != setup.deck and not rules and read_label(folder) != Label()
         setup = setup.with_box(setup.game, name) if remembers else setup.model_copy(update={"deck": name})
     if players is not None:
         setup.players = _names(players)

@@ -88,7 +88,8 @@ def exported(folder: Path) -> bytes:
     with zipfile.ZipFile(packed := io.BytesIO(), "w", strict_timestamps=False) as archive:
         for card, path, _ in pictures(folder):
             archive.write(path, f"{card}.{next(copies[card])}{path.suffix}")
-        archive.writestr(FILE, read_label(folder).model_dump_json(indent=2))
+        if (label := contents(folder) / FILE).exists():
+            archive.write(label, FILE)
     return packed.getvalue()
 
 

@@ -14,7 +14,7 @@ from companion.core.errors import RefusalError
 from companion.core.events import fold
 from companion.core.home import home
 from companion.core.language import namings
-from companion.decks.label import Label, read_label, write_label
+from companion.decks.label import Label, box_of, write_label
 from companion.games.catalog import GAMES, Game
 from companion.games.love_letter.editions import ITALIAN
 from vision.assets import DATASETS
@@ -122,7 +122,7 @@ def any_deck_files(folder: Path) -> dict[str, list[Path]]:
 def playable(folder: Path) -> dict[str, list[str]]:
     """The rule sets of each game that this deck is complete for, less those that go by another box's names."""
     games: dict[str, list[str]] = {}
-    box = read_label(folder).box
+    box = box_of(folder)
     for game in GAMES.values():
         for rule_set in (one for one in game.rules.rule_sets if one == box or one not in namings()):
             with suppress(InputError):

@@ -80,7 +80,7 @@ class Estimator(ABC):
         self.hint: Phrase | None = None
         """What the players could do to help the camera."""
         self.unexplained: int | None = None
-        """Whose going out is not to be explained yet, as a card that would change the reason may still come to light."""
+        """Whose going out is not to be explained yet, as a card that changes the reason may still come to light."""
         self.t = 0.0
         """The match's clock."""
         self.finished = False

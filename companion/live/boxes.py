@@ -35,11 +35,11 @@ def _can_go_on_with(evening: Evening, setup: Setup) -> bool:
 
 
 def change_in_play(evening: Evening, deck: str) -> None:
-    """To one that has just been taught. If nothing would be lost, the table sets up afresh by that box's rules."""
+    """To the one that lies on the table. If nothing would be lost, the table sets up afresh by that box's rules."""
     evening.begin_edit()
     match, setup = evening.match, evening.setup.model_copy(update={"deck": evening.deck_called(deck)})
     begun = any(match.referee.standing()[0]) or any(is_a_play(e) and e.source != "camera" for e in match.events)
-    if begun and _can_go_on_with(evening, setup):
+    if begun and setup.suits_its_box and _can_go_on_with(evening, setup):
         evening.take_deck(setup)
         evening.file(evening.own_file, deck=setup.deck)
         evening.paused = True  # The cards that were laid out to be taught are no plays.

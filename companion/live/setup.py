@@ -12,7 +12,7 @@ from companion.core.events import Header
 from companion.core.language import namings
 from companion.core.names import name_key, tidy_name
 from companion.core.store import Store
-from companion.decks.label import read_label, write_label
+from companion.decks.label import Label, box_of, read_label, unusable, write_label
 from companion.decks.shelf import deck_files, is_bundled, is_taught, locate, shelf
 from companion.games.catalog import GAMES, game_named, start_referee
 from companion.games.seats import Place, evenly_spaced
@@ -27,7 +27,7 @@ _OF_THE_TABLE = ("checks", "guide", "policeman", "score_only")
 
 def naming_of(folder: Path) -> str:
     """Under which the language files have the names that this deck prints."""
-    box = read_label(folder).box or ""
+    box = box_of(folder)
     return next((game.boxes[box] for game in GAMES.values() if box in game.boxes), "")
 
 
@@ -51,6 +51,12 @@ class Setup(BaseModel):
         """Rules that give the cards names of their own do so with any deck."""
         return self.rules if self.rules in namings() else naming_of(self.folder)
 
+    @property
+    def suits_its_box(self) -> bool:
+        """Cards that have names of their own have rules of their own printed on them too."""
+        box = box_of(self.folder)
+        return is_bundled(self.folder) or box == self.rules or not {box, self.rules} & set(namings())
+
     def with_box(self, game: str, deck: str | None) -> "Setup":
         """With the rules that this deck remembers, or else those that its cards stand for."""
         kept = {
@@ -60,20 +66,23 @@ class Setup(BaseModel):
         }
         plain = self.model_copy(update={"game": game, "deck": deck, "rules": "standard", "options": kept})
         label, cards = read_label(plain.folder), plain.cards()
-        rules = label.rules or (None if is_bundled(plain.folder) else game_named(game).deck_shape.box_of(cards))
+        rules = (
+            label.rules
+            or label.box
+            or (None if is_bundled(plain.folder) else game_named(game).deck_shape.box_of(cards))
+        )
         boxed = plain.model_copy(update={"rules": rules or "standard", "options": label.options | kept})
         try:
             boxed.cards()
-        except InputError:  # Its label was edited by hand.
-            return plain
+        except InputError as error:
+            raise unusable(plain.folder, error) from None
         return boxed
 
     def remember_in_the_deck(self) -> None:
         options = {name: value for name, value in self.options.items() if name not in (*_OF_THE_TABLE, "gentle")}
         if is_taught(self.folder):
             with suppress(OSError):  # The match has started, and that matters more.
-                label = read_label(self.folder).model_copy(update={"rules": self.rules, "options": options})
-                write_label(self.folder, label)
+                write_label(self.folder, Label(box=box_of(self.folder) or None, rules=self.rules, options=options))
 
     def files(self) -> dict[str, list[Path]]:
         return deck_files(self.folder, game_named(self.game), self.rules_header().rules)
@@ -91,7 +100,7 @@ class Setup(BaseModel):
             self.model_copy(update={"deck": name}) for name, folder in shelf().items() if folder != self.folder
         ):
             with suppress(InputError):
-                if shape.header_fields(other.cards()) == shape.header_fields(self.cards()):
+                if other.suits_its_box and shape.header_fields(other.cards()) == shape.header_fields(self.cards()):
                     decks.append(other.load_deck())
         return decks
 

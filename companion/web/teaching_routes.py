@@ -18,6 +18,7 @@ from companion.live import boxes
 from companion.web.dependencies import Language, Table, Upload, picture_response
 from vision.capture.photos import jpeg
 from vision.cards.layout import cut_out, reading_order, rows_of_cards
+from vision.cards.sheets import MOST_CARDS
 from vision.geometry import Picture, Quad, area
 
 router = APIRouter()
@@ -36,7 +37,7 @@ class Outlined(BaseModel):
         return np.array(self.corners, np.float32)
 
 
-Outlines = Annotated[list[Outlined], Field(max_length=240)]
+Outlines = Annotated[list[Outlined], Field(max_length=MOST_CARDS)]
 
 
 class Lesson(BaseModel):

@@ -10,6 +10,7 @@ from companion.decks.label import read_label
 from companion.decks.shelf import every_deck, locate, save_deck
 from companion.games.catalog import GAMES
 from companion.games.love_letter.editions import EDITIONS
+from companion.live.setup import Setup
 from tests.helpers import END, card, family, photo_of, won_by_ada
 from vision.capture.photos import jpeg
 from vision.cards.deck import load_deck
@@ -181,3 +182,26 @@ def test_the_first_design_is_still_read_in_a_hand_and_over_a_phone(phone, court)
         for frame, last in ((frames[0], False), (frames[1], False), (frames[1], True)):
             phone.post("/api/hand/frame", params={"number": number, "last": last}, content=frame)
         assert phone.state()["me"]["hands"]["0"]["cards"] == [name]
+
+
+@pytest.mark.parametrize(
+    ("written", "said"),
+    [
+        ('\ufeff{"box": " Kanai"}', None),
+        ('{"box": "kanai",}', "not a JSON object"),
+        ('{"rules": "kani"}', "no rules called"),
+    ],
+)
+def test_a_label_that_was_typed_is_used_or_refused_with_its_cause(phone, teach, home, written, said):
+    teach("Ours", "aeg")
+    (home / "decks/Ours/deck.json").write_text(written, encoding="utf-8")
+    phone.delete("/api/match")
+    answer = phone.put("/api/box", json={"game": "love-letter", "deck": "Ours"}).json()
+    assert said in answer["detail"] if said else phone.state()["setup"]["rules"] == "kanai"
+
+
+def test_the_camera_does_not_change_to_a_box_whose_cards_have_other_rules(teach):
+    teach("Ours", "aeg")
+    teach("Kanai", "kanai")
+    others = ({deck.folder.name for deck in Setup(rules=rules).other_decks()} for rules in ("standard", "kanai"))
+    assert list(others) == [{"court-first", "Ours"}, {"court-first", "Kanai"}]

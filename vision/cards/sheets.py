@@ -8,8 +8,10 @@ import numpy as np
 
 from vision.cards.finder import Finder
 from vision.cards.layout import cut_out, reading_order, rows_of_cards
+from vision.errors import InputError
 from vision.geometry import Array, Picture, Quad, rectangle
 
+MOST_CARDS = 240
 _PAPER = 235
 """The level from which all three channels are blank paper."""
 _RULED = 4
@@ -85,6 +87,8 @@ def printed_cards(finder: Finder, pages: Iterable[tuple[Picture, float]]) -> tup
                 cards, gists, copies = [*cards, card], [*gists, gist], [*copies, 1]
             else:
                 copies[same] += 1
+        if len(cards) > MOST_CARDS:
+            raise InputError("many_cards", most=MOST_CARDS)
     faces = [card for card, count in zip(cards, copies, strict=True) if count <= _MOST_COPIES]
     return faces, [card for card, count in zip(cards, copies, strict=True) if count > _MOST_COPIES]
 

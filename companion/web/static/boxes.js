@@ -38,6 +38,12 @@ const newBoxes = ({ games }, game, taught) =>
     return boxButton(null, t(key), help, () => teach(game, box, taught));
   });
 
+/** @type {(shelf: Shelf, game: string, choose: (deck: string) => unknown, except?: string | null) => HTMLElement[]} */
+const knownBoxes = ({ decks }, game, choose, except) =>
+  decks
+    .filter((deck) => !deck.bundled && deck.games[game] && deck.name !== except)
+    .map((deck) => boxButton(cover(deck), deck.name, t(`game.${game}`), () => choose(deck.name)));
+
 /** @type {(chosen: () => unknown) => Promise<Child>} */
 export async function boxChoice(chosen) {
   /** @type {Shelf} */
@@ -45,13 +51,7 @@ export async function boxChoice(chosen) {
   const games = Object.keys(shelf.games);
   /** @type {(game: string, deck: string) => Promise<unknown>} */
   const choose = (game, deck) => api("PUT", "box", { game, deck }).then(chosen);
-  const known = shelf.decks
-    .filter(({ bundled }) => !bundled)
-    .flatMap((deck) =>
-      Object.keys(deck.games).map((game) =>
-        boxButton(cover(deck), deck.name, t(`game.${game}`), () => choose(game, deck.name)),
-      ),
-    );
+  const known = games.flatMap((game) => knownBoxes(shelf, game, (deck) => choose(game, deck)));
   const printed = games.flatMap((game) =>
     shelf.decks
       .filter(({ name }) => name === shelf.games[game].deck)
@@ -80,5 +80,9 @@ export const learnThese = () =>
     /** @type {(game: string, deck: string) => Promise<void>} */
     const use = (game, deck) => api("PUT", app.state.match ? "match/deck" : "box", { game, deck }).then(self.close);
     const games = app.state.match ? [app.state.match.game] : Object.keys(shelf.games);
-    return games.map((game) => newBoxes(shelf, game, (deck) => use(game, deck)));
+    // A box that plays by other rules is not changed to unasked, and so may be known after all.
+    return games.map((game) => [
+      knownBoxes(shelf, game, (deck) => use(game, deck), app.state.setup.deck),
+      newBoxes(shelf, game, (deck) => use(game, deck)),
+    ]);
   });
