@@ -56,10 +56,12 @@ class Lesson(BaseModel):
         return list(dict.fromkeys(card.photo for card in self.cards))
 
 
-def _kept(layout: Layout) -> dict[str, Any]:
+def _kept(layout: Layout, is_upright: bool = False) -> dict[str, Any]:
+    """`ways` are the quarter turns to choose from. A phone that is held flat saves its photo any way up."""
     name, (height, width) = drafts.keep(layout.picture), layout.picture.shape[:2]
     found = [quad.tolist() for row in layout.rows for quad in row]
-    return {"photo": name, "width": width, "height": height, "sideways": layout.is_sideways, "found": found}
+    ways = [] if is_upright or not found else [1, 3, 0] if layout.is_sideways else [0, 2]
+    return {"photo": name, "width": width, "height": height, "ways": ways, "found": found}
 
 
 @router.post("/teaching/photos")
@@ -77,7 +79,10 @@ def add_the_view(session: Table) -> dict[str, Any]:
 
 @router.post("/teaching/photos/{name}/turned")
 def turn(name: str, quarters: Annotated[int, Body(ge=1, le=3)], cards: Annotated[Outlines, Body()]) -> dict[str, Any]:
-    return _kept(turned(Layout(drafts.photo(name), [[card.quad for card in cards]]), quarters)) | {"sideways": False}
+    upright = _kept(turned(Layout(drafts.photo(name), [[card.quad for card in cards]]), quarters), is_upright=True)
+    if upright["photo"] != name:
+        drafts.drop(name)
+    return upright
 
 
 @router.get("/teaching/photos/{name}")
@@ -114,11 +119,12 @@ def _cut(lesson: Lesson) -> list[tuple[str, Picture]]:
 
 
 @router.post("/teaching/warnings")
-def check(language: Language, lesson: Lesson) -> list[str]:
-    game = lesson.checked()
-    return [
-        Speaker(language, naming=game.boxes[lesson.box]).say(one) for one in warnings(game, _cut(lesson), lesson.box)
-    ]
+def check(language: Language, lesson: Lesson) -> dict[str, Any]:
+    """With the box that the cards turn out to be from."""
+    game, cards = lesson.checked(), _cut(lesson)
+    naming = game.boxes[box := game.deck_shape.box_of(dict(cards)) or lesson.box]
+    notes = [Speaker(language, naming=naming).say(one) for one in warnings(game, cards, lesson.box)]
+    return {"box": box, "naming": naming, "notes": notes}
 
 
 @router.get("/teaching/name")

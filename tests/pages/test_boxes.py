@@ -20,10 +20,14 @@ def saved(path, picture):
     return path
 
 
-def add(page, path):
+def add(page, path, way="As it is"):
     with page.expect_response("**/teaching/photos?*"):
         page.get_by_label("Add a photo or a PDF").set_input_files(path)
     expect(page.get_by_text("Looking for the cards")).to_have_count(0)
+    if way:
+        with page.expect_response("**/teaching/name?*"):
+            tap(page, way)
+        expect(page.get_by_text("Which way is up")).to_have_count(0)
 
 
 def test_a_new_kanai_box_gets_to_its_first_heart_in_fifteen_taps(open_phone, look, court, tmp_path, home):
@@ -34,10 +38,11 @@ def test_a_new_kanai_box_gets_to_its_first_heart_in_fifteen_taps(open_phone, loo
         page.evaluate(f"{COUNT_TAPS}; {VOICE}")
         expect(page.get_by_role("button", name="Next")).to_have_count(0)
         tap(page, "Love Letter, Kanai Factory", exact=False)
-        add(page, saved(tmp_path / "a.jpg", np.rot90(photo)))
+        add(page, saved(tmp_path / "a.jpg", np.rot90(photo)), None)
         look(page, "teach-sideways")
-        tap(page, "Turned left")
-        tap(page, "Upside down? Turn it over")
+        tap(page, "Save")
+        expect(page.locator("#toast")).to_have_text("Tap the card of photo 1 that is upright.")
+        tap(page, "Turned right")
         expect(page.get_by_role("button", name="Princess")).to_have_count(3)
         look(page, "teach")
         tap(page, "Save")
@@ -63,11 +68,13 @@ def test_a_new_kanai_box_gets_to_its_first_heart_in_fifteen_taps(open_phone, loo
 def test_a_draft_outlasts_a_reload_and_a_restart_and_names_a_photo_that_is_gone(
     open_phone, look, court, tmp_path, home
 ):
-    path = saved(tmp_path / "a.jpg", photo_of(court, [["guard", *CLASSIC[:2]], CLASSIC[2:5], CLASSIC[5:]])[0])
+    path = saved(
+        tmp_path / "a.jpg", photo_of(court, [["guard", *CLASSIC[:2]], CLASSIC[2:5], CLASSIC[5:]])[0][::-1, ::-1]
+    )
     with serving(*NO_CAMERA) as table:
         page = open_phone(table.link)
         tap(page, "Love Letter, 16 cards", exact=False)
-        add(page, path)
+        add(page, path, "Turned over")
         expect(page.get_by_text("cannot tell the Guard from the Priest")).to_be_visible()
         tap(page, "Priest")
         expect(page.get_by_role("combobox")).to_be_in_viewport()
@@ -100,7 +107,7 @@ def test_the_names_of_families_stay_with_their_cards(open_phone, look, animals, 
     with serving(*NO_CAMERA) as table:
         page = open_phone(table.link)
         tap(page, "Happy Families", exact=False)
-        add(page, saved(tmp_path / "empty.jpg", one[:60]))
+        add(page, saved(tmp_path / "empty.jpg", one[:60]), None)
         expect(page.locator("dialog .notice")).to_contain_text("No card was found")
         tap(page, "Remove this photo")
         add(page, saved(tmp_path / "one.jpg", one))
@@ -109,11 +116,12 @@ def test_the_names_of_families_stay_with_their_cards(open_phone, look, animals, 
             page.get_by_label(f"Family {number}").fill(name)
         expect(page.get_by_text("is blurred").first).to_be_visible()
         page.get_by_label("Retake this photo").last.set_input_files(saved(tmp_path / "two.jpg", two))
+        tap(page, "As it is")
         expect(page.get_by_text("is blurred")).to_have_count(0)
         tap(page, "Remove this photo")
         expect(page.get_by_label("Family 1")).to_have_value("Foxes")
-        add(page, tmp_path / "one.jpg")
-        add(page, tmp_path / "one.jpg")
+        add(page, tmp_path / "one.jpg", None)
+        add(page, tmp_path / "one.jpg", None)
         expect(page.locator("#toast")).to_have_text("That is photo 2 again.")
         page.get_by_label("Family 4").fill("foxes")
         tap(page, "Save")
@@ -182,6 +190,7 @@ def test_cards_of_no_known_deck_are_learned_from_the_camera_in_mid_match(open_ph
     tap(page, "Love Letter, 16 cards", exact=False)
     tap(page, "Show the live picture")
     tap(page, "Use the camera's view")
+    tap(page, "As it is")
     tap(page, "Save")
     settled(page)
     expect(page.get_by_role("textbox", name="Player 4")).to_have_value("Di")

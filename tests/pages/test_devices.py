@@ -31,7 +31,7 @@ def test_a_browser_that_is_too_old_is_told_so(open_phone):
 
     with serving("play", "--camera", "none") as table:
         page = open_phone(table.link)
-        expect(page.get_by_text("Ways to mount")).to_be_visible()
+        expect(page.get_by_text("Which box do you have?")).to_be_visible()
         expect(notice := page.get_by_text("This browser is too old")).to_be_hidden()
         page.route("**/style.css", as_if_unsupported)
         page.route("**/main.js", lambda route: route.abort())
@@ -108,9 +108,9 @@ def test_a_video_plays_on_when_it_is_chosen_again(open_phone, tmp_path):
 def test_a_refusal_is_a_sentence(open_phone, locale, said):
     with serving("play", "--camera", "none") as table:
         page = open_phone(table.link, locale=locale)
-        for _ in range(2):
+        for onward in (page.locator(".box").last, page.locator(".onward .primary")):
             heading = page.locator("#page h2").inner_text()
-            page.locator(".onward .primary").click()
+            onward.click()
             expect(page.locator("#page h2")).not_to_have_text(heading)
         page.locator("summary").click()
         page.locator("input[type=number]").first.fill("1.5")

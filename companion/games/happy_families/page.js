@@ -128,7 +128,8 @@ export function guide(scene) {
   const lines = [
     turn === null
       ? prompt(scene) || t("guide.family.ask")
-      : t(must_draw.includes(turn) ? empty : "guide.family.turn", { player: players[turn], count: options.refill }),
+      : !must_draw.includes(turn) && t("guide.family.turn", { player: players[turn] }),
+    ...must_draw.map((player) => t(empty, { player: players[player], count: options.refill })),
     t(`${round.dealt === null ? "family.rules" : "guide.family"}.${options.next ?? "left"}`),
     pile !== null && t("guide.pile", { count: pile }),
   ];

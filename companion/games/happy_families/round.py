@@ -160,6 +160,8 @@ class FamilyRound(Round):
             self._judge(
                 line
             )  # First, since a card that could not be handed over would hide what was wrong with the ask.
+            if self._hands.counted:
+                self._hands.refill(ask.target, self._refill)
             self._hands.hands_over(ask.target, ask.player, card)
         else:
             hands.holds(ask.target, card, False, Blame("denial", ask.target, line))

@@ -94,6 +94,7 @@ class Turns:
         drew = not ask.given and self._draw(ask.player)
         if ask.given:
             self._sizes[ask.player] += 1
+            self.refill(ask.target)  # Some tables draw as soon as a hand is empty.
             self._held(ask.target, 1)
             self._sizes[ask.target] -= 1
         self.unsure = ask.player if drew and ask.lucky is None else None

@@ -25,7 +25,7 @@ export function setupPage() {
   const page = h(".stack");
   /** @type {Choices & { deck: string }} */
   const setup = JSON.parse(JSON.stringify(app.state.setup));
-  let step = setup.players.length ? PLAYERS : app.state.has_a_box ? CAMERA : BOX;
+  let step = !app.state.has_a_box ? BOX : setup.players.length ? PLAYERS : CAMERA;
   if (!setup.players.length) setup.options.guide ??= true;
   while (setup.players.length < 2) setup.players.push("");
   /** A head start is a person's, wherever they come to sit. @type {{ name: string, points: number }[]} */

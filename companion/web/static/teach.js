@@ -65,12 +65,10 @@ export const teach = (gameName, box, done) =>
       h(".stack"),
     ];
     let adding = false;
-    const wanted = t(`box.${gameName}.${box.box}`).replace(",", "");
-    const offered = await api("GET", `teaching/name?${new URLSearchParams({ wanted })}`);
+    let { naming } = box;
 
     /** @param {string | null} card */
-    const label = (card) =>
-      card ? withNaming(box.naming, () => cardName(realName(draft, card))) : t("teach.leave_out");
+    const label = (card) => (card ? withNaming(naming, () => cardName(realName(draft, card))) : t("teach.leave_out"));
     /** @param {string} text */
     const notice = (text) => h("p.panel.notice", {}, text);
     /** @type {Promise<unknown>} */
@@ -84,16 +82,21 @@ export const teach = (gameName, box, done) =>
         await nameInOrder(draft);
         keep(draft);
         draw();
-        const said = await api("POST", "teaching/warnings", lesson(draft)).catch((error) => [
-          sentence(t(error.message, error.values)),
-        ]);
-        fill(warnings, said.map(notice));
+        const found = await api("POST", "teaching/warnings", lesson(draft)).catch((error) => ({
+          ...box,
+          notes: [sentence(t(error.message, error.values))],
+        }));
+        fill(warnings, found.notes.map(notice));
+        if (naming !== found.naming) ((naming = found.naming), drawPhotos());
+        const wanted = t(`box.${gameName}.${found.box}`).replace(",", "");
+        const offered = await api("GET", `teaching/name?${new URLSearchParams({ wanted })}`);
+        name.value = draft.name || offered;
       });
     /** @type {(path: string, file: Blob, place?: number) => unknown} */
     const add = (path, file, place) =>
       changed(async () => {
         fill(status, t("teach.busy"));
-        await putPhoto(
+        putPhoto(
           draft,
           await api("POST", `teaching/${path}?game=${gameName}`, file).finally(() => fill(status)),
           place,
@@ -112,7 +115,9 @@ export const teach = (gameName, box, done) =>
 
     /** @type {(photo: Photo, place: number) => Child} */
     function whichWayUp(photo, place) {
-      const [{ corners }] = cardsIn(draft, photo);
+      // The back, which often looks the same either way up, lies at one end.
+      const own = cardsIn(draft, photo);
+      const { corners } = own[Math.floor(own.length / 2)];
       /** @param {number} quarters */
       const way = (quarters) =>
         button(
@@ -120,7 +125,7 @@ export const teach = (gameName, box, done) =>
           () => changed(() => turnPhoto(draft, place, quarters)),
           "plain",
         );
-      return [notice(t("teach.sideways")), h(".cards.ways", { style: { "--across": 3 } }, [1, 3, 0].map(way))];
+      return [notice(t("teach.which_way")), h(".cards.ways", { style: { "--across": 3 } }, photo.ways.map(way))];
     }
 
     /** @type {(photo: Photo, place: number) => Child} */
@@ -138,13 +143,10 @@ export const teach = (gameName, box, done) =>
       );
       return [
         draft.photos.length > 1 && h("h3", {}, t("teach.photo_number", { number: place + 1 })),
-        photo.sideways
+        photo.ways.length
           ? whichWayUp(photo, place)
           : own.length
-            ? [
-                button(t("teach.upside_down"), () => changed(() => turnPhoto(draft, place, 2))),
-                h(".cards", { style: { "--across": 4 } }, cards),
-              ]
+            ? h(".cards", { style: { "--across": 4 } }, cards)
             : notice(t("teach.nothing")),
         photoView(
           photo,
@@ -181,7 +183,7 @@ export const teach = (gameName, box, done) =>
     const drawPhotos = () => photos.replaceChildren(h(".stack", {}, draft.photos.map(picture)));
     const name = h("input", {
       maxlength: 40,
-      value: draft.name || offered,
+      value: draft.name,
       oninput: () => ((draft.name = name.value), keep(draft)),
     });
     const draw = () => {

@@ -7,7 +7,7 @@ import pytest
 from companion.core import typed
 from companion.core.errors import RefusalError
 from companion.games.happy_families.players import FamilyGame
-from tests.helpers import calls, refereed
+from tests.helpers import ask, calls, refereed
 
 QUARTETS = [f"{family}/{member}" for family in "abcdefgh" for member in "1234"]
 OPTIONS = [{"deal": "all"}, {"deal": 4, "refill": 5}, {"deal": 3, "refill": 3}]
@@ -42,3 +42,9 @@ def test_the_options_as_people_type_them():
     for wrong in ({"deal": "most"}, {"refill": "all"}, {"refill": 0}):
         with pytest.raises(RefusalError, match=next(iter(wrong))):
             follow([], 2, typed.options(wrong))
+
+
+def test_an_empty_hand_that_gives_a_card_has_drawn():
+    asks = [ask(0, 1, name, True) for name in ("a/1", "b/1", "a/2")]
+    referee = follow(asks, 2, {"deal": 2, "refill": 5})
+    assert (calls(referee), referee.rounds[0].now().more["pile"]) == ([], 23)
