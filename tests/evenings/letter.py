@@ -121,6 +121,11 @@ class CardsAlone:
         """Which card of the evening a line is, or comes before. People at the table know what a question is about."""
         return len(self.laid) - sum(e.event == "card" for e in self.table.session.match.events[line - FIRST_LINE :])
 
+    def cheated(self):
+        """The play that a table with a good nose would challenge."""
+        game = self.truth.game
+        return [] if self.called else [game.events[game.cheated_at - (game.cheat == "guard")]]
+
     def drew_for(self, card):
         """Then it was laid on its player's turn, and was not lost with to a Guard or a Baron."""
         return any(
@@ -184,7 +189,13 @@ class CardsAlone:
         asking = any(doubt["pressing"] for doubt in now["doubts"]) or bool(match["questions"])
         most = self.scores(rounds)
         expect(all(a <= b for a, b in zip(match["scores"], most, strict=True)), f"{match['scores']}", "wrong heart")
-        expect(asking or match["scores"] == scores, f"{match['scores']} for {scores}, and no question", "dead end")
+        # The last winner's Princess passes for the card that they won with, until their second card follows it.
+        just_begun = self.truth.laid == 1 and self.truth.decided and shown["number"] < len(rounds)
+        expect(
+            asking or just_begun or match["scores"] == scores,
+            f"{match['scores']} for {scores}, and no question",
+            "dead end",
+        )
         goal = _HEARTS[self.rules][self.players - 2]
         expect(all(scores[player] >= goal for player in match["winners"]), "the match is not won", "wrong heart")
         expect(not shown["reminders"] and not shown["asked"], "a reminder for an honest table", "false call")

@@ -41,7 +41,7 @@ class Aiming(CardsAlone):
         if not (aim := match["round"]["now"]["aim"]) or self.truth.laid == 0:
             return False
         # A liar who plays the very card that was named is shown as out, and then a loser's card looks like a play.
-        if self.truth.game.culprit is not None and self.laid[-1][0].role != "play":
+        if self.truth.game.culprit is not None and self.laid[-1][0].target is None:
             return False
         self.aim(self.table.screen, match, aim)
         return True
@@ -97,11 +97,6 @@ class SpotChecks(CardsAlone):
                 challenge = {"event": "challenge", "target": play.target, "guess": play.guess, **out}
                 self.table.screen.tell(challenge, about=entry["id"])
                 self.show_hands()
-
-    def cheated(self):
-        """The play that a table with a good nose would challenge."""
-        game = self.truth.game
-        return [] if self.called else [game.events[game.cheated_at - (game.cheat == "guard")]]
 
     def show_hands(self):
         self.tap(4)
@@ -307,12 +302,7 @@ class Desk(Aiming):
         if kind == "holds":
             expect(len(truth.hands[players[0]]) == 1, step)
             return self.answer(kind, players[0], truth.hands[players[0]][0])
-        kept = (
-            self.cheat == "countess"
-            and self.laid
-            and any(e is self.laid[-1][0] for e in truth.game.events[truth.game.cheated_at :][:1])
-        )
-        if step.get("may_deny") and (kept or (self.cheat == "guard" and card.role != "discard")):
+        if step.get("may_deny") and truth.game.culprit is not None and self.laid[-1][0] is self.cheated()[0]:
             return self.desk.tell({"event": "challenge"}, about=match["recent"][-1]["id"])
         role = {"drew": "play", "plays": "play", "lays": "discard", "shows": "show"}.get(kind)
         if kind == "drew" and truth.before[truth.laid]:
