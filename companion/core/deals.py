@@ -4,6 +4,7 @@ Wherever a round could be over, the next card may open another. Each such accoun
 the cards rule it out. The record takes the one with the fewest deals, and is marked where others are as believable.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -44,23 +45,33 @@ class _Trial:
     in_all: frozenset[int] = frozenset()
     ended_after: int = -1
     """How many plays it had when a new round last branched from it. Hands shown in a row mostly stay together."""
+    calls: tuple[int, ...] = ()
+    """The places at which it needs somebody to have broken a rule."""
+
+    def is_as_believable_as(self, best: "_Trial") -> bool:
+        """Between two accounts that blame different cards, a small strain is no ground for accusing anybody."""
+        rival = len(self.calls) == len(best.calls) and self.calls != best.calls
+        return self.strain <= best.strain + Strain.SHOWN_UP * rival
 
 
 def _merged(trials: Sequence[_Trial]) -> _Trial:
-    least = min(trial.strain for trial in trials)
-    best = [trial for trial in trials if trial.strain == least]
+    # The account that stayed legal for longest is the one that the table has been shown.
+    chosen = min(trials, key=lambda trial: (trial.strain, [-at for at in trial.calls], len(trial.deals), trial.deals))
+    best = [trial for trial in trials if trial.is_as_believable_as(chosen)]
     return replace(
-        min(best, key=lambda trial: (len(trial.deals), trial.deals)),
+        chosen,
         in_some=frozenset[int]().union(*(trial.in_some for trial in best)),
         in_all=frozenset.intersection(*(trial.in_all for trial in best)),
     )
 
 
 class _Search:
-    def __init__(self, referee: Referee, first: Round, watched: bool) -> None:
+    def __init__(self, referee: Referee, first: Round, watched: bool, reach: int = 0) -> None:
+        """An account is dropped once it is well behind the best, unless its strain is within `reach`."""
         self._rules, self._header, self._seated, self._watched = referee.rules, referee.header, first.seated, watched
         self.trials = [_Trial(self._rules.deal(self._header, self._seated, first.last_winners))]
         self.ids: list[object] = []
+        self._reach, self.least_dropped = reach, math.inf
 
     def take(self, identity: object, event: Event, was_dealt: bool) -> None:
         place = len(self.ids)
@@ -71,12 +82,15 @@ class _Search:
         least = min(trial.strain + (strain or 0) for trial, strain in strains)
         self.trials = []
         for trial, strain in strains:
-            if trial.strain + (strain or 0) > least + Strain.SHOWN_UP:
+            if (total := trial.strain + (strain or 0)) > max(least + Strain.SHOWN_UP, self._reach):
+                self.least_dropped = min(self.least_dropped, total)
                 continue
             calls = len(trial.round.calls)
             if not (isinstance(event, Reference) and event.line < max(trial.deals, default=0) + FIRST_LINE):
                 trial.round.take(place + FIRST_LINE, event)
-            trial.strain += Strain.BREACH * (len(trial.round.calls) > calls) if strain is None else strain
+            called = len(trial.round.calls) > calls
+            trial.strain += Strain.BREACH * called if strain is None else strain
+            trial.calls += (place,) * called
             self.trials.append(trial)
         self.trials = sorted(self.trials, key=lambda trial: (trial.strain, len(trial.deals)))[:_MOST_TRIALS]
 
@@ -102,7 +116,8 @@ class _Search:
             fresh, before = self._rules.deal(self._header, self._seated, starters), _merged(ended)
             if fresh.strain(event) != Strain.BREACH:
                 deals = (*before.deals, place)
-                yield _Trial(fresh, before.strain, deals, before.in_some | {place}, before.in_all | {place})
+                in_some, in_all = before.in_some | {place}, before.in_all | {place}
+                yield _Trial(fresh, before.strain, deals, in_some, in_all, calls=before.calls)
 
     def best(self, ended: bool) -> _Trial:
         unfinished = (ended and not trial.round.ending() for trial in self.trials)
@@ -165,7 +180,10 @@ class Deals:
         stop = next((index for index in range(start, stop) if is_announced(entries[index].event)), stop)
         indexes = [i for i in range(start, stop) if not isinstance(entries[i].event, Deal | Adjust)]
         ended = stop < len(entries) and not getattr(entries[stop].event, "abandoned", None)
-        best = self._searched(referee, first, entries, indexes, watched).best(ended)
+        best = (search := self._searched(referee, first, entries, indexes, watched)).best(ended)
+        # A cheat can make a round look won. If the next then needs a cheat too, there may have been no deal.
+        if best.deals and best.calls and search.least_dropped <= (reach := best.strain + Strain.SHOWN_UP):
+            best = self._searched(referee, first, entries, indexes, watched, reach).best(ended)
         dealt, doubtful = {indexes[p] for p in best.deals}, {indexes[p] for p in best.in_some - best.in_all}
         if getattr(entries[start - 1].event, "unsure", None):
             doubtful.add(start)  # What came before was not weighed, so that doubt stands.
@@ -191,15 +209,17 @@ class Deals:
             last += 1
         return first, last
 
-    def _searched(self, referee: Referee, first: int, entries: Entries, indexes: list[int], watched: bool) -> _Search:
+    def _searched(
+        self, referee: Referee, first: int, entries: Entries, indexes: list[int], watched: bool, reach: int = 0
+    ) -> _Search:
         opening = referee.rounds[first]
         key, ids = (
             (referee.header, opening.seated, opening.last_winners, watched),
             [_identity(entries[i]) for i in indexes],
         )
         search = self._last[1] if self._last and self._last[0] == key else None
-        if search is None or search.ids != ids[: len(search.ids)]:
-            search = _Search(referee, opening, watched)
+        if search is None or search.ids != ids[: len(search.ids)] or search.least_dropped <= reach:
+            search = _Search(referee, opening, watched, reach)
         self._last = None  # A search that an illegal event cuts short is of no more use.
         lines = {index + FIRST_LINE: place + FIRST_LINE for place, index in enumerate(indexes)}
         for index in indexes[len(search.ids) :]:

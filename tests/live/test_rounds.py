@@ -27,6 +27,28 @@ def test_the_next_deal_needs_no_tap(phone, first):
     assert [len(pile) for pile in match["round"]["piles"]] == [1, 1, 1]
 
 
+def laid(cards):
+    return [card(int(one[0]), one[1:]) for one in cards.split()]
+
+
+@pytest.mark.parametrize(
+    ("rules", "cards"),
+    [
+        ("standard", "0guard 1handmaid 2baron 0guard 1priest 2priest 1guard 2prince 2countess 1guard"),
+        ("kanai", "0guard 1handmaid 2baron 0guard 1priest 2priest 1guard 2prince 2countess 1guard 2king 1guard"),
+    ],
+)
+@pytest.mark.parametrize(("answer", "called"), [("no", ("countess", [2])), ("yes", ("turn", [1]))])
+def test_a_cheat_that_makes_the_round_look_won_gets_nobody_else_accused(session, phone, rules, cards, answer, called):
+    """Cy discards the 7 for their own Prince and plays on, which can also be read as a new deal with Bo out of turn."""
+    session.start(Setup(players=THREE, rules=rules))
+    for event in laid(cards):
+        assert [call for call in phone.enter(event)["round"]["calls"] if call["doubt"] != "deal"] == []
+    while phone.match()["round"]["calls"][0]["doubt"] == "deal":
+        phone.answer(answer)
+    assert phone.calls() == [called]
+
+
 def test_a_round_that_was_won_cannot_be_redealt(phone):
     assert "redeal" not in phone.enter(*ADA_WINS)["moves"]
     assert phone.enter(END | {"abandoned": True})["scores"] == [1, 0, 0]
