@@ -51,6 +51,9 @@ def _files() -> dict[Path, str]:
 
 def launcher(remove: Annotated[bool, Option("--remove", help=text("help.launcher.remove"))] = False) -> None:
     files = _files()
+    if remove and not any(path.exists() for path in files):
+        tell("launcher.none")
+        return
     for path, content in files.items():
         if remove:
             path.unlink(missing_ok=True)

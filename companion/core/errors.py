@@ -82,6 +82,8 @@ def complaint(errors: Sequence[Any]) -> RefusalError:
     first = errors[0]
     if first["type"] == "union_tag_invalid":
         return RefusalError("no_event", name=repr(str(first["ctx"]["tag"])[:40]))
+    if first["loc"][-1:] == ("str",):  # It has tried each type that an option's value may have.
+        return RefusalError("field.other", name=repr(first["loc"][-2]))
     name = repr(next((part for part in reversed(first["loc"]) if isinstance(part, str)), "event"))
     if first["type"] in ("missing", "union_tag_not_found"):
         return RefusalError("no_field", name=name)

@@ -77,8 +77,12 @@ def replace_picture(kept: Kept, new: Picture) -> None:
         old.unlink()
 
 
+def is_spare(kept: Kept, among: list[Kept]) -> bool:
+    return kept.card == BACK or sum(one.card == kept.card for one in among) > 1
+
+
 def remove_picture(folder: Path, kept: Kept) -> None:
-    if kept.card != BACK and sum(one.card == kept.card for one in pictures(folder)) < 2:
+    if not is_spare(kept, pictures(folder)):
         raise RefusalError("deck.only_picture")
     _checked(kept).unlink()
 

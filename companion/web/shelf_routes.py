@@ -28,8 +28,11 @@ def _folder(deck: str) -> Path:
 
 @router.get("")
 def see(deck: str) -> dict[str, Any]:
-    folder = _folder(deck)
-    pictures = [{"card": one.card, "id": one.id, "own": keeping.may_change(one)} for one in keeping.pictures(folder)]
+    kept = keeping.pictures(folder := _folder(deck))
+    pictures = [
+        {"card": one.card, "id": one.id, "own": keeping.may_change(one), "spare": keeping.is_spare(one, kept)}
+        for one in kept
+    ]
     return {"own": is_taught(folder), "naming": naming_of(folder), "pictures": pictures}
 
 

@@ -217,7 +217,7 @@ def test_every_sentence_that_the_code_asks_for_exists():
 
 
 @pytest.mark.parametrize("system", ["linux", "darwin", "win32"])
-def test_the_launcher_starts_play_from_an_awkward_path(monkeypatch, tmp_path, system):
+def test_the_launcher_starts_play_from_an_awkward_path(monkeypatch, capsys, tmp_path, system):
     (python := tmp_path / "Zoë's 100% $HOME" / "python").parent.mkdir()
     python.write_text(f'#!/bin/sh\necho "$TABLECOP_HOME $*" > {tmp_path}/ran\n')
     python.chmod(0o755)
@@ -239,6 +239,8 @@ def test_the_launcher_starts_play_from_an_awkward_path(monkeypatch, tmp_path, sy
         assert (tmp_path / "ran").read_text(encoding="utf-8") == f"{python.parent} -P -m companion play\n"
     launcher.launcher(remove=True)
     assert list(tmp_path.glob("**/tablecop.*")) == []
+    launcher.launcher(remove=True)
+    assert capsys.readouterr().out.count("Removed") == 1
 
 
 def test_make_asks_uv_for_a_python_when_the_computers_own_will_not_do(tmp_path):

@@ -190,6 +190,7 @@ def test_the_first_design_is_still_read_in_a_hand_and_over_a_phone(phone, court)
         ('\ufeff{"box": " Kanai"}', None),
         ('{"box": "kanai",}', "not a JSON object"),
         ('{"rules": "kani"}', "no rules called"),
+        ('{"options": {"hearts": null}}', "'hearts' has the wrong kind of value"),
     ],
 )
 def test_a_label_that_was_typed_is_used_or_refused_with_its_cause(phone, teach, home, written, said):

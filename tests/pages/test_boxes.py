@@ -160,6 +160,7 @@ def test_a_deck_is_seen_mended_renamed_exported_deleted_and_imported(open_phone,
         expect(page.get_by_role("button", name="Back")).to_have_count(0)
         tap(page, "General")
         look(page, "deck-picture")
+        expect(page.get_by_role("button", name="Remove this picture")).to_have_count(0)
         page.get_by_label("Replace it").set_input_files(saved(tmp_path / "scan.png", court.pictures["spy"][0]))
         expect(page.locator("dialog")).to_have_count(2)
         page.get_by_label("Name of the deck").fill("Nonna & co")

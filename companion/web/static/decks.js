@@ -5,7 +5,7 @@ import { button, filePicker, h, sheet } from "./dom.js";
 import { cardName, t, withNaming } from "./words.js";
 
 /** @import { Shelf } from "./boxes.js" */
-/** @typedef {{ card: string, id: string, own: boolean }} Kept */
+/** @typedef {{ card: string, id: string, own: boolean, spare: boolean }} Kept */
 
 /** @type {(deck: string, picture?: Kept) => string} */
 const about = (deck, picture) => `${new URLSearchParams({ deck, ...(picture && { picture: picture.id }) })}`;
@@ -30,7 +30,7 @@ const onePicture = (deck, picture, title, changed) =>
       h("p.soft", {}, t(picture.own ? "decks.replace.help" : "decks.fixed")),
       picture.own && [
         filePicker(t("decks.replace"), { accept: "image/*,.heic,.heif" }, (photo) => change("PUT", photo)),
-        button(t("decks.remove"), () => change("DELETE")),
+        picture.spare && button(t("decks.remove"), () => change("DELETE")),
       ],
     ];
   });
