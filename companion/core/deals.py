@@ -46,7 +46,7 @@ class _Trial:
     ended_after: int = -1
     """How many plays it had when a new round last branched from it. Hands shown in a row mostly stay together."""
     calls: tuple[int, ...] = ()
-    """The places at which it needs somebody to have broken a rule."""
+    """The places at which it needs somebody to have broken a rule. No question may hint at a call on shown hands."""
 
     def is_as_believable_as(self, best: "_Trial") -> bool:
         """Between two accounts that blame different cards, a small strain is no ground for accusing anybody."""
@@ -90,7 +90,7 @@ class _Search:
                 trial.round.take(place + FIRST_LINE, event)
             called = len(trial.round.calls) > calls
             trial.strain += Strain.BREACH * called if strain is None else strain
-            trial.calls += (place,) * called
+            trial.calls += (place,) if called and not trial.round.hands else ()
             self.trials.append(trial)
         self.trials = sorted(self.trials, key=lambda trial: (trial.strain, len(trial.deals)))[:_MOST_TRIALS]
 
