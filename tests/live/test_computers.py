@@ -136,7 +136,8 @@ def test_on_a_mac_the_main_thread_lets_a_replugged_webcam_be_listed(session, mon
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["SIGHUP", "SIGTERM"])
 def test_closing_the_terminal_lets_the_camera_go(tmp_path, name):
-    watched = "import companion.cli, pathlib; from companion.live.camera_loop import CameraLoop; "
+    watched = "import companion.cli, pathlib, signal; from companion.live.camera_loop import CameraLoop; "
+    watched += "signal.signal(signal.SIGHUP, signal.SIG_DFL); "  # The tests may be running under nohup.
     watched += "CameraLoop.use_source = lambda *_: None; "
     watched += f"CameraLoop.close = lambda _: pathlib.Path({str(tmp_path / 'closed')!r}).touch(); "
     with serving("play", "--camera", "none", command=[sys.executable, "-c", watched + "companion.cli.main()"]) as table:

@@ -23,8 +23,9 @@ CHROMIUM = (
 expect.set_options(timeout=20_000)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def browser():
+    """Its event loop must have stopped before any other test starts one."""
     if not CHROMIUM and not os.environ.get("CI"):
         pytest.skip("needs Chromium on PATH, or CHROMIUM set to a browser")
     with sync_playwright() as playwright:
