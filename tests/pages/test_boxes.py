@@ -8,7 +8,7 @@ from companion.decks.shelf import save_deck
 from companion.games.catalog import GAMES
 from companion.games.love_letter.editions import EDITIONS
 from tests.helpers import photo_of, serving
-from tests.pages.taps import VOICE, choose, enter, menu, said, seat, settled, state_of, tap, topmost
+from tests.pages.taps import VOICE, address, choose, enter, menu, said, seat, settled, state_of, tap, topmost
 
 NO_CAMERA = ["play", "--camera", "none"]
 CLASSIC = list(EDITIONS["aeg"].copies)
@@ -179,6 +179,16 @@ def test_a_deck_is_seen_mended_renamed_exported_deleted_and_imported(open_phone,
         tap(page, "Nonna & co", exact=False)
         expect(page.get_by_text("Will a camera watch")).to_be_visible()
         assert state_of(page)["setup"]["rules"] == "kanai"
+
+
+def test_set_up_asks_for_the_box_again_when_its_deck_is_deleted(open_phone, court, home):
+    save_deck(home / "decks/Ours", GAMES["love-letter"], [(name, court.pictures[name][0]) for name in CLASSIC], "aeg")
+    with serving(*NO_CAMERA) as table:
+        page = open_phone(table.link)
+        tap(page, "Ours", exact=False)
+        expect(page.get_by_text("Will a camera watch")).to_be_visible()
+        assert page.request.delete(address(page, "shelf?deck=Ours")).ok
+        expect(page.get_by_text("Which box")).to_be_visible()
 
 
 def test_cards_of_no_known_deck_are_learned_from_the_camera_in_mid_match(open_phone, look, table, court, monkeypatch):

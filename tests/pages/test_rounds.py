@@ -39,6 +39,18 @@ def test_scores_names_and_a_newcomer(open_phone, look):
         expect(page.get_by_text("The match goes to Rob!")).to_be_visible()
 
 
+def test_a_call_that_an_answer_brings_out_is_shown_until_the_next_play(open_phone):
+    cards = "0guard 1handmaid 2baron 0guard 1priest 2priest 1guard 2prince 2countess 1guard"
+    with serving(*THREE) as table:
+        page = open_phone(table.link)
+        tell(page, *(card(int(one[0]), one[1:]) for one in cards.split()))
+        expect(page.locator("#message")).to_contain_text("Did Cy start a new round with the Countess?")
+        tap(page, "No")
+        expect(page.locator("#message")).to_contain_text("Cy played the Prince while holding the Countess")
+        tell(page, card(2, "handmaid"))
+        expect(page.locator("#message")).not_to_contain_text("while holding the Countess")
+
+
 def test_a_double_tap_is_one_tap(open_phone):
     def twice(name):
         """As on an iPhone, where neither half is marked as the second."""

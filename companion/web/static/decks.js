@@ -30,7 +30,7 @@ const onePicture = (deck, picture, title, changed) =>
       h("p.soft", {}, t(picture.own ? "decks.replace.help" : "decks.fixed")),
       picture.own && [
         filePicker(t("decks.replace"), { accept: "image/*,.heic,.heif" }, (photo) => change("PUT", photo)),
-        picture.spare && button(t("decks.remove"), () => change("DELETE")),
+        picture.spare && button(t("decks.remove"), () => confirm(t("decks.remove.sure")) && change("DELETE")),
       ],
     ];
   });

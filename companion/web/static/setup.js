@@ -239,6 +239,7 @@ export function setupPage() {
     const { game, rules, deck, options } = app.state.setup;
     const isAnother = game !== setup.game || deck !== setup.deck;
     if (isAnother) Object.assign(setup, { game, rules, deck, options: { guide: setup.options.guide, ...options } });
+    if (!app.state.has_a_box) step = BOX; // Its deck has been deleted.
     if (isAnother || shelf !== app.state.shelf_version) draw();
     shelf = app.state.shelf_version;
   };
