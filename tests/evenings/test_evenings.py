@@ -56,6 +56,11 @@ def test_a_card_passed_ahead_of_the_record_at_the_start_of_a_round_gets_no_call(
     assert table.counts["rounds"] == 5
 
 
+def test_a_guess_is_not_judged_by_a_card_that_may_be_its_targets_next_draw(table):
+    play_an_evening(table, "kanai-hole-cards", 16_000_306)
+    assert table.counts["rounds"] == 5
+
+
 def test_challenges_do_not_use_up_the_work_of_a_six_player_round(table):
     play_an_evening(table, "spot", 7_000_075)
     assert table.counts["rounds"] == 5
