@@ -55,8 +55,10 @@ class _Trial:
 
 
 def _merged(trials: Sequence[_Trial]) -> _Trial:
-    # The account that stayed legal for longest is the one that the table has been shown.
-    chosen = min(trials, key=lambda trial: (trial.strain, [-at for at in trial.calls], len(trial.deals), trial.deals))
+    ranked = sorted(trials, key=lambda trial: (trial.strain, len(trial.deals), trial.deals))
+    level = (one for one in ranked if (one.strain, len(one.calls)) == (ranked[0].strain, len(ranked[0].calls)))
+    # Of those with as many calls, the table has been shown the one that stayed legal for longest.
+    chosen = max(level, key=lambda trial: trial.calls)
     best = [trial for trial in trials if trial.is_as_believable_as(chosen)]
     return replace(
         chosen,
