@@ -21,6 +21,11 @@ def card(player, name, role=None, **told):
     return {"event": "card", "player": player, "card": name, "as": role, **told}
 
 
+def laid(cards):
+    """As in "0guard 1priest"."""
+    return [card(int(one[0]), one[1:]) for one in cards.split()]
+
+
 def play(player, name, target=None, guess=None):
     return card(player, name, "play", target=target, guess=guess)
 

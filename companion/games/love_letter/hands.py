@@ -21,9 +21,14 @@ def held(reading: Reading, player: int) -> list[int]:
     )
 
 
+def witnessed(edition: Edition) -> dict[int, str]:
+    """The names of held cards that the referee has seen."""
+    return {bit | WITNESSED: card for card, bit in edition.bit.items()}
+
+
 def known(edition: Edition, readings: Sequence[Reading], seated: Sequence[int]) -> dict[int, list[str | None]]:
     """A card is named if it was seen and is the same one in every reading. None stands for any other."""
-    names, hands = {bit | WITNESSED: card for card, bit in edition.bit.items()}, {}
+    names, hands = witnessed(edition), {}
     for player in seated:
         each = [cards for reading in readings if (cards := held(reading, player))]
         each = each[:1] if len({tuple(sorted(cards)) for cards in each}) == 1 else each  # Whichever was drawn.

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from companion.core.events import Card, Draw, Event, Hand
 from companion.games.love_letter import hands
 from companion.games.love_letter.editions import Edition, Effect
-from companion.games.love_letter.reading import WITNESSED, Breach, Phase, Reading
+from companion.games.love_letter.reading import Breach, Phase, Reading
 from companion.games.love_letter.readings import MISSED_DRAW, MOST_WORK, Memo, Readings
 from companion.games.love_letter.view import Guessed
 
@@ -134,7 +134,7 @@ class Knowledge:
         legal = all(r.laid_as == "play" and not any(b.line == line for b in r.breaches) for r in played)
         # Reading by reading: of two cards that they have shown, either may be the draw for their next turn.
         held = {card for reading in played for card in hands.held(reading, guard.target or 0)[:1]}
-        seen = {bit | WITNESSED: card for card, bit in self._edition.bit.items()}
+        seen = hands.witnessed(self._edition)
         hits = {seen[card] == guard.guess if card in seen else None for card in held}
         return hits.pop() if legal and len(hits) == 1 else None
 

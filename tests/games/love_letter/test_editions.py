@@ -9,7 +9,7 @@ from companion.core.language import namings, words
 from companion.core.report import report
 from companion.games.love_letter.editions import EDITIONS
 from companion.games.love_letter.players import LetterGame
-from tests.helpers import END, calls, card, hand, play, refereed
+from tests.helpers import END, calls, card, hand, laid, play, refereed
 
 
 def kanai(*events, players=3):
@@ -70,10 +70,9 @@ def test_no_sentence_of_a_match_names_a_card_as_another_box_does(language, namin
 
 
 def test_the_table_is_asked_if_the_last_two_cards_may_be_a_play_and_a_show():
-    laid = (
+    events = laid(
         "1baron 0guard 2guard 1baron 3handmaid 2priest 3prince 2guard 2prince 2guard 3handmaid 2guard 3king 3countess"
     )
-    events = [card(int(one[0]), one[1:]) for one in laid.split()]
     [doubt] = kanai(*events, players=4).rounds[0].now().doubts
     winners = [kanai(*events[:-1], *doubt.answers[said], players=4).result(0).winners for said in ("yes", "no")]
     assert (doubt.question.key, winners) == ("doubt.minister", [[2], None])
