@@ -36,12 +36,8 @@ def timeline(entries: Sequence[Entry], first: int = 0) -> list[state.Shown]:
     return [shown(entries, index + FIRST_LINE) for index in range(first, len(entries))]
 
 
-def _latest(referee: Referee) -> int:
-    return max(referee.rounds[-1].public_lines, default=0)
-
-
-def _just_undone(call: Call, referee: Referee) -> list[int]:
-    return [line for line in call.undone if _latest(referee) < call.settled_at[-1]]
+def _just_undone(call: Call, hearing: Hearing) -> Sequence[int]:
+    return call.undone if call.undone and hearing.latest < call.settled_at[-1] else ()
 
 
 def call_on_the_board(hearing: Hearing, index: int, call: Call, named: bool) -> state.Call:
@@ -55,9 +51,9 @@ def call_on_the_board(hearing: Hearing, index: int, call: Call, named: bool) -> 
         "round": index + 1,
         "over": referee.rounds[index].end is not None,
         "holds": call in referee.result(index).held,
-        "recent": call.line >= _latest(referee) or call.waits,
+        "recent": hearing.is_news(call) or call.waits,
         "evidence": [shown(entries, line) for line in call.evidence],
-        "undone": [shown(entries, line) for line in _just_undone(call, referee)],
+        "undone": [shown(entries, line) for line in _just_undone(call, hearing)],
     }
     if named:
         told["rule"], told["players"], told["text"] = call.rule, call.players, call.charge
@@ -67,8 +63,8 @@ def call_on_the_board(hearing: Hearing, index: int, call: Call, named: bool) -> 
 
 def _slip(hearing: Hearing, call: Call) -> state.Slip | None:
     """Until the table has played on."""
-    undone, entries = _just_undone(call, hearing.referee), hearing.entries
-    if not undone and (call.ruling or call.doubt == "deal" or call.line < _latest(hearing.referee)):
+    undone, entries = _just_undone(call, hearing), hearing.entries
+    if not undone and (call.ruling or call.doubt == "deal" or not hearing.is_news(call)):
         return None
     evidence = [shown(entries, line) for line in undone or call.evidence]
     # A card that was refused has not moved, and so does not go back.
@@ -139,7 +135,7 @@ def _why_the_match(referee: Referee) -> Phrase | None:
 def _round(hearing: Hearing, undecided: bool, unexplained: int | None) -> state.Round:
     referee, entries = hearing.referee, hearing.entries
     number, last, gentle = len(referee.rounds), referee.rounds[-1], referee.header.option("gentle")
-    result, latest = referee.result(number - 1), _latest(referee)
+    result, latest = referee.result(number - 1), hearing.latest
     calls = [
         (index, call)
         for index, played, call in hearing.open_calls()

@@ -30,6 +30,16 @@ class Hearing:
     referee: Referee
     entries: Sequence[Entry]
     policeman: str | None = None
+    brought_out: frozenset[str] = frozenset()
+    """The ids of earlier plays whose calls the table has heard only since the last one."""
+
+    @property
+    def latest(self) -> int:
+        """The line of the round's last public event."""
+        return max(self.referee.rounds[-1].public_lines, default=0)
+
+    def is_news(self, call: Call) -> bool:
+        return call.line >= self.latest or self.entries[call.line - FIRST_LINE].id in self.brought_out
 
     def shown_by(self, phone: str | None, played: Round) -> dict[int, Hand]:
         """By their lines, also those that no longer count."""

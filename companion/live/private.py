@@ -32,8 +32,8 @@ def _policeman(evening: Evening, hearing: Hearing, phone: str, me: Me) -> Me:
         for index, played, call in hearing.to_rule_on()
         if hearing.is_the_policemans(played, call)
     ]
-    last, latest = match.referee.rounds[-1], max(match.referee.rounds[-1].public_lines, default=0)
-    recent = [match.at_line(call.line).id for call in last.calls if call.let_go and call.line >= latest]
+    last = match.referee.rounds[-1]
+    recent = [match.at_line(call.line).id for call in last.calls if call.let_go and call.line >= hearing.latest]
     let_go = next((about for about in recent if evening.let_go == (phone, about)), None)
     return {**me, "desk": cast(Desk, one.desk(lines_of(match, one, phone))), "calls": calls, "let_go": let_go}
 

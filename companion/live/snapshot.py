@@ -13,6 +13,7 @@ from companion.live import history, seeing
 from companion.live.board import board, outline
 from companion.live.evening import Evening
 from companion.live.hearing import Hearing
+from companion.live.news import News, news_of
 from companion.live.private import private
 from companion.live.setup import Setup
 from companion.live.state import Board, Me, Story
@@ -53,13 +54,18 @@ class Snapshot:
     playing: Playing | None
     summary: history.Summary | None
     """Of the match that is being played."""
+    news: News | None
     _boards: dict[str, str] = field(default_factory=dict)
     """The board as JSON, in each language that has been asked for."""
 
     @staticmethod
     def of(evening: Evening, before: "Snapshot | None") -> "Snapshot":
         match, policeman = evening.loaded, evening.claims.policeman
-        hearing = Hearing(match.referee, match.entries, policeman) if match else None
+        hearing, news = None, None
+        if match:
+            hearing = Hearing(match.referee, match.entries, policeman)
+            news = news_of(hearing, before.news if before and before.current == evening.current else None)
+            hearing = replace(hearing, brought_out=news.brought_out)
         public, roles = board(evening, hearing), evening.roles
         return Snapshot(
             revision=before.revision + (public != before.board) if before else 0,
@@ -80,6 +86,7 @@ class Snapshot:
             if match and hearing
             else None,
             summary=history.summary_of(match.referee, live=True) if match else None,
+            news=news,
         )
 
     def with_problem(self, problem: RefusalError) -> "Snapshot":

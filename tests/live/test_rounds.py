@@ -3,7 +3,7 @@
 import pytest
 
 from companion.live.setup import Setup
-from tests.helpers import DEAL, DRAW, END, adjust, ask, card, family, play, won_by_ada
+from tests.helpers import DEAL, DRAW, END, adjust, ask, card, family, laid, play, won_by_ada
 from tests.live.conftest import app_of, phone_at
 from tests.sessions import OpenSession
 
@@ -27,10 +27,6 @@ def test_the_next_deal_needs_no_tap(phone, first):
     assert [len(pile) for pile in match["round"]["piles"]] == [1, 1, 1]
 
 
-def laid(cards):
-    return [card(int(one[0]), one[1:]) for one in cards.split()]
-
-
 @pytest.mark.parametrize(
     ("rules", "cards"),
     [
@@ -47,6 +43,19 @@ def test_a_cheat_that_makes_the_round_look_won_gets_nobody_else_accused(session,
     while phone.match()["round"]["calls"][0]["doubt"] == "deal":
         phone.answer(answer)
     assert phone.calls() == [called]
+
+
+@pytest.mark.parametrize("gentle", [False, True])
+def test_a_call_that_an_answer_brings_out_is_news_until_the_next_play(session, phone, gentle):
+    def is_news(match):
+        return bool(match["round"]["slips"]) if gentle else match["round"]["calls"][0]["recent"]
+
+    session.start(Setup(players=THREE, options={"gentle": gentle}))
+    phone.enter(*laid("0guard 1handmaid 2baron 0guard 1priest 2priest 1guard 2prince 2countess 1guard"))
+    phone.answer("no")
+    assert is_news(phone.match())
+    assert is_news(phone.enter(adjust(0, 1)))
+    assert not is_news(phone.enter(card(2, "handmaid")))
 
 
 def test_a_round_that_was_won_cannot_be_redealt(phone):

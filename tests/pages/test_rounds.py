@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.helpers import END, ask, card, family, play, serving, won_by_ada
+from tests.helpers import END, ask, card, family, laid, play, serving, won_by_ada
 from tests.pages.taps import choose, menu, seat, settled, tap, tell, to_the_players
 
 THREE = ["play", "--camera", "none", "--players", "Ada,Bo,Cy"]
@@ -43,9 +43,11 @@ def test_a_call_that_an_answer_brings_out_is_shown_until_the_next_play(open_phon
     cards = "0guard 1handmaid 2baron 0guard 1priest 2priest 1guard 2prince 2countess 1guard"
     with serving(*THREE) as table:
         page = open_phone(table.link)
-        tell(page, *(card(int(one[0]), one[1:]) for one in cards.split()))
+        tell(page, *laid(cards))
         expect(page.locator("#message")).to_contain_text("Did Cy start a new round with the Countess?")
         tap(page, "No")
+        expect(page.locator("#message")).to_contain_text("Cy played the Prince while holding the Countess")
+        page.reload()
         expect(page.locator("#message")).to_contain_text("Cy played the Prince while holding the Countess")
         tell(page, card(2, "handmaid"))
         expect(page.locator("#message")).not_to_contain_text("while holding the Countess")

@@ -47,24 +47,6 @@ const ruling = (label, about, fields, kind) =>
     "data-id": `${fields.choice} ${fields.player}`,
   });
 
-/** For each open call, the time of the play at which an answer or a correction brought it out.
- * @type {Map<string, number | undefined>} */
-let broughtOut = new Map();
-/** @type {number | undefined} */
-let lastPlay;
-
-/** A call is news until the next play, even if the card that proves it is some way back.
- * @type {(scene: Scene, open: Call[]) => Call[]} */
-function withNews({ match }, open) {
-  const before = lastPlay;
-  lastPlay = match.recent.filter(({ event }) => event.card || event.family).pop()?.event.t;
-  const now = lastPlay === before ? lastPlay : undefined;
-  broughtOut = new Map(open.map(({ about }) => [about, broughtOut.has(about) ? broughtOut.get(about) : now]));
-  return open.map((call) =>
-    now !== undefined && broughtOut.get(call.about) === now ? { ...call, recent: true } : call,
-  );
-}
-
 /** @type {(scene: Scene, call: Call) => Message} */
 function doubt(scene, call) {
   const no = call.doubt === "asks" ? () => tell({ event: "gap" }, { after: call.before }) : () => timeline(scene);
@@ -161,8 +143,7 @@ function hint(scene, { about, text, evidence, taken_back }) {
 /** @type {(scene: Scene) => Messages} */
 export function calls(scene) {
   const { round } = scene.match;
-  const unruled = round.calls.filter((call) => !call.ruling && call.doubt !== "deal");
-  const open = withNews(scene, unruled);
+  const open = round.calls.filter((call) => !call.ruling && call.doubt !== "deal");
   return [
     round.slips.map((slip) => hint(scene, slip)),
     round.calls
