@@ -21,6 +21,7 @@ from companion.core.events import (
     Hand,
     Opener,
     Reference,
+    Ruling,
     is_a_play,
 )
 from companion.core.match import FIRST_LINE, Entries, Entry, Match, spliced
@@ -47,6 +48,24 @@ class _Trial:
     """How many plays it had when a new round last branched from it. Hands shown in a row mostly stay together."""
     calls: tuple[int, ...] = ()
     """The places at which it needs somebody to have broken a rule. No question may hint at a call on shown hands."""
+    guessed: bool = False
+    """Its last deal cuts short a round that may have gone on, and has the wrong player start."""
+
+    @property
+    def reach(self) -> int:
+        """The most strain that a rival may have: a cheat can make a round look won."""
+        if self.guessed:
+            return self.strain - Strain.WRONG_STARTER + Strain.BREACH
+        return self.strain + Strain.SHOWN_UP if self.deals and self.calls else 0
+
+    def is_past(self, event: Event) -> bool:
+        """Whether the event speaks of an earlier round."""
+        return isinstance(event, Reference) and event.line < max(self.deals, default=0) + FIRST_LINE
+
+    def strain_of(self, event: Event) -> int | None:
+        # Cards that were picked up again opened no round.
+        taken_back = isinstance(event, Ruling) and event.choice == "take-back" and self.is_past(event)
+        return Strain.BREACH if taken_back else self.round.strain(event)
 
     def is_as_believable_as(self, best: "_Trial") -> bool:
         """Between two accounts that blame different cards, a small strain is no ground for accusing anybody."""
@@ -80,7 +99,7 @@ class _Search:
         self.ids.append(identity)
         if isinstance(event, Opener) and event.opens is not False:
             self.trials += list(self._dealt_at(place, event, was_dealt))
-        strains = [(trial, trial.round.strain(event)) for trial in self.trials]
+        strains = [(trial, trial.strain_of(event)) for trial in self.trials]
         least = min(trial.strain + (strain or 0) for trial, strain in strains)
         self.trials = []
         for trial, strain in strains:
@@ -88,7 +107,7 @@ class _Search:
                 self.least_dropped = min(self.least_dropped, total)
                 continue
             calls = len(trial.round.calls)
-            if not (isinstance(event, Reference) and event.line < max(trial.deals, default=0) + FIRST_LINE):
+            if not trial.is_past(event):
                 trial.round.take(place + FIRST_LINE, event)
             called = len(trial.round.calls) > calls
             trial.strain += Strain.BREACH * called if strain is None else strain
@@ -116,15 +135,22 @@ class _Search:
                 by_starters.setdefault((), []).append(replace(trial, strain=trial.strain + Strain.CUT_SHORT))
         for starters, ended in by_starters.items():
             fresh, before = self._rules.deal(self._header, self._seated, starters), _merged(ended)
-            if fresh.strain(event) != Strain.BREACH:
+            if (opening := fresh.strain(event)) != Strain.BREACH:
                 deals = (*before.deals, place)
                 in_some, in_all = before.in_some | {place}, before.in_all | {place}
-                yield _Trial(fresh, before.strain, deals, in_some, in_all, calls=before.calls)
+                guessed = opening == Strain.WRONG_STARTER and not (before.round.is_settled or before.round.answer)
+                yield _Trial(fresh, before.strain, deals, in_some, in_all, calls=before.calls, guessed=guessed)
 
     def best(self, ended: bool) -> _Trial:
         unfinished = (ended and not trial.round.ending() for trial in self.trials)
         strains = (Strain.UNFINISHED if short else 0 for short in unfinished)
-        return _merged([replace(t, strain=t.strain + more) for t, more in zip(self.trials, strains, strict=True)])
+        trials = [replace(t, strain=t.strain + more) for t, more in zip(self.trials, strains, strict=True)]
+        if not (best := _merged(trials)).guessed:
+            return best
+        # A guess is too little for a heart while one cheat would explain the same cards.
+        undealt = (trial for trial in trials if trial.deals == best.deals[:-1] and trial.strain <= best.reach)
+        cheats = (trial for trial in undealt if len(trial.calls) > len(best.calls))
+        return _merged([best, *(replace(trial, strain=best.strain) for trial in cheats)])
 
 
 def _is_unannounced(event: Event) -> bool:
@@ -183,9 +209,8 @@ class Deals:
         indexes = [i for i in range(start, stop) if not isinstance(entries[i].event, Deal | Adjust)]
         ended = stop < len(entries) and not getattr(entries[stop].event, "abandoned", None)
         best = (search := self._searched(referee, first, entries, indexes, watched)).best(ended)
-        # A cheat can make a round look won. If the next then needs a cheat too, there may have been no deal.
-        if best.deals and best.calls and search.least_dropped <= (reach := best.strain + Strain.SHOWN_UP):
-            best = self._searched(referee, first, entries, indexes, watched, reach).best(ended)
+        if search.least_dropped <= best.reach:
+            best = self._searched(referee, first, entries, indexes, watched, best.reach).best(ended)
         dealt, doubtful = {indexes[p] for p in best.deals}, {indexes[p] for p in best.in_some - best.in_all}
         if getattr(entries[start - 1].event, "unsure", None):
             doubtful.add(start)  # What came before was not weighed, so that doubt stands.

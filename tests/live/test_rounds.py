@@ -9,6 +9,7 @@ from tests.sessions import OpenSession
 
 THREE = ["Ada", "Bo", "Cy"]
 ADA_WINS = [card(0, "prince", target=1), card(1, "princess"), card(2, "baron", target=0), card(2, "guard")]
+MAYBE_A_HIT = laid("0guard 1handmaid 2baron 0guard 1priest 2priest 1guard 2prince")
 
 
 def test_a_kept_countess_is_called_as_that_and_the_prince_is_taken_back(phone):
@@ -51,11 +52,32 @@ def test_a_call_that_an_answer_brings_out_is_news_until_the_next_play(session, p
         return bool(match["round"]["slips"]) if gentle else match["round"]["calls"][0]["recent"]
 
     session.start(Setup(players=THREE, options={"gentle": gentle}))
-    phone.enter(*laid("0guard 1handmaid 2baron 0guard 1priest 2priest 1guard 2prince 2countess 1guard"))
+    phone.enter(*MAYBE_A_HIT, *laid("2countess 1guard"))
     phone.answer("no")
     assert is_news(phone.match())
     assert is_news(phone.enter(adjust(0, 1)))
     assert not is_news(phone.enter(card(2, "handmaid")))
+
+
+@pytest.mark.parametrize(
+    ("answer", "scores", "called"), [("yes", [0, 1, 0], []), ("no", [0, 0, 0], [("countess", [2])])]
+)
+def test_no_heart_is_given_on_a_guess_that_has_the_wrong_player_start(phone, answer, scores, called):
+    match = phone.enter(*MAYBE_A_HIT, card(2, "countess"))
+    assert (match["round"]["number"], match["scores"]) == (1, [0, 0, 0])
+    assert (phone.answer(answer)["scores"], phone.calls()) == (scores, called)
+
+
+def test_the_cards_settle_such_a_guess_if_nobody_answers(phone):
+    match = phone.enter(*MAYBE_A_HIT, *laid("2countess 0handmaid"))
+    assert (match["round"]["number"], match["scores"], match["round"]["calls"]) == (2, [0, 1, 0], [])
+
+
+def test_a_card_that_was_taken_back_opens_no_round(phone):
+    phone.enter(*MAYBE_A_HIT, *laid("2countess 1guard"))
+    phone.answer("no")
+    now = phone.rule("take-back")["round"]["now"]
+    assert (now["in_doubt"], [doubt for doubt in now["doubts"] if doubt["player"] is None]) == (False, [])
 
 
 def test_a_round_that_was_won_cannot_be_redealt(phone):
