@@ -2,10 +2,19 @@
 
 from playwright.sync_api import expect
 
-from tests.helpers import NAMES, card, family, play, serving
-from tests.pages.taps import menu, seat, settled, tap, tell
+from tests.helpers import NAMES, card, family, laid, play, serving
+from tests.pages.taps import menu, seat, settled, state_of, tap, tell
 
 NO_CAMERA = ("play", "--camera", "none")
+
+
+def test_after_a_baron_that_cannot_tie_the_loser_is_to_lay_their_card(open_phone):
+    cards = "0guard 1guard 2priest 0guard 1priest 2prince 2king 0handmaid 1baron 2handmaid 0baron"
+    with serving(*NO_CAMERA, "--players", "Ada,Bo,Cy", "--option", "guide=true") as table:
+        page = open_phone(table.link)
+        tell(page, *laid(cards))
+        assert {step["does"] for step in state_of(page)["match"]["round"]["now"]["next"]} == {"discard"}
+        expect(page.locator(".guide")).to_contain_text("If somebody has lost, they lay their card")
 
 
 def test_one_tap_says_whether_the_guard_hit_and_the_guide_follows(open_phone, look):

@@ -63,10 +63,11 @@ export function prompt(scene) {
   if (now.turn !== null) return t("say.turn", { player: players[now.turn] });
   if (!piles.flat().length) return playing.length === scene.match.seated.length && t("guide.anybody");
   if (isShowdown(scene)) return t("say.showdown", { players: names(scene, whoMay(scene, "show")) });
+  const effect = kindOf(scene, now.played)?.effect ?? "";
+  if (laying.length === 1 && now.next.length === 1) return t("guide.letter.lays", { player: players[laying[0]] });
   if (laying.length && laying.length === now.next.length)
-    return laying.length === 1 ? t("guide.letter.lays", { player: players[laying[0]] }) : t("guide.letter.chosen");
-  const mayPutOut =
-    ["guard", "baron"].includes(kindOf(scene, now.played)?.effect ?? "") && !whoMay(scene, "show").length;
+    return t(effect === "prince" ? "guide.letter.chosen" : "guide.letter.loser");
+  const mayPutOut = ["guard", "baron"].includes(effect) && !whoMay(scene, "show").length;
   return playing.length === 1 && t(mayPutOut ? "say.turn.if_in" : "say.turn.unless", { player: players[playing[0]] });
 }
 
