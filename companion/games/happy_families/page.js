@@ -17,7 +17,10 @@ export { picture };
 const MEMBERS = ["grandfather", "grandmother", "father", "mother", "son", "daughter"];
 export const isForChildren = true;
 export const mostInHand = 200;
-export const kinds = ["ask", "family", "pile-empty", "gap"];
+/** @param {Scene} scene */
+const hasAPile = (scene) => roundOf(scene).dealt !== null;
+/** @type {Game["kinds"]} */
+export const kinds = (scene) => ["ask", "family", ...(hasAPile(scene) ? ["pile-empty"] : []), "gap"];
 export const levels = ["table", "spot"];
 export const preferences = ["asks"];
 export const recap = {
@@ -130,7 +133,7 @@ export function guide(scene) {
       ? prompt(scene) || t("guide.family.ask")
       : !must_draw.includes(turn) && t("guide.family.turn", { player: players[turn] }),
     ...must_draw.map((player) => t(empty, { player: players[player], count: options.refill })),
-    t(`${round.dealt === null ? "family.rules" : "guide.family"}.${options.next ?? "left"}`),
+    t(`${hasAPile(scene) ? "guide.family" : "family.rules"}.${options.next ?? "left"}`),
     pile !== null && t("guide.pile", { count: pile }),
   ];
   return [lines.filter(Boolean).join(" ")];
@@ -267,11 +270,10 @@ export const rulesCard = () => [];
 export function rulesText(scene) {
   const { next = "left", refill = 1 } = scene.match.options;
   const [, asking, , laying] = t("rules.happy-families").split("\n");
-  const hasAPile = roundOf(scene).dealt !== null;
   const missing = [
-    hasAPile && t("family.rules.lucky"),
+    hasAPile(scene) && t("family.rules.lucky"),
     t(`family.rules.${next}`),
-    hasAPile && t("family.rules.refill", { count: refill }),
+    hasAPile(scene) && t("family.rules.refill", { count: refill }),
   ];
   return [dealing(scene), asking, missing.filter(Boolean).join(" "), laying];
 }

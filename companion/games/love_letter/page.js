@@ -17,7 +17,7 @@ export { guide, plays, prompt } from "./telling.js";
 export const holeCards = true;
 export const putsPlayersOut = true;
 export const mostInHand = 3;
-export const kinds = ["card", "aside"];
+export const kinds = () => ["card", "aside"];
 export const levels = ["table", "spot", "full"];
 export const preferences = ["unseen"];
 export const recap = {

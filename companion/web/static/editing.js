@@ -12,8 +12,8 @@ const ROUNDS_AT_A_TIME = 10;
 /** @type {(scene: Scene, after?: string, player?: number | null) => void} */
 export function addEvent(scene, after, player = null) {
   let edits = app.state.edits;
-  /** @type {string[]} */
-  const kinds = after ? [...scene.game.kinds, "end", "round"] : scene.game.kinds;
+  const ofTheGame = scene.game.kinds(scene);
+  const kinds = after ? [...ofTheGame, "end", "round"] : ofTheGame;
   sheet(t(after ? "insert" : "add"), (self) => {
     const form = h(".stack");
     // If somebody else got in first, the refusal says so, and a second tap then means it.
@@ -21,7 +21,7 @@ export function addEvent(scene, after, player = null) {
     const save = (event) => tell(event, { after, edits }).finally(() => (edits = app.state.edits)).then(self.close);
     /** @param {string} kind */
     const draw = (kind) =>
-      form.replaceChildren(h(".stack", {}, scene.game.kinds.includes(kind)
+      form.replaceChildren(h(".stack", {}, ofTheGame.includes(kind)
         ? scene.game.form(scene, { ...scene.game.blank(scene, kind), ...(player !== null && kind === kinds[0] && { player }) }, save)
         : button(t("save"), () => save({ event: kind }), "primary")));
     draw(kinds[0]);
@@ -42,7 +42,7 @@ export function editEvent(scene, entry) {
       entry.event.card && scene.game.rule?.(scene, entry.event.card),
       entry.event.family ? scene.game.picture(scene, entry.event) : shot(entry),
       entry.picture && entry.event.card && tick(t("learn"), false, (on) => (learn = on)),
-      scene.game.kinds.includes(draft.event) && scene.game.form(scene, draft, (/** @type {Play} */ event) => change("PUT", { event, learn })),
+      scene.game.kinds(scene).includes(draft.event) && scene.game.form(scene, draft, (/** @type {Play} */ event) => change("PUT", { event, learn })),
       button(t("remove"), () => change("DELETE")),
     ];
   });

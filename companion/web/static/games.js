@@ -10,7 +10,7 @@ import { fitAll } from "./fit.js";
 /**
  * What a game's `page.js` exports.
  * @typedef {object} Game
- * @property {string[]} kinds The events that can be entered.
+ * @property {(scene: Scene) => string[]} kinds The events that can be entered.
  * @property {string[]} levels Of checks.
  * @property {string[]} preferences
  * @property {number} mostInHand
