@@ -31,7 +31,7 @@ class Hearing:
     entries: Sequence[Entry]
     policeman: str | None = None
     brought_out: frozenset[str] = frozenset()
-    """The ids of earlier plays whose calls the table has heard only since the last one."""
+    """The ids of the entries whose calls the table has heard only with the last play, or since."""
 
     @property
     def latest(self) -> int:

@@ -1,4 +1,4 @@
-"""A call is news until the next play, also where an answer or a correction brings it out some way back."""
+"""A call is news until the next play, also where it comes out some plays after the card that proves it."""
 
 from typing import NamedTuple
 
@@ -11,10 +11,9 @@ class News(NamedTuple):
     """Plays and calls go by the ids of their entries."""
 
     last_play: str | None
+    heard: frozenset[str]
     played_past: frozenset[str]
-    """The calls that the table had heard by that play."""
-    brought_out: frozenset[str]
-    """Those that it has heard since."""
+    """The calls that the table had heard before that play."""
 
 
 def news_of(hearing: Hearing, before: News | None) -> News:
@@ -26,7 +25,8 @@ def news_of(hearing: Hearing, before: News | None) -> News:
     )
     plays = (entry.id for entry in reversed(entries) if is_a_play(entry.event))
     last_play = next(plays, None)
+    if before is None:
+        return News(last_play, heard, heard)
     # A play that was corrected or undone is gone, and then nobody has played on.
-    if before is None or (before.last_play != last_play and any(play == before.last_play for play in plays)):
-        return News(last_play, heard, frozenset())
-    return News(last_play, before.played_past, heard - before.played_past)
+    played_on = before.last_play != last_play and any(play == before.last_play for play in plays)
+    return News(last_play, heard, before.heard if played_on else before.played_past)

@@ -65,7 +65,7 @@ class Snapshot:
         if match:
             hearing = Hearing(match.referee, match.entries, policeman)
             news = news_of(hearing, before.news if before and before.current == evening.current else None)
-            hearing = replace(hearing, brought_out=news.brought_out)
+            hearing = replace(hearing, brought_out=news.heard - news.played_past)
         public, roles = board(evening, hearing), evening.roles
         return Snapshot(
             revision=before.revision + (public != before.board) if before else 0,

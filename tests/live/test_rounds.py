@@ -68,6 +68,14 @@ def test_no_heart_is_given_on_a_guess_that_has_the_wrong_player_start(phone, ans
     assert (phone.answer(answer)["scores"], phone.calls()) == (scores, called)
 
 
+def test_a_call_that_later_cards_bring_out_is_news(phone):
+    phone.enter(*MAYBE_A_HIT, card(2, "countess"))
+    for event in laid("1handmaid 2guard 1king"):
+        if calls := [call for call in phone.enter(event)["round"]["calls"] if call["doubt"] != "deal"]:
+            break
+    assert [(call["rule"], call["recent"]) for call in calls] == [("countess", True)]
+
+
 def test_the_cards_settle_such_a_guess_if_nobody_answers(phone):
     match = phone.enter(*MAYBE_A_HIT, *laid("2countess 0handmaid"))
     assert (match["round"]["number"], match["scores"], match["round"]["calls"]) == (2, [0, 1, 0], [])
