@@ -140,6 +140,7 @@ def test_the_names_of_families_stay_with_their_cards(open_phone, look, animals, 
         page.keyboard.press("Escape")
         menu(page, "Rules")
         expect(topmost(page)).to_contain_text("Deal all the cards")
+        expect(topmost(page)).to_contain_text("The round ends when every family is down.")
         expect(topmost(page)).not_to_contain_text("draw")
     for name, row in zip(["bears", "cats", "foxes", "frogs"], rows, strict=True):
         son = cv2.resize(cv2.imread(str(home / "decks/Happy Families" / name / "son.jpg")), (20, 28)).astype(int)

@@ -122,3 +122,19 @@ def test_happy_families_has_a_next_round_and_a_call_comes_into_view(open_phone):
         tap(page, "Fox son")
         tap(page, "Ada said no")
         expect(page.get_by_text("Was every ask entered?")).to_be_in_viewport()
+
+
+def test_a_family_changes_hands_with_save_and_stays_down_while_the_last_card_is_asked_about(open_phone):
+    with serving(*FAMILIES, "--option", "policeman=phones") as table:
+        page = open_phone(table.link)
+        tell(page, family(1, "fox"))
+        head = page.locator(".deck-grid .head[data-id=fox]")
+        head.click()
+        choose(page, "Ada")
+        tap(page, "Save")
+        expect(seat(page, "Ada").get_by_role("img", name="Score: 1")).to_be_visible()
+        tell(page, {"event": "pile-empty"})
+        expect(page.locator("#message")).to_contain_text("Did its last card complete a family")
+        expect(head).not_to_have_text("★")
+        tap(page, "No")
+        expect(head).to_have_text("★")

@@ -29,10 +29,16 @@ const askers = (scene, ask, redraw) =>
     ),
   );
 
+/** Once a round has its result, the grid is clear for the next deal. @param {Scene} scene */
+function stillDown(scene) {
+  const { down, now, winners } = roundOf(scene);
+  return now.over && winners ? {} : down;
+}
+
 /** A column for each family. `lay` puts a button for the whole family at its head.
  * @type {(scene: Scene, ask: Play, redraw: () => void, lay?: (family: string) => unknown) => Child} */
 function grid(scene, ask, redraw, lay) {
-  const { down, now } = roundOf(scene);
+  const down = stillDown(scene);
   const holders = new Map(
     Object.entries(app.state.me.desk?.hands ?? {}).flatMap(([player, cards]) =>
       cards.map((card) => [card, Number(player)]),
@@ -40,7 +46,7 @@ function grid(scene, ask, redraw, lay) {
   );
   /** @param {string} family */
   const column = (family) => {
-    const laid = !now.over && down[family];
+    const laid = down[family];
     const head =
       lay &&
       button(laid ? token(scene, laid.player) : "★", () => lay(family), "head", {
@@ -133,8 +139,8 @@ export function askPad(scene) {
   const ask = draft(scene);
   /** @param {string} family */
   const lay = (family) => {
-    const { down, now } = roundOf(scene);
-    const entry = !now.over && scene.match.recent.find(({ line }) => line === down[family]?.line);
+    const laid = stillDown(scene)[family];
+    const entry = scene.match.recent.find(({ line }) => line === laid?.line);
     if (entry) return editEvent(scene, entry);
     Object.assign(ask, { family, card: undefined });
     return app.render();

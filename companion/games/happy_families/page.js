@@ -134,7 +134,7 @@ export function guide(scene) {
       : !must_draw.includes(turn) && t("guide.family.turn", { player: players[turn] }),
     ...must_draw.map((player) => t(empty, { player: players[player], count: options.refill })),
     t(`${hasAPile(scene) ? "guide.family" : "family.rules"}.${options.next ?? "left"}`),
-    pile !== null && t("guide.pile", { count: pile }),
+    hasAPile(scene) && pile !== null && t("guide.pile", { count: pile }),
   ];
   return [lines.filter(Boolean).join(" ")];
 }
@@ -214,6 +214,7 @@ export function form(scene, event, save) {
   return [
     playerChips(scene, t("who"), event.player, (player) => (event.player = player)),
     h(".cards", {}, families(scene).map(choose)),
+    event.family && button(t("save"), () => save(event), "primary"),
   ];
 }
 
@@ -275,5 +276,8 @@ export function rulesText(scene) {
     t(`family.rules.${next}`),
     hasAPile(scene) && t("family.rules.refill", { count: refill }),
   ];
-  return [dealing(scene), asking, missing.filter(Boolean).join(" "), laying];
+  const ending = t(
+    `family.rules.${hasAPile(scene) && scene.match.rules === "standard" ? "to_the_pile" : "to_the_last"}`,
+  );
+  return [dealing(scene), asking, missing.filter(Boolean).join(" "), `${laying} ${ending}`];
 }
