@@ -202,6 +202,6 @@ def test_what_was_taken_back_or_undone_is_not_said_again(open_phone):
         tell(page, family(1, "owl"), {"event": "end"}, {"event": "round"})
         assert "Round 2." in said(page)
         tap(page, "↶ Undo")
-        expect(page.get_by_text("Round 1")).to_be_visible()
+        expect(page.get_by_text("Round 1", exact=True)).to_be_visible()
         lines = said(page)
         assert (lines[0], [line for line in lines if "Fox" in line or "Owl" in line]) == ("That is corrected.", [])
