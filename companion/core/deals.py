@@ -27,7 +27,7 @@ from companion.core.events import (
 from companion.core.match import FIRST_LINE, Entries, Entry, Match, spliced
 from companion.core.now import Doubt, Phrase
 from companion.core.referee import Referee
-from companion.core.verdict import Round, Strain
+from companion.core.verdict import Ending, Round, Strain
 
 _MOST_TRIALS = 12
 _MOST_ROUNDS = 3
@@ -49,13 +49,21 @@ class _Trial:
     calls: tuple[int, ...] = ()
     """The places at which it needs somebody to have broken a rule. No question may hint at a call on shown hands."""
     guessed: bool = False
-    """Its last deal cuts short a round that may have gone on, and has the wrong player start."""
+    """Its last deal cuts short a round that may have gone on."""
+    winners: tuple[tuple[int, ...], ...] = ()
+    """For each deal, who may have won the round before."""
+    slips: tuple[int, ...] = ()
+    """For each deal, the strain that is mere carelessness: a showdown that was not entered, or the wrong starter."""
+
+    @property
+    def is_rash(self) -> bool:
+        return self.guessed and self.slips[-1] > 0
 
     @property
     def reach(self) -> int:
         """The most strain that a rival may have: a cheat can make a round look won."""
-        if self.guessed:
-            return self.strain - Strain.WRONG_STARTER + Strain.BREACH
+        if self.is_rash:
+            return self.strain - self.slips[-1] + Strain.BREACH
         return self.strain + Strain.SHOWN_UP if self.deals and self.calls else 0
 
     def is_past(self, event: Event) -> bool:
@@ -68,9 +76,25 @@ class _Trial:
         return Strain.BREACH if taken_back else self.round.strain(event)
 
     def is_as_believable_as(self, best: "_Trial") -> bool:
-        """Between two accounts that blame different cards, a small strain is no ground for accusing anybody."""
+        # Between two accounts that blame different cards, a small strain is no ground for accusing anybody.
         rival = len(self.calls) == len(best.calls) and self.calls != best.calls
-        return self.strain <= best.strain + Strain.SHOWN_UP * rival
+        # Nor is a slip any ground for a heart, where a guess gives it and this account would not.
+        disputes = best.guessed and self.winners[: len(best.winners)] != best.winners
+        excused = max(0, sum(self.slips) - sum(best.slips)) if disputes else 0
+        return self.strain - excused <= best.strain + Strain.SHOWN_UP * rival
+
+    def followed_by(self, fresh: Round, place: int, wrong_starter: bool) -> "_Trial":
+        return _Trial(
+            fresh,
+            self.strain,
+            (*self.deals, place),
+            self.in_some | {place},
+            self.in_all | {place},
+            calls=self.calls,
+            guessed=not (self.round.is_settled or self.round.answer),
+            winners=(*self.winners, tuple(fresh.last_winners)),
+            slips=(*self.slips[:-1], self.slips[-1] + Strain.WRONG_STARTER * wrong_starter),
+        )
 
 
 def _merged(trials: Sequence[_Trial]) -> _Trial:
@@ -128,28 +152,27 @@ class _Search:
                 and (isinstance(event, Hand | Aside) or not again)
                 and (ending := trial.round.ending(event))
             ):
-                trial.ended_after, strain = plays, trial.strain + ending.strain + Strain.LATE_HAND * again
-                by_starters.setdefault(ending.starters, []).append(replace(trial, strain=strain))
+                trial.ended_after, strain = plays, trial.strain + ending.strain + ending.slip + Strain.LATE_HAND * again
             elif was_dealt:
                 # A correction can leave a round unfinished, and that must not pull the next one into it.
-                by_starters.setdefault((), []).append(replace(trial, strain=trial.strain + Strain.CUT_SHORT))
-        for starters, ended in by_starters.items():
-            fresh, before = self._rules.deal(self._header, self._seated, starters), _merged(ended)
+                ending, strain = Ending(), trial.strain + Strain.CUT_SHORT
+            else:
+                continue
+            ended = replace(trial, strain=strain, slips=(*trial.slips, ending.slip))
+            by_starters.setdefault(ending.starters, []).append(ended)
+        for starters, trials in by_starters.items():
+            fresh, before = self._rules.deal(self._header, self._seated, starters), _merged(trials)
             if (opening := fresh.strain(event)) != Strain.BREACH:
-                deals = (*before.deals, place)
-                in_some, in_all = before.in_some | {place}, before.in_all | {place}
-                guessed = opening == Strain.WRONG_STARTER and not (before.round.is_settled or before.round.answer)
-                yield _Trial(fresh, before.strain, deals, in_some, in_all, calls=before.calls, guessed=guessed)
+                yield before.followed_by(fresh, place, wrong_starter=opening == Strain.WRONG_STARTER)
 
     def best(self, ended: bool) -> _Trial:
-        unfinished = (ended and not trial.round.ending() for trial in self.trials)
-        strains = (Strain.UNFINISHED if short else 0 for short in unfinished)
+        endings = (trial.round.ending() if ended else Ending() for trial in self.trials)
+        strains = (ending.slip if ending else Strain.UNFINISHED for ending in endings)
         trials = [replace(t, strain=t.strain + more) for t, more in zip(self.trials, strains, strict=True)]
-        if not (best := _merged(trials)).guessed:
+        if not (best := _merged(trials)).is_rash:
             return best
-        # A guess is too little for a heart while one cheat would explain the same cards.
-        undealt = (trial for trial in trials if trial.deals == best.deals[:-1] and trial.strain <= best.reach)
-        cheats = (trial for trial in undealt if len(trial.calls) > len(best.calls))
+        # A guess and a slip are too little for a deal while one cheat would explain the same cards.
+        cheats = (trial for trial in trials if trial.deals == best.deals[:-1] and trial.strain <= best.reach)
         return _merged([best, *(replace(trial, strain=best.strain) for trial in cheats)])
 
 

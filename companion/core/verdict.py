@@ -38,6 +38,8 @@ class Strain:
     """A hand was shown for it after its last card, and just before those of the next deal."""
     UNLAID = 2
     """It ended with cards unlaid that the referee had seen."""
+    UNSHOWN = 2
+    """The table compared its last cards, and nobody entered them."""
     FAR_FETCHED = 3
     UNFINISHED = 4
     SHOWN_UP = 5
@@ -50,6 +52,8 @@ class Ending(NamedTuple):
     starters: tuple[int, ...] = ()
     """Who may then start the next round. Anybody, if it is empty."""
     strain: int = 0
+    slip: int = 0
+    """More strain, of the kind that an honest but careless table causes."""
 
 
 @dataclass(frozen=True)

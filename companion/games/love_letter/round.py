@@ -124,7 +124,13 @@ class LetterRound(Round):
         return self._known.afresh((), before=line)[0]
 
     def _readings(self, lines: Collection[int] = ()) -> list[Reading]:
-        return self._known.believed(lines, ended=self.end is not None)
+        return self._known.believed(lines, ended=self.end is not None and not self._unshown)
+
+    @property
+    def _unshown(self) -> list[Reading]:
+        """Those that lack only the showdown. A table that taps its cards in may well leave that out."""
+        tapped = bool(self.cards) and self.cards[-1][1].source == "phone"
+        return [r for r in self._known.all.believable() if r.play_is_over and not r.finished] if tapped else []
 
     def now(self, lines: Collection[int] = ()) -> Now:
         if self.in_doubt:
@@ -176,6 +182,8 @@ class LetterRound(Round):
         finished, unlaid = [r for r in self._readings() if r.finished], list[Card]()
         if not finished:
             finished, unlaid = self._played_out()
+        if not finished and self._unshown:
+            return Ending(tuple(sorted({p for r in self._unshown for p in r.still_in})), slip=Strain.UNSHOWN)
         winners = [won for won, _ in self._outcomes(finished, unlaid)]
         starters = tuple(sorted({player for won in winners for player in won})) if all(winners) else ()
         # A loser who does not lay their card may as well be denying it.
@@ -217,7 +225,8 @@ class LetterRound(Round):
         if self.is_abandoned:
             return Result([])
         found = self._outcomes(self._known.all.believable(finished=True) if self.end else self._readings())
-        found = found or (self._outcomes(*self._played_out()) if self.end else found)
+        if self.end:
+            found = found | open_outcomes(self._unshown) if found else self._outcomes(*self._played_out())
         if self.answer:
             winners = tuple(sorted(set(self.answer.winners)))
             spies = {spy for won, spy in found if won == winners}
@@ -239,7 +248,7 @@ class LetterRound(Round):
         won, readings = tuple(result.winners or ()), self._readings()
         finished = [reading for reading in readings if won in dict(self._outcomes([reading]))]
         # An answer, a misdeal or a heart that waits may not be what the cards say.
-        explained = bool(finished) and result.winners is not None and not self.is_abandoned
+        explained = bool(finished) and result.winners is not None and not (self.is_abandoned or self._unshown)
         cards = [card for _, card in self.cards]
         unseen = bool(self._gaps) or any(card.unsure for card in cards)
         ended = explained or bool(result.choices)
