@@ -44,8 +44,11 @@ def test_names_stay_off_the_piles_and_a_lost_camera_shows_no_old_picture(open_ph
         page, camera = open_phone(table.link), spare_phone(open_phone, table)
         expect(page.get_by_text("The spare phone is not the camera yet")).to_be_visible()
         expect(page.get_by_text("cable")).to_have_count(0)
-        tap(camera, "Start the camera")
+        # A real computer is slow to list its webcams, and the sheet must follow the camera all the same.
+        page.route("**/api/cameras?*", lambda route: (page.wait_for_timeout(600), route.continue_()))
         menu(page, "Camera")
+        expect(page.locator("dialog").get_by_text("The spare phone is not the camera yet")).to_be_visible()
+        tap(camera, "Start the camera")
         tap(page, "Show the live picture")
         expect(picture := page.get_by_role("img", name="What the camera sees")).to_have_js_property("naturalWidth", 960)
         look(page, "camera-view")

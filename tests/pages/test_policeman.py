@@ -15,7 +15,7 @@ from companion.core.events import Card, Hand
 from companion.games.love_letter.players import LetterGame
 from tests.helpers import NAMES, serving
 from tests.pages.conftest import CHROMIUM
-from tests.pages.taps import menu, settled, tap
+from tests.pages.taps import address, menu, settled, tap
 from vision.capture.photos import jpeg
 from vision.synthetic.passes import a_pass, ceiling
 
@@ -200,6 +200,10 @@ def test_with_hole_cards_a_cheat_is_put_to_its_player_and_then_called(table, pho
     other = phones[game.culprit - 1]
     expect(other.locator(".call, .doubt")).to_have_count(0)
     tap(phones[game.culprit], "See which it has")
+    # Meanwhile another phone tells of that play again, as it does to add a target.
+    entry = (match := table.session.match).at_line(match.referee.running.calls[0].line)
+    assert other.request.put(address(other, f"events/{entry.id}"), data={"event": entry.public}).ok
+    caught_up(table, phones[game.culprit])
     tap(phones[game.culprit], "They are right")
     expect(other.locator(".call, .doubt")).to_be_visible()
     if other.locator(".doubt").count():  # The table camera's cards are confirmed too, unless a tap has named them.

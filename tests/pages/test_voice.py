@@ -177,11 +177,8 @@ def test_happy_families_is_hosted_too(open_phone):
 
 def test_a_device_with_no_voice_of_its_own_says_so(open_phone):
     with serving(*THREE) as table:
-        page = open_phone(table.link)
-        page.evaluate(f"{VOICE}; speechSynthesis.getVoices = () => [{{ localService: false, lang: 'en' }}]; 0")
-        tap(page, "Menu")
-        page.get_by_label("The voice hosts").check()
-        tap(page, "Close")
+        page = speaking(open_phone(table.link))
+        page.evaluate("speechSynthesis.getVoices = () => [{ localService: false, lang: 'en' }]; 0")
         tell(page, play(0, "handmaid"))
         expect(page.get_by_text("This device has no voice of its own")).to_be_visible()
         assert said(page) == []

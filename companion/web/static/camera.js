@@ -169,4 +169,8 @@ export async function saveMisread() {
 }
 
 export const cameraSheet = () =>
-  sheet(t("camera"), async () => [cameraView(), !app.state.demo && (await cameraChoice())]);
+  sheet(t("camera"), async () => {
+    // First, as a view that is not soon on the page stops following the camera.
+    const choice = !app.state.demo && (await cameraChoice());
+    return [cameraView(), choice];
+  });

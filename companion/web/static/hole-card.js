@@ -1,6 +1,6 @@
 // The hole-card camera's part of the page. The phone lies face up, so it shows a card only under its owner's finger.
 import { api, app, prefer, preference, PREFERENCES } from "./api.js";
-import { button, h, sheet } from "./dom.js";
+import { button, h, live, sheet } from "./dom.js";
 import { claimSeat } from "./hand.js";
 import { mayLock } from "./lens.js";
 import { remark } from "./notes.js";
@@ -71,22 +71,35 @@ const pick = (scene, send) =>
 const fix = (scene, was, entry) =>
   pick(scene, (card) => api("PUT", "hand/card", { player: Number(app.state.me.role), was, card, entry }));
 
-/** It stays when the camera is switched off. @type {(scene: Scene, asked: OwnersQuestion) => Message} */
-function question(scene, { about, readings }) {
-  const look = () =>
-    sheet(t("hole.look"), (self) => [
-      h("p", {}, t("hole.readings")),
-      h(
-        ".cards",
-        {},
-        readings.map(({ id, card }) =>
-          button([cardPicture(scene, card, ""), cardName(card)], () => (self.close(), fix(scene, card, id)), "plain", {
-            "data-id": id,
-          }),
+/** It follows the question, which a tap on another phone can change or settle. @param {Scene} scene */
+const checkReadings = (scene) =>
+  sheet(t("hole.look"), (self) =>
+    live(self, () => {
+      if (!app.state.me.asked) return self.close() ?? null;
+      const { about, readings } = app.state.me.asked;
+      return [
+        h("p", {}, t("hole.readings")),
+        h(
+          ".cards",
+          {},
+          readings.map(({ id, card }) =>
+            button(
+              [cardPicture(scene, card, ""), cardName(card)],
+              () => (self.close(), fix(scene, card, id)),
+              "plain",
+              {
+                "data-id": id,
+              },
+            ),
+          ),
         ),
-      ),
-      button(t("hole.right"), () => api("POST", "hand/agree", { about }).then(self.close), "primary"),
-    ]);
+        button(t("hole.right"), () => api("POST", "hand/agree", { about }).then(self.close), "primary"),
+      ];
+    }),
+  );
+
+/** It stays when the camera is switched off. @type {(scene: Scene, asked: OwnersQuestion) => Message} */
+function question(scene, { about }) {
   return {
     id: `owner ${about}`,
     kind: "alarm",
@@ -94,7 +107,7 @@ function question(scene, { about, readings }) {
     personal: true,
     title: t("hole.asked"),
     lines: [t("hole.private")],
-    answers: button(t("hole.look"), look, "primary"),
+    answers: button(t("hole.look"), () => checkReadings(scene), "primary"),
   };
 }
 
