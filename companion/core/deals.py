@@ -48,8 +48,8 @@ class _Trial:
     """How many plays it had when a new round last branched from it. Hands shown in a row mostly stay together."""
     calls: tuple[int, ...] = ()
     """The places at which it needs somebody to have broken a rule. No question may hint at a call on shown hands."""
-    guessed: bool = False
-    """Its last deal cuts short a round that may have gone on."""
+    guesses: tuple[bool, ...] = ()
+    """For each deal, whether it cuts short a round that may have gone on."""
     winners: tuple[tuple[int, ...], ...] = ()
     """For each deal, who may have won the round before."""
     slips: tuple[int, ...] = ()
@@ -57,7 +57,12 @@ class _Trial:
 
     @property
     def is_rash(self) -> bool:
-        return self.guessed and self.slips[-1] > 0
+        return bool(self.deals) and self.guesses[-1] and self.slips[-1] > 0
+
+    @property
+    def hearts(self) -> tuple[tuple[int, ...], ...]:
+        """The winners, with those of its last round if it has any."""
+        return (*self.winners, tuple(won)) if (won := self.round.result().winners) else self.winners
 
     @property
     def reach(self) -> int:
@@ -79,11 +84,11 @@ class _Trial:
         # Between two accounts that blame different cards, a small strain is no ground for accusing anybody.
         rival = len(self.calls) == len(best.calls) and self.calls != best.calls
         # Nor is a slip any ground for a heart, where a guess gives it and this account would not.
-        disputes = best.guessed and self.winners[: len(best.winners)] != best.winners
-        excused = max(0, sum(self.slips) - sum(best.slips)) if disputes else 0
-        return self.strain - excused <= best.strain + Strain.SHOWN_UP * rival
+        slips = sum(self.slips) - sum(best.slips)
+        disputes = slips > 0 and any(best.guesses) and self.hearts[: len(best.hearts)] != best.hearts
+        return self.strain - slips * disputes <= best.strain + Strain.SHOWN_UP * rival
 
-    def followed_by(self, fresh: Round, place: int, wrong_starter: bool) -> "_Trial":
+    def followed_by(self, fresh: Round, place: int) -> "_Trial":
         return _Trial(
             fresh,
             self.strain,
@@ -91,9 +96,9 @@ class _Trial:
             self.in_some | {place},
             self.in_all | {place},
             calls=self.calls,
-            guessed=not (self.round.is_settled or self.round.answer),
+            guesses=(*self.guesses, not (self.round.is_settled or self.round.answer)),
             winners=(*self.winners, tuple(fresh.last_winners)),
-            slips=(*self.slips[:-1], self.slips[-1] + Strain.WRONG_STARTER * wrong_starter),
+            slips=self.slips,
         )
 
 
@@ -135,6 +140,8 @@ class _Search:
                 trial.round.take(place + FIRST_LINE, event)
             called = len(trial.round.calls) > calls
             trial.strain += Strain.BREACH * called if strain is None else strain
+            if strain == Strain.WRONG_STARTER and trial.deals:
+                trial.slips = (*trial.slips[:-1], trial.slips[-1] + strain)
             trial.calls += (place,) if called and not trial.round.hands else ()
             self.trials.append(trial)
         self.trials = sorted(self.trials, key=lambda trial: (trial.strain, len(trial.deals)))[:_MOST_TRIALS]
@@ -162,8 +169,8 @@ class _Search:
             by_starters.setdefault(ending.starters, []).append(ended)
         for starters, trials in by_starters.items():
             fresh, before = self._rules.deal(self._header, self._seated, starters), _merged(trials)
-            if (opening := fresh.strain(event)) != Strain.BREACH:
-                yield before.followed_by(fresh, place, wrong_starter=opening == Strain.WRONG_STARTER)
+            if fresh.strain(event) != Strain.BREACH:
+                yield before.followed_by(fresh, place)
 
     def best(self, ended: bool) -> _Trial:
         endings = (trial.round.ending() if ended else Ending() for trial in self.trials)

@@ -6,6 +6,7 @@ import pytest
 
 from companion.games.love_letter.players import LetterGame
 from companion.live.board import scoreboard
+from tests.evenings.careless import play_carelessly
 from tests.evenings.modes import MODES, play_an_evening
 from tests.evenings.table import FaultError, Table
 
@@ -23,6 +24,13 @@ def test_every_phone_is_told_the_truth_after_every_step(table, mode):
             play_an_evening(table, mode, seed)
         except FaultError as fault:
             pytest.fail("\n".join([f"Seed {seed}: {fault}", *table.log[-30:]]))
+
+
+@pytest.mark.parametrize("answers", [True, False])
+@pytest.mark.parametrize("slip", ["showdown", "starter"])
+def test_a_careless_table_gets_no_call_and_no_wrong_heart(table, slip, answers):
+    for seed in range(12):
+        play_carelessly(table, slip, answers, seed)
 
 
 @pytest.mark.parametrize("mode", ["kanai-cards", "kanai-desk", "kanai-hole-cards", "kanai-whole-hands"])

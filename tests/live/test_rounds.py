@@ -10,6 +10,9 @@ from tests.sessions import OpenSession
 THREE = ["Ada", "Bo", "Cy"]
 ADA_WINS = [card(0, "prince", target=1), card(1, "princess"), card(2, "baron", target=0), card(2, "guard")]
 MAYBE_A_HIT = laid("0guard 1handmaid 2baron 0guard 1priest 2priest 1guard 2prince")
+UP_TO_A_SHOWDOWN = laid(
+    "0guard 1baron 0guard 2guard 3handmaid 1king 2prince 1guard 3countess 1priest 2priest 3guard 1princess"
+)
 
 
 def test_a_kept_countess_is_called_as_that_and_the_prince_is_taken_back(phone):
@@ -79,6 +82,55 @@ def test_a_call_that_later_cards_bring_out_is_news(phone):
 def test_the_cards_settle_such_a_guess_if_nobody_answers(phone):
     match = phone.enter(*MAYBE_A_HIT, *laid("2countess 0handmaid"))
     assert (match["round"]["number"], match["scores"], match["round"]["calls"]) == (2, [0, 1, 0], [])
+
+
+def test_a_showdown_that_nobody_entered_gets_nobody_accused_and_the_table_is_asked(session, phone):
+    session.start(Setup(players=[*THREE, "Di"]))
+    for event in [*UP_TO_A_SHOWDOWN, *laid("1baron 0guard 2guard")]:
+        assert (match := phone.enter(event))["scores"] == [0, 0, 0, 0]
+        assert [call for call in match["round"]["calls"] if call["doubt"] != "deal"] == []
+    assert (match["round"]["number"], match["round"]["calls"]) == (2, [])
+    assert [question["round"] for question in match["questions"]] == [1]
+
+
+def test_a_card_too_many_at_the_showdown_is_called_once_the_table_says_that_nobody_dealt(session, phone):
+    session.start(Setup(players=[*THREE, "Di"]))
+    phone.enter(*UP_TO_A_SHOWDOWN, card(1, "baron"))
+    while (call := phone.match()["round"]["calls"][0])["doubt"] == "deal":
+        phone.answer("no")
+    assert 1 in call["players"]
+
+
+def test_round_over_asks_who_won_if_the_last_card_may_have_left_a_showdown(session, phone):
+    session.start(Setup(players=THREE[:2]))
+    match = phone.enter(*laid("1priest 0prince 0baron 1priest 0countess 1handmaid 0king 1guard 0guard 1baron"), END)
+    assert match["scores"] == [0, 0]
+    assert [choice["winners"] for choice in match["questions"][0]["choices"]] == [[0], [1]]
+
+
+@pytest.mark.parametrize(
+    ("players", "cards", "true"),
+    [
+        (
+            3,
+            "0king 1guard 2countess 0handmaid 1guard 2guard 0priest 1handmaid 2baron 0guard 1prince 2baron 2guard "
+            "1princess 2prince 0guard",
+            [0, 1, 0],
+        ),
+        (
+            2,
+            "1countess 0prince 1baron 1guard 0guard 1prince 0king 0guard 1handmaid 0guard 0princess 1guard 1guard",
+            [1, 0],
+        ),
+        (3, "0guard 1priest 2baron 2guard 0guard 1princess 2priest 0baron 0guard", [1, 0, 0]),
+    ],
+)
+def test_the_wrong_starter_does_not_move_a_heart(session, phone, players, cards, true):
+    """Each can also be read with the right starter, an earlier deal and another winner."""
+    session.start(Setup(players=THREE[:players]))
+    for event in laid(cards):
+        assert all(shown <= won for shown, won in zip(phone.enter(event)["scores"], true, strict=True))
+    assert any(doubt["pressing"] for doubt in phone.now()["doubts"])
 
 
 def test_a_card_that_was_taken_back_opens_no_round(phone):
