@@ -302,14 +302,19 @@ def doubt_about_a_deal(referee: Referee) -> Doubt | None:
                 ]
                 yes = Deal(t=event.t, source="phone"), event.model_copy(update={"opens": None})
                 no = (event.model_copy(update={"opens": False}),)
-                return Doubt(line, _question(event, earlier), {"yes": yes, "no": no})
+                is_old = any(at > line for one in referee.rounds[number:] for at in one.public_lines)
+                return Doubt(line, _question(event, earlier, is_old), {"yes": yes, "no": no})
     return None
 
 
-def _question(event: Event, earlier: Sequence[Event]) -> Phrase:
+def _question(event: Event, earlier: Sequence[Event], is_old: bool) -> Phrase:
+    last = next((card for card in reversed(earlier) if isinstance(card, Card)), None)
+    if isinstance(event, Card) and last and is_old:
+        # Its player may have laid another of that name since, or a round may have gone by.
+        blanks = {"player": event.player, "card": event.card, "other": last.player, "before": last.card}
+        return Phrase("doubt.deal.old_card", blanks)
     if isinstance(event, Card | Ask):
         return Phrase(f"doubt.deal.{event.event}", {"player": event.player, "card": event.card})
     if isinstance(event, Family):
         return Phrase("doubt.deal.family", {"player": event.player, "family": event.family})
-    last = next((card for card in reversed(earlier) if isinstance(card, Card)), None)
     return Phrase("doubt.deal.after", {"player": last.player, "card": last.card}) if last else Phrase("doubt.deal")

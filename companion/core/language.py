@@ -75,7 +75,9 @@ class Speaker:
     def _blank(self, name: str, value: Any) -> str:
         if name in ("player", "other"):
             return self._players[int(value)]
-        return self.card(value) if name in ("card", "twin") else self._family(value) if name == "family" else str(value)
+        if name in ("card", "twin", "before"):
+            return self.card(value)
+        return self._family(value) if name == "family" else str(value)
 
     def say(self, wording: Phrase | Charge | Text) -> str:
         if isinstance(wording, Text):

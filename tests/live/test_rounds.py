@@ -133,6 +133,35 @@ def test_the_wrong_starter_does_not_move_a_heart(session, phone, players, cards,
     assert any(doubt["pressing"] for doubt in phone.now()["doubts"])
 
 
+@pytest.mark.parametrize(
+    ("cards", "winner"),
+    [
+        ("3priest 0guard 3priest 1guard 0prince 2countess 1guard 2baron 1baron 1baron 1prince", 2),
+        (
+            "1priest 2handmaid 3guard 0baron 1guard 2guard 3prince 0baron 0guard 2prince 3guard 3priest 3priest 0guard",
+            3,
+        ),
+    ],
+)
+def test_to_say_who_won_settles_where_that_round_ended(session, phone, cards, winner):
+    session.start(Setup(players=[*THREE, "Di"]))
+    [question] = phone.enter(*laid(cards))["questions"]
+    assert phone.tell({"event": "answer", "winners": [winner]}, after=question["after"]).is_success
+    match = phone.match()
+    assert (match["round"]["number"], match["scores"]) == (2, [int(player == winner) for player in range(4)])
+    assert [doubt for doubt in phone.now()["doubts"] if doubt["player"] is None] == []
+
+
+def test_a_question_about_an_earlier_card_says_which_it_was(session, phone):
+    session.start(Setup(players=[*THREE, "Di"]))
+    phone.enter(*laid("3priest 0guard 3priest 1guard 0prince 2countess 1guard 2baron"))
+    asked = [phone.enter(event)["round"]["now"]["doubts"][0]["text"] for event in laid("1baron 1baron")]
+    assert asked == [
+        "Did Bo start a new round with the Baron?",
+        "Did Bo start a new round with the Baron, just after Cy laid the Baron?",
+    ]
+
+
 def test_a_card_that_was_taken_back_opens_no_round(phone):
     phone.enter(*MAYBE_A_HIT, *laid("2countess 1guard"))
     phone.answer("no")

@@ -44,7 +44,7 @@ def test_a_call_that_an_answer_brings_out_is_shown_until_the_next_play(open_phon
     with serving(*THREE) as table:
         page = open_phone(table.link)
         tell(page, *laid(cards))
-        expect(page.locator("#message")).to_contain_text("Did Cy start a new round with the Countess?")
+        expect(page.locator("#message")).to_contain_text("Did Cy start a new round with the Countess, just after")
         tap(page, "No")
         expect(page.locator("#message")).to_contain_text("Cy played the Prince while holding the Countess")
         page.reload()

@@ -194,6 +194,10 @@ class LetterRound(Round):
         return isinstance(event, Hand) and self.check is not None and event.player in self.check.waiting
 
     def strain(self, event: Event) -> int:
+        if isinstance(event, Answer):
+            # Whoever says who won means a round that was played to its end, and that those players could win.
+            ending = self.ending()
+            return 0 if ending and set(event.winners) <= set(ending.starters or self.seated) else Strain.UNFINISHED
         if isinstance(event, Aside | Hand) and self.cards and not self._is_owed(event) and self._is_finished:
             return Strain.BREACH
         if not isinstance(event, Card | Hand | Aside) or counts_for_nothing(event):
