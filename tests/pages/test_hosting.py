@@ -89,6 +89,17 @@ def test_six_scores_stay_in_sight_at_the_desk_under_a_sheet_and_with_hole_cards(
         in_sight(page, "hole-six")
 
 
+def test_the_hole_card_bar_holds_its_italian_words(open_phone, look):
+    with serving(*THREE) as table:
+        page = open_phone(table.link, locale="it", **SMALL)
+        menu(page, "Lettore delle carte")
+        tap(page, "Ada")
+        tap(page, "Attivalo")
+        expect(page.locator(".hole .hold")).to_be_visible()
+        look(page, "hole-italian")
+        assert page.locator(".hole button").evaluate_all("all => all.every(b => b.scrollHeight <= b.clientHeight)")
+
+
 def test_everybodys_phone_is_offered_at_set_up_and_then_on_each_phone(open_phone, look):
     with serving(*NO_CAMERA) as table:
         page = open_phone(table.link)
