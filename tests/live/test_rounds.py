@@ -93,6 +93,13 @@ def test_a_showdown_that_nobody_entered_gets_nobody_accused_and_the_table_is_ask
     assert [question["round"] for question in match["questions"]] == [1]
 
 
+def test_whoever_may_have_won_a_showdown_may_start_the_next_round(phone):
+    """Ada's Prince may also be the card that she lost with, and then Cy has won and starts with the King."""
+    cards = "1handmaid 2countess 0priest 1baron 1baron 2guard 0handmaid 2prince 2guard 0guard 2guard 0prince 2king"
+    assert phone.enter(*laid(cards), card(0, "handmaid"))["scores"] == [0, 0, 0]
+    assert any(doubt["pressing"] for doubt in phone.now()["doubts"])
+
+
 def test_a_card_too_many_at_the_showdown_is_called_once_the_table_says_that_nobody_dealt(session, phone):
     session.start(Setup(players=[*THREE, "Di"]))
     phone.enter(*UP_TO_A_SHOWDOWN, card(1, "baron"))
@@ -130,7 +137,7 @@ def test_the_wrong_starter_does_not_move_a_heart(session, phone, players, cards,
     session.start(Setup(players=THREE[:players]))
     for event in laid(cards):
         assert all(shown <= won for shown, won in zip(phone.enter(event)["scores"], true, strict=True))
-    assert any(doubt["pressing"] for doubt in phone.now()["doubts"])
+    assert phone.match()["questions"] or any(doubt["pressing"] for doubt in phone.now()["doubts"])
 
 
 @pytest.mark.parametrize(

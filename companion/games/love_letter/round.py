@@ -182,10 +182,11 @@ class LetterRound(Round):
         finished, unlaid = [r for r in self._readings() if r.finished], list[Card]()
         if not finished:
             finished, unlaid = self._played_out()
-        if not finished and self._unshown:
-            return Ending(tuple(sorted({p for r in self._unshown for p in r.still_in})), slip=Strain.UNSHOWN)
         winners = [won for won, _ in self._outcomes(finished, unlaid)]
+        winners += [tuple(reading.still_in) for reading in self._unshown if not unlaid]
         starters = tuple(sorted({player for won in winners for player in won})) if all(winners) else ()
+        if not finished and winners:
+            return Ending(starters, slip=Strain.UNSHOWN)
         # A loser who does not lay their card may as well be denying it.
         denied = any(card.role == "discard" for card in unlaid)
         return Ending(starters, Strain.BREACH if denied else Strain.UNLAID if unlaid else 0) if winners else None
