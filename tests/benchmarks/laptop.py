@@ -12,6 +12,7 @@ import sys
 import tempfile
 import threading
 import time
+from concurrent.futures import ProcessPoolExecutor
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import chain, cycle, islice
 from pathlib import Path
@@ -190,16 +191,20 @@ def phones():
         return asyncio.run(crowd(table))
 
 
-def memory(hours=1.5):
-    """Ten matches or more, as fast as it goes. Run it alone, since it measures this process."""
+def film_to(path):
+    """Write two rounds as one JPEG after another. Gives each frame's time, offset and size, and the film's length."""
     stage, _, frames = film(2)
+    with path.open("wb") as file:
+        return [(t, file.tell(), file.write(jpeg(frame, quality=80))) for frame, t in frames], stage.t
+
+
+def memory(hours=1.5):
+    """Ten matches or more, as fast as it goes. Name no other measure with it, since it measures this process."""
     with tempfile.TemporaryDirectory() as scratch:
-        film_file, times = Path(scratch) / "frames", []
-        with film_file.open("wb") as file:
-            for frame, t in frames:
-                times.append((t, file.tell(), file.write(jpeg(frame, quality=80))))
-        length, sizes = stage.t, []
-        del stage, frames
+        film_file, sizes = Path(scratch) / "frames", []
+        # The renderer's memory is not the product's.
+        with ProcessPoolExecutor(1) as pool:
+            times, length = pool.submit(film_to, film_file).result()
 
         def evening():
             with film_file.open("rb") as file:
@@ -214,8 +219,8 @@ def memory(hours=1.5):
         session.camera.use_source("film", Recording(evening(), speed=1000))
         while session.camera.status != "ended":
             time.sleep(1)
-        marks = ", ".join(f"{sizes[round(share * (len(sizes) - 1))]:.0f}" for share in (0.1, 1 / 3, 2 / 3, 1))
-        return f"{marks} MB after a tenth, a third, two thirds and all of {hours} h ({session.match_id} matches)"
+        thirds = (f"{np.median(part):.0f} ({min(part):.0f} to {max(part):.0f})" for part in np.array_split(sizes, 3))
+        return f"{', '.join(thirds)} MB at the median of each third of {hours} h ({session.match_id} matches)"
 
 
 if __name__ == "__main__":
