@@ -11,6 +11,7 @@ from vision.cards.reader import Reader
 from vision.synthetic.hand import pause
 from vision.synthetic.people import Manners
 from vision.table.search import Search
+from vision.table.survey import Survey
 from vision.table.tracker import Tracker
 from vision.table.view import read_log, write_views
 
@@ -180,3 +181,20 @@ def test_after_a_long_outage_what_lies_there_has_not_just_landed(table, dark, se
             table.tracker.see(frame // 64, t)
     table.news(table.stage.wait(3))
     assert [(card.card, card.landed_between[0] is None) for card in table.tracker.view.cards] == [("king", afresh)]
+
+
+@pytest.mark.parametrize("shift", [0, 14])
+def test_a_card_that_the_first_look_misses_has_not_just_landed_but_its_twin_has(table, monkeypatch, shift):
+    table.stage.things.append(table.card("guard"))
+    with monkeypatch.context() as patch:
+        patch.setattr(Survey, "everywhere", lambda survey, frame: iter(()))
+        table.tracker = Tracker(table.tracker.reader)
+        table.news(table.stage.wait(1))
+    table.spoil = lambda frame: np.roll(frame, shift, axis=1)  # A bump.
+    table.news(table.stage.wait(2))
+    table.lay(table.card("king", (-220, 0)))
+    table.lay(table.card("priest", (220, 0)))
+    table.news(table.stage.visit(SEAT, SEAT + (0, -20), []), then=2)
+    table.lay(table.card("guard", (12, -10), 0.1))
+    lay_there = sorted((card.card, card.landed_between[0] is None) for card in table.tracker.view.cards)
+    assert lay_there == [("guard", False), ("guard", True), ("king", False), ("priest", False)]

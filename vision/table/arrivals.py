@@ -10,6 +10,7 @@ from vision.table import redaction
 from vision.table.arms import Arms
 from vision.table.close_ups import BLEMISH, FINGERTIP, CloseUp, share
 from vision.table.continuity import Continuity
+from vision.table.first_frame import FirstFrame
 from vision.table.gate import Candidate
 from vision.table.motion import Motion
 from vision.table.plane import Plane
@@ -42,10 +43,17 @@ _log = logging.getLogger(__name__)
 
 class Arrivals:
     def __init__(
-        self, namer: Namer, plane: Plane, motion: Motion, tracks: Tracks, continuity: Continuity, arms: Arms
+        self,
+        namer: Namer,
+        plane: Plane,
+        motion: Motion,
+        tracks: Tracks,
+        continuity: Continuity,
+        arms: Arms,
+        first: FirstFrame,
     ) -> None:
         self._namer, self._plane, self._motion = namer, plane, motion
-        self._tracks, self._continuity, self._arms = tracks, continuity, arms
+        self._tracks, self._continuity, self._arms, self._first = tracks, continuity, arms, first
 
     def admit(self, frame: Picture, laid: Candidate, beneath: list[Candidate], soft: bool) -> list[Track]:
         """Returns the cards that came, from the top down. A `soft` frame is out of focus."""
@@ -83,6 +91,8 @@ class Arrivals:
 
     def _landed_between(self, laid: Candidate, beneath: list[Candidate]) -> tuple[float | None, float]:
         earliest, latest = laid.landed_between
+        if self._first.claim(laid.seen) or earliest is None:
+            return None, latest
         # A hand can pass for the table, so that the card under it seems to have gone, but never for that card.
         tracks = self._tracks
         known = [*(old for old, since in tracks.lost.items() if latest - since < _RESTING), *tracks.faces]
@@ -90,7 +100,7 @@ class Arrivals:
         times = [round(old.seen_at, 2) for old in below if old.state == "covered"]
         # It may have lain under fingers for a while, and then been pushed straight.
         times += [one.landed_between[0] or latest for one in beneath if one.seen.card == laid.seen.card]
-        return None if earliest is None else min([earliest, *times]), latest
+        return min([earliest, *times]), latest
 
     def _over(self, frame: Picture, laid: Candidate) -> list[Track]:
         """The known cards that lie on this one: they still show in full where it would hide them."""

@@ -24,6 +24,7 @@ from vision.table.candidates import Candidates
 from vision.table.continuity import Continuity
 from vision.table.dazzled import Dazzled
 from vision.table.draws import DrawWatch
+from vision.table.first_frame import FirstFrame
 from vision.table.gate import Candidate
 from vision.table.motion import Motion
 from vision.table.plane import Plane
@@ -160,7 +161,8 @@ class _Table:
         continuity = Continuity(namer, tracks, motion)
         self._search, self._candidates = Search(reader, plane, motion), Candidates(namer, plane, motion, continuity)
         self.survey, self._arms = Survey(reader, plane, motion), Arms(motion)
-        self._arrivals = Arrivals(namer, plane, motion, tracks, continuity, self._arms)
+        self._first = FirstFrame(namer, motion.brightened(frame))
+        self._arrivals = Arrivals(namer, plane, motion, tracks, continuity, self._arms, self._first)
         self._spreads = Spreads(reader, plane, motion, tracks)
         self._backs = Backs(namer, plane, motion, tracks, self._candidates)
         self._draws, self._camera, self._focus = DrawWatch(motion), CameraMotion(motion), Focus()
@@ -190,6 +192,7 @@ class _Table:
         if (bump := self._camera.bump(frame, self.tracks.quads, self._focus.hunting)) is not None:
             motion.move(bump, frame)
             self._plane.move(bump)
+            self._first.move(bump)
             self._candidates.move(frame, bump)
             self.tracks.move(frame, bump)
         dark = max(cv2.mean(motion.small)) < _TOO_DARK
