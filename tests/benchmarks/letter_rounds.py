@@ -71,9 +71,9 @@ class Phone:
         self.reasons |= {(out["player"], out["cause"]) for out in self._outs if out["cause"] and out["player"] != waits}
 
 
-def judged(log, game):
+def judged(log, game, phone=None):
     """The figures, the seconds from each card lying clear to its being shown, and the match."""
-    phone, cheated = Phone(), game.culprit is not None
+    phone, cheated = phone or Phone(), game.culprit is not None
     match = watch(log.views, header_of(game), Seats(evenly_spaced(game.players)), shown=phone)
     truth, referee = face_up(game.events), match.referee
     asked = any(referee.result(index).winners is None for index in range(len(referee.rounds)))

@@ -7,7 +7,7 @@ import pytest
 
 from companion.live.setup import Setup
 from tests.helpers import card
-from tests.views import SIZE, Described, outline
+from tests.views import MIDDLE, SIZE, Described, outline
 
 # Ada throws in the Princess and her hand, and Bo loses his own Baron.
 WON_BY_CY = [(0, "princess"), (0, "guard"), (1, "baron"), (1, "priest")]
@@ -429,3 +429,36 @@ def test_a_reason_waits_while_a_hand_may_cover_the_play_that_won(table, phone, h
         table.lay(2, "baron", since=hidden_at)
     table.wait(3)
     assert any("Guard named the Priest" in said for said in why()) != has_a_baron
+
+
+@pytest.mark.parametrize("tapped", [False, True])
+def test_a_true_card_that_was_deleted_is_asked_about_once_play_goes_on(table, phone, tapped):
+    table.play(*UNDECIDED[:3])
+    phone.delete(f"/api/events/{phone.timeline()[-1]['id']}")
+    table.wait(3)
+    assert table.kinds == ["round", "card", "card"]
+    if tapped:
+        table.tap(card(*UNDECIDED[3]))
+    table.lay(*UNDECIDED[3])
+    table.sweep()
+    assert table.kinds == ["round", "card", "card", "gap", "card", "end"]
+    assert (table.cards, table.session.match.referee.rounds[0].calls) == ([*UNDECIDED[:2], UNDECIDED[3]], [])
+
+
+def test_a_tap_after_a_hidden_card_does_not_move_to_the_start_of_the_round(table):
+    for play in UNDECIDED[:2]:
+        table.lay(*play, wait=4)
+    table.wait(3, hidden=(tuple(np.array(table.places[2]) * SIZE),))
+    table.lay(None, "king", at=MIDDLE, real=0.01)
+    table.tap(card(0, "guard"))
+    table.wait()
+    assert table.kinds == ["round", "card", "card", "gap", "card"]
+    assert (table.cards, table.session.match.referee.rounds[0].calls) == ([*UNDECIDED[:2], (0, "guard")], [])
+
+
+def test_a_late_tap_for_a_card_out_of_view_still_takes_its_place(table):
+    table.lay(*UNDECIDED[0], wait=6)
+    table.lay(*UNDECIDED[2], wait=4)
+    table.tap(card(*UNDECIDED[1]))
+    table.wait()
+    assert (table.cards, table.session.match.referee.rounds[0].calls) == (UNDECIDED[:3], [])

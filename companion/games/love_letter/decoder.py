@@ -46,6 +46,8 @@ _SWAP = 0.4
 """Taking two cards whose times overlap in the less likely order."""
 _MOST_SWAPS = 3
 """A card that was hidden for long could have come at any time, so passing more than this many costs no more."""
+_LATE_TAP = 0.3
+"""For each second by which a tap came after a card that it passes. Less lets it rewrite a round to fill a hole."""
 _MIDWAY = 2.0
 """A hand that stays on a pile lays its card as it comes or as it goes, and seldom in between."""
 _TIE = 0.02
@@ -155,7 +157,7 @@ class _Moves:
                 moved=account.moved if known is None else account.moved | {known},
             )
             yield account.cost + least, _taking(without, item)
-            for gap in self._unseen(account, item) if item.track is not None and place <= 1 else ():
+            for gap in self._unseen(account, item) if place <= 1 else ():
                 yield account.cost + least + gap.options[0][1], _after_a_gap(without, gap, item)
 
     def _cost_of_passing(self, item: Item, passed: Sequence[Item]) -> float:
@@ -175,7 +177,7 @@ class _Moves:
         if other.track in item.on_top_of:
             return item.deeper
         if item.between[0] <= other.between[1] + _TOGETHER:
-            return 0
+            return _LATE_TAP * max(0, item.between[1] - other.between[1]) if item.pinned and other.entry else 0
         player, t = vars(item.options[0][0]).get("player"), other.between[1]
         hidden = (blind.between for blind in self._blind if blind.player == player and item.track is not None)
         unread = any(start < t < end + _TURN and end - start > _UNREAD_AFTER for start, end in hidden)
@@ -184,6 +186,9 @@ class _Moves:
     def _unseen(self, account: Account, item: Item) -> Iterator[Item]:
         """The cards that may have come just before `item`, where and while a pile was covered."""
         since = max((other.between[0] for other, _ in account.steps if other.track is not None), default=-math.inf)
+        # A table that only taps may have its hands in view, and its cards not.
+        if item.track is None and not (item.pinned and isinstance(item.options[0][0], Card) and since > -math.inf):
+            return
         until, left, costs = item.between[1], {None, *(other.track for other in account.left)}, dict[int, float]()
         for blind in self._blind:
             start, end = blind.between

@@ -186,9 +186,12 @@ class LetterEstimator(Estimator):
             bound, cards = self._bound(running), list(edition_of(match.header).copies)
             evidence = Evidence(piles, self._phases, self.seats, match.referee.seated, cards, self._offset)
             refused = {sight for sight in piles.owners if _missed(sight) in self.dismissed}
-            struck = {sight for sight in piles.owners if sight.seen.track in ledger.spoken_for} | refused
+            removed = {sight for sight in piles.owners if sight.seen.track in ledger.spoken_for} - set(bound.values())
+            deleted = {sight for sight in removed if piles.owners[sight] not in ledger.gapless}
             tail = [entry for entry in match.entries[running.start :] if entry.id not in self._drawn | set(ledger.gaps)]
-            items = evidence.items(tail, running, bound, ledger.revisable, struck - set(bound.values()))
+            items = evidence.items(
+                tail, running, bound, ledger.revisable, removed | (refused - set(bound.values())), deleted
+            )
             draws = list(self._draw_items(match, running))
             blind = [one for one in spans if one.player not in ledger.gapless]
             search = partial(self._start(match, running).decode, items, draws, blind, cleared)
@@ -263,7 +266,7 @@ class LetterEstimator(Estimator):
 
     def _repairs(self, running: Running, account: Account, shown: set[str]) -> Iterator[Repair]:
         t = self.table.view.t
-        for item, odds in (one for one in account.skipped if one[0].options and not one[0].entry):
+        for item, odds in (one for one in account.skipped if one[0].track and one[0].options and not one[0].entry):
             sight, event = self.table.sights[item.track or -1], item.options[0][0]
             likely = odds >= _LIKELY or (sight.present and item.track in account.strays)
             patience = (

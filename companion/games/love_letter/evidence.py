@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from companion.core.events import Aside, Card, Event
+from companion.core.events import Aside, Card, Event, Gap
 from companion.core.match import Entry
 from companion.core.phases import Phase
 from companion.games.love_letter.accounts import Again, Item
@@ -72,6 +72,8 @@ _PUSHED_OUT = 4.2
 """The same if it has not, or if the push must have brought it from deeper in the pile."""
 _SLIVER = 0.2
 """The share of a card below which it may be taken for another. A higher one lets more cheats pass for misreads."""
+_DELETED_BY_MISTAKE = 2.0
+"""The cost of a card having been played where a deleted one still lies. Less puts a ? for each that is deleted."""
 _REACHES = 1.0
 """Seconds from a hand hiding a place to its card lying there. A hand that stays has most often brought one."""
 
@@ -108,12 +110,18 @@ class Evidence:
         self._phases, self._taken_away = phases, piles.taken_away
 
     def items(
-        self, tail: Sequence[Entry], running: Running, bound: Mapping[str, Sight], loose: Set[str], struck: Set[Sight]
+        self,
+        tail: Sequence[Entry],
+        running: Running,
+        bound: Mapping[str, Sight],
+        loose: Set[str],
+        struck: Set[Sight],
+        deleted: Set[Sight],
     ) -> list[Item]:
         """The entries of the `tail` and the rests that have none, in their likeliest order.
 
         `bound` has the rest of each entry, by its id, and those that are `loose` may be revised. A person has ruled
-        out the rests that are `struck`.
+        out the rests that are `struck`. Those of them that were only `deleted` may still stand for some card.
         """
         items, seen, t = list[Item](), dict[Sight, Item](), -math.inf
         for rank, entry in enumerate(tail):
@@ -123,13 +131,17 @@ class Evidence:
                 seen[sight], t = replace(item, entry=entry, rank=rank), item.between[1]
             else:
                 t = t if (tapped_at := self._time_of(entry)) is None else tapped_at
-                lag = TAP_LAG if face_of(entry.event) else 0
-                items.append(Item([(entry.event, 0)], (t - lag, t), entry=entry, rank=rank, pinned=True))
+                between = t - TAP_LAG * bool(face_of(entry.event)), t
+                if (sight := bound.get(entry.id)) and not sight.present:
+                    between = self._between(sight)  # A person has named this card, and the camera knows when it came.
+                items.append(Item([(entry.event, 0)], between, entry=entry, rank=rank, pinned=True))
         spoken_for = {*bound.values(), *struck}
         for sight in self._piles.owners:
             if sight not in spoken_for and sight.seen.card in self._cards and sight.at <= self._phases.gathering_at:
                 item = self._item(sight, self._chance(sight), struck)
                 seen[sight] = replace(item, again=(*item.again, *self._entries_of(sight, running.faces, bound)))
+            elif sight in deleted and (owner := self._piles.owners[sight]) is not None and not self._is_taken_up(sight):
+                seen[sight] = Item([(Gap(player=owner), _DELETED_BY_MISTAKE)], self._between(sight), stray=0)
         for sight in sorted(seen, key=self._order):
             items.insert(_place_of(seen[sight], items), seen[sight])
         return items

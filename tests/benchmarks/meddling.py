@@ -1,0 +1,61 @@
+"""People who get in the camera's way: python -m tests.benchmarks.meddling FOLDER
+
+The folder has harsh rounds that `letter_rounds --logs` kept. Each honest one is replayed with one slip of each kind.
+"""
+
+import sys
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from random import Random
+
+from companion.core.events import Card
+from companion.core.match import Entry
+from tests.benchmarks.letter_films import HARSH, LOG, played
+from tests.benchmarks.letter_rounds import Phone, judged
+
+SLIPS = ["none", "tap", "undo", "undo tap"]
+COLUMNS = ["rounds", "wrong hearts", "false calls", "calls that stay", "questions"]
+
+
+class Meddler(Phone):
+    """It undoes a true card a second after it shows, or taps in the next as it is laid, or both."""
+
+    def __init__(self, slips, card, following, rng):
+        super().__init__()
+        self._to_undo = card if "undo" in slips else None
+        self._to_tap, self._tap_at = following if "tap" in slips else None, following.released + rng.uniform(-1, 2)
+
+    def __call__(self, match, estimator):
+        super().__call__(match, estimator)
+        last = next((event for event in reversed(match.events) if event.event != "draw"), None)
+        if (card := self._to_undo) and isinstance(last, Card) and estimator.t > max(last.t + 1, card.released):
+            if (last.player, last.card, last.source) == (card.player, card.card, "camera"):
+                self._to_undo = None
+                match.undo()
+        if (card := self._to_tap) and estimator.t > self._tap_at:
+            self._to_tap, event = None, Card(player=card.player, card=card.card, t=estimator.t, source="phone")
+            estimator.told(match, Entry(event)).make(match)
+
+
+def meddled(log, seed, slips):
+    game, rng = played(HARSH, seed)[0], Random(seed)
+    plays = [one for one in log.laid if one.player is not None]
+    if game.culprit is not None or len(plays) < 2:
+        return Counter()
+    place = rng.randrange(len(plays) - 1)
+    figures, _, match = judged(log, game, Meddler(slips.split(), *plays[place : place + 2], rng))
+    return figures + Counter({"calls that stay": sum(len(one.calls) for one in match.referee.rounds)})
+
+
+def job(path):
+    log, seed = LOG.validate_json(path.read_bytes()), int(path.stem.split("-")[1])
+    return [meddled(log, seed, slips) for slips in SLIPS]
+
+
+if __name__ == "__main__":
+    with ProcessPoolExecutor(2) as pool:
+        rounds = list(pool.map(job, sorted(Path(sys.argv[1]).glob(f"{HARSH}-*.json"))))
+    print("| Slip |", " | ".join(COLUMNS), "|")
+    for slips, tallies in zip(SLIPS, zip(*rounds, strict=True), strict=True):
+        print(f"| {slips} |", " | ".join(str(sum(tally[column] for tally in tallies)) for column in COLUMNS), "|")
