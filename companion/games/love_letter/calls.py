@@ -18,18 +18,21 @@ def call_for(edition: Edition, line: int, breaches: Collection[Breach], cards: S
     first_of: dict[int, Breach] = {}
     for breach in ranked:
         first_of.setdefault(breach.player, breach)
-    evidence = {line, *(at for breach in first_of.values() for at in _evidence(breach, cards))}
+    evidence = {line, *(at for breach in first_of.values() for at in _evidence(edition, breach, cards))}
     # After a lie to a Guard or a Baron the play itself stands; the answer to it is what is taken back.
     rewind = min(line, max(b.line + (b.rule in ("guard", "baron")) for b in first_of.values()))
     reasons = [_reason(edition, breach) for breach in first_of.values()]
     return Call(ranked[0].rule, sorted(set(first_of) - {NOBODY}), line, reasons, sorted(evidence), rewind)
 
 
-def _evidence(breach: Breach, cards: Sequence[tuple[int, Card]]) -> list[int]:
+def _evidence(edition: Edition, breach: Breach, cards: Sequence[tuple[int, Card]]) -> list[int]:
     before = [(at, card) for at, card in cards if at < breach.line]
     lines = []
     if breach.rule == "count":
         lines = [at for at, card in before if card.card == breach.detail]
+    elif breach.rule == "countess":
+        later = [(at, card.card) for at, card in cards if at > breach.line and card.player == breach.player]
+        lines = [at for at, name in later if edition.bit[name] & edition.barred_by[breach.detail]][:1]
     elif breach.rule == "turn":
         lines = [at for at, _ in before[-1:]]
     elif breach.rule == "target":

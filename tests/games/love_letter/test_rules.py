@@ -35,6 +35,14 @@ def test_a_breach_is_called_at_the_event_that_proves_it(name):
     assert len({Speaker(language, NAMES).say(call.charge) for language in languages()}) == len(languages())
 
 
+def test_a_countess_that_is_proved_kept_only_later_is_among_the_evidence():
+    kept = [(1, "prince"), (2, "guard"), (2, "handmaid"), (0, "guard"), (1, "countess")]
+    plays = [*kept, (2, "priest"), (0, "guard"), (2, "baron"), (0, "handmaid")]
+    [call] = refereed([card(*one) for one in plays]).rounds[0].calls
+    marked = {plays[line - 3] for line in call.evidence}
+    assert marked >= {(1, "prince"), (1, "countess"), (0, "handmaid")}
+
+
 def test_a_countess_after_a_king_may_be_newly_drawn():
     assert (
         calls(
