@@ -186,12 +186,11 @@ class LetterEstimator(Estimator):
             bound, cards = self._bound(running), list(edition_of(match.header).copies)
             evidence = Evidence(piles, self._phases, self.seats, match.referee.seated, cards, self._offset)
             refused = {sight for sight in piles.owners if _missed(sight) in self.dismissed}
-            removed = {sight for sight in piles.owners if sight.seen.track in ledger.spoken_for} - set(bound.values())
-            deleted = {sight for sight in removed if piles.owners[sight] not in ledger.gapless}
+            struck = {sight for sight in piles.owners if sight.seen.track in ledger.spoken_for} | refused
+            gone = ledger.deleted(match)
+            deleted = {one for one in struck if one.seen.track in gone and piles.owners[one] not in ledger.gapless}
             tail = [entry for entry in match.entries[running.start :] if entry.id not in self._drawn | set(ledger.gaps)]
-            items = evidence.items(
-                tail, running, bound, ledger.revisable, removed | (refused - set(bound.values())), deleted
-            )
+            items = evidence.items(tail, running, bound, ledger.revisable, struck - set(bound.values()), deleted)
             draws = list(self._draw_items(match, running))
             blind = [one for one in spans if one.player not in ledger.gapless]
             search = partial(self._start(match, running).decode, items, draws, blind, cleared)

@@ -72,7 +72,7 @@ _PUSHED_OUT = 4.2
 """The same if it has not, or if the push must have brought it from deeper in the pile."""
 _SLIVER = 0.2
 """The share of a card below which it may be taken for another. A higher one lets more cheats pass for misreads."""
-_DELETED_BY_MISTAKE = 2.0
+_DELETED_BY_MISTAKE = 1.5
 """The cost of a card having been played where a deleted one still lies. Less puts a ? for each that is deleted."""
 _REACHES = 1.0
 """Seconds from a hand hiding a place to its card lying there. A hand that stays has most often brought one."""

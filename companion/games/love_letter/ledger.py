@@ -102,3 +102,7 @@ class Ledger:
     def spoken_for(self) -> set[int]:
         """The tracks that have an entry, or had one until a person took it away."""
         return {track for entry_id, track in self.tracks.items() if entry_id not in self.withdrawn}
+
+    def deleted(self, match: Match) -> set[int]:
+        """Those of them that have none now. A card that a ruling took back keeps its entry."""
+        return self.spoken_for - {self.tracks[entry.id] for entry in match.entries if entry.id in self.tracks}
