@@ -22,6 +22,8 @@ Arguments = ParamSpec("Arguments")
 Answer = TypeVar("Answer")
 _TRY_AGAIN = 2.0
 """Seconds after which what could not be stored is tried again."""
+_WEIGHED_WITHIN = 0.5
+"""Seconds for which an edit waits for the camera. A still table is looked at six times a second."""
 
 
 class Session:
@@ -31,6 +33,7 @@ class Session:
         self.listeners: set[Callable[[], None]] = set()
         """Each is called when there is a new snapshot."""
         self._store, self._lock, self._evening = store, threading.Lock(), Evening(store, self.camera, demo)
+        self._weighed, self._unweighed = threading.Condition(self._lock), False
         self._stored: dict[str, Any] = {}
         self._failed_at, self._started_at = -math.inf, time.monotonic()
         self._heard: dict[str, float] = {}
@@ -45,30 +48,55 @@ class Session:
     ) -> Answer:
         """If the action is refused or cannot be stored, nothing has changed."""
         with self._lock:
-            restore = self._evening.checkpoint()
-            try:
-                answer = action(self._evening, *arguments, **more)
-                self._save()
-            except BaseException:
-                restore()
-                raise
+            answer = self._make(lambda evening: action(evening, *arguments, **more))
             self._publish()
             return answer
 
-    def _follow_the_camera(self, action: Callable[[Evening], bool]) -> Search | None:
+    def edit(
+        self,
+        action: Callable[Concatenate[Evening, Arguments], None],
+        *arguments: Arguments.args,
+        **more: Arguments.kwargs,
+    ) -> None:
+        """A change to the record. A watching camera weighs it first, or a heart or a call could show and then go."""
+        with self._lock:
+            self._make(lambda evening: action(evening, *arguments, **more))
+            if self.camera.status == "watching":
+                self._unweighed = True
+                self._weighed.wait_for(lambda: not self._unweighed, _WEIGHED_WITHIN)
+                self._unweighed = False
+            self._store_and_publish()
+
+    def _make(self, action: Callable[[Evening], Answer]) -> Answer:
+        restore = self._evening.checkpoint()
+        try:
+            answer = action(self._evening)
+            self._save()
+        except BaseException:
+            restore()
+            raise
+        return answer
+
+    def _follow_the_camera(self, action: Callable[[Evening], bool], weighs: bool = False) -> Search | None:
         """The action says whether there is news. What was seen cannot be refused, so it waits until it is stored."""
         with self._lock:
             self._evening.search = None
             news = action(self._evening) or self._failed_at > -math.inf
-            if news and time.monotonic() >= self._failed_at + _TRY_AGAIN:
-                try:
-                    self._save()
-                except StoreError as error:
-                    self._failed_at = time.monotonic()
-                    self._show(self.snapshot.with_problem(error))
-                else:
-                    self._publish()
+            if not self._unweighed and news and time.monotonic() >= self._failed_at + _TRY_AGAIN:
+                self._store_and_publish()
+            if weighs and self._evening.search is None:
+                self._unweighed = False
+                self._weighed.notify_all()
             return self._evening.search
+
+    def _store_and_publish(self) -> None:
+        try:
+            self._save()
+        except StoreError as error:
+            self._failed_at = time.monotonic()
+            self._show(self.snapshot.with_problem(error))
+        else:
+            self._publish()
 
     def _save(self) -> None:
         evening = self._evening
@@ -106,7 +134,7 @@ class Session:
         self._follow_the_camera(lambda evening: seeing.picture_mode(evening) != self.snapshot.picture)
 
     def saw(self, view: TableView) -> None:
-        settle(lambda: self._follow_the_camera(lambda evening: seeing.take_in(evening, view)))
+        settle(lambda: self._follow_the_camera(lambda evening: seeing.take_in(evening, view), weighs=True))
 
     def saw_another_deck(self, deck: Deck) -> None:
         self._follow_the_camera(lambda evening: seeing.change_deck(evening, deck))

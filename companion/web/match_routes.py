@@ -53,7 +53,7 @@ def reseat(
 
 @router.post("/undo")
 def undo(session: Table, phone: Phone, version: Annotated[str, Embedded]) -> None:
-    session.change(entering.undo, phone, version)
+    session.edit(entering.undo, phone, version)
 
 
 @router.get("/timeline")
@@ -64,17 +64,17 @@ async def timeline(session: Table, language: Language, rounds: Annotated[int, Qu
 
 @router.post("/events")
 def add_event(session: Table, phone: Phone, told: Told) -> None:
-    session.change(entering.add, phone, told)
+    session.edit(entering.add, phone, told)
 
 
 @router.put("/events/{entry_id}")
 def change_event(session: Table, phone: Phone, entry_id: str, told: Told) -> None:
-    session.change(entering.change, phone, entry_id, told)
+    session.edit(entering.change, phone, entry_id, told)
 
 
 @router.delete("/events/{entry_id}")
 def remove_event(session: Table, phone: Phone, entry_id: str) -> None:
-    session.change(entering.remove, phone, entry_id)
+    session.edit(entering.remove, phone, entry_id)
 
 
 @router.post("/doubts/{entry_id}")

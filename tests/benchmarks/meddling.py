@@ -23,19 +23,25 @@ class Meddler(Phone):
 
     def __init__(self, slips, card, following, rng):
         super().__init__()
+        self._unweighed = False
         self._to_undo = card if "undo" in slips else None
         self._to_tap, self._tap_at = following if "tap" in slips else None, following.released + rng.uniform(-1, 2)
 
     def __call__(self, match, estimator):
-        super().__call__(match, estimator)
+        # As in a session, phones do not see an edit while its search is still to run.
+        if not self._unweighed:
+            super().__call__(match, estimator)
+        before = match.entries
         last = next((event for event in reversed(match.events) if event.event != "draw"), None)
-        if (card := self._to_undo) and isinstance(last, Card) and estimator.t > max(last.t + 1, card.released):
-            if (last.player, last.card, last.source) == (card.player, card.card, "camera"):
-                self._to_undo = None
-                match.undo()
+        card = self._to_undo
+        due = card and isinstance(last, Card) and estimator.t > max(last.t + 1, card.released)
+        if due and (last.player, last.card, last.source) == (card.player, card.card, "camera"):
+            self._to_undo = None
+            match.undo()
         if (card := self._to_tap) and estimator.t > self._tap_at:
             self._to_tap, event = None, Card(player=card.player, card=card.card, t=estimator.t, source="phone")
             estimator.told(match, Entry(event)).make(match)
+        self._unweighed = match.entries is not before
 
 
 def meddled(log, seed, slips):

@@ -1,5 +1,7 @@
 """Love Letter from table views and taps, with no video."""
 
+import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -462,3 +464,28 @@ def test_a_late_tap_for_a_card_out_of_view_still_takes_its_place(table):
     table.tap(card(*UNDECIDED[1]))
     table.wait()
     assert (table.cards, table.session.match.referee.rounds[0].calls) == (UNDECIDED[:3], [])
+
+
+def test_no_phone_sees_a_call_on_a_tap_that_the_camera_can_explain(table, phone, session, monkeypatch):
+    monkeypatch.setattr("companion.live.session._WEIGHED_WITHIN", 30)
+    table.play(*UNDECIDED[:3])
+    phone.delete(f"/api/events/{phone.timeline()[-1]['id']}")
+    table.wait()
+    published, before = [], session.snapshot
+    session.listeners.add(lambda: published.append(session.snapshot))
+    session.camera.status = "watching"
+    with ThreadPoolExecutor() as pool:
+        tap = pool.submit(phone.tell, card(0, "guard"))
+        while (0, "guard") not in table.cards and not tap.done():
+            time.sleep(0.01)
+        assert (session.snapshot, phone.state()["match"]["round"]["calls"]) == (before, [])
+        table.wait(0.25)
+        tap.result()
+    assert (len(published), phone.state()["match"]["round"]["calls"]) == (1, [])
+    assert [entry["event"]["event"] for entry in phone.timeline()[-2:]] == ["gap", "card"]
+
+
+def test_a_tap_shows_although_the_camera_has_stalled(table, phone, session):
+    session.camera.status = "watching"
+    phone.tell(card(0, "priest"))
+    assert phone.timeline()[-1]["event"]["card"] == "priest"

@@ -10,6 +10,7 @@ import pytest
 
 from tests.benchmarks.letter_films import HARSH, LOG, played
 from tests.benchmarks.letter_rounds import FAULTS, judged
+from tests.benchmarks.meddling import meddled
 
 ROUNDS = {
     "a cheat while piles are counted": (203, {"out of order": 1}),
@@ -34,8 +35,17 @@ ROUNDS = {
 }
 
 
+def log_of(seed):
+    return LOG.validate_json(lzma.decompress((Path(__file__).parent / "logs" / f"{HARSH}-{seed}.json.xz").read_bytes()))
+
+
 @pytest.mark.parametrize(("seed", "allowed"), ROUNDS.values(), ids=ROUNDS)
 def test_a_logged_round_is_refereed_no_worse(seed, allowed):
-    packed = (Path(__file__).parent / "logs" / f"{HARSH}-{seed}.json.xz").read_bytes()
-    figures, *_ = judged(LOG.validate_json(lzma.decompress(packed)), played(HARSH, seed)[0])
+    figures, *_ = judged(log_of(seed), played(HARSH, seed)[0])
     assert {name: figures[name] for name in [*FAULTS, "blinks"] if figures[name] > allowed.get(name, 0)} == {}
+
+
+@pytest.mark.parametrize("seed", [212, 219, 233, 20098, 20106, 20176])
+def test_a_wrong_undo_and_a_tap_leave_no_call_and_no_wrong_heart(seed):
+    figures = meddled(log_of(seed), seed, "undo tap")
+    assert (figures["rounds"], figures["wrong hearts"], figures["calls that stay"]) == (1, 0, 0)
