@@ -22,14 +22,16 @@ PILE, ARMS_SEEN = np.array([0.6, 0.5]), 0.8
 
 
 class TimedLock:
-    def __init__(self):
-        self.held = []
+    def __init__(self, lock):
+        self._lock, self.held = lock, []
 
     def __enter__(self):
+        self._lock.acquire()
         self._since = time.thread_time()
 
     def __exit__(self, *error):
         self.held.append(time.thread_time() - self._since)
+        self._lock.release()
 
 
 def one_round(session, rng):
@@ -46,7 +48,7 @@ def one_round(session, rng):
 def main():
     with tempfile.TemporaryDirectory() as home:
         session, seeds = OpenSession(Store(Path(home)), Finder()), range(int([*sys.argv, 10][1]))
-        session._lock = lock = TimedLock()
+        session._lock = lock = TimedLock(session._lock)
         cards, right = np.sum([one_round(session, Random(seed)) for seed in seeds], axis=0)
         session.store.close()
     slowest = 1000 * np.sort(lock.held)[::-1]
