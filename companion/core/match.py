@@ -111,10 +111,10 @@ class Match:
                 self.referee.take(after[-1].event)
             self._commit(tuple(after), self.referee, undoable=not all(isinstance(e.event, Draw) for e in entries))
 
-    def splice(self, start: int, stop: int, *new: Entry) -> None:
+    def splice(self, start: int, stop: int, *new: Entry, undoable: bool = True) -> None:
         checked = [replace(entry, event=self._rules.checked(self.header, entry.event)) for entry in new]
         old, told = ([e.id for e in part if not isinstance(e.event, Draw)] for part in (self.entries[start:stop], new))
-        self.rewrite(spliced(self.entries, start, stop, checked), undoable=old != told or not new)
+        self.rewrite(spliced(self.entries, start, stop, checked), undoable=undoable and (old != told or not new))
 
     def restate(self, index: int, new: Sequence[Entry]) -> None:
         """What points at that entry goes on to point at the new one of its kind."""

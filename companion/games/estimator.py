@@ -38,6 +38,8 @@ class Proposal:
     entries: Entries = ()
     bindings: Mapping[str, Tracks] = field(default_factory=dict)
     """The tracks behind each new entry, by its id."""
+    undoable: bool = True
+    """If not, Undo takes it back together with the change before it."""
 
     @staticmethod
     def adding(match: Match, *entries: Entry, bindings: Mapping[str, Tracks] | None = None) -> "Proposal":
@@ -50,10 +52,10 @@ class Proposal:
             else entry
             for entry in self.entries
         ]
-        if self.start == len(match.entries):
+        if self.start == len(match.entries) and self.undoable:
             match.add(*entries)
         else:
-            match.splice(self.start, self.stop, *entries)
+            match.splice(self.start, self.stop, *entries, undoable=self.undoable)
 
 
 @dataclass(frozen=True)

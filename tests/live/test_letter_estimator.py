@@ -447,6 +447,60 @@ def test_a_true_card_that_was_deleted_is_asked_about_once_play_goes_on(table, ph
     assert (table.cards, table.session.match.referee.rounds[0].calls) == ([*UNDECIDED[:2], UNDECIDED[3]], [])
 
 
+def test_a_heart_is_asked_about_if_a_deleted_card_left_a_hole(table, phone):
+    table.play(*UNDECIDED[:3])
+    phone.delete(f"/api/events/{phone.timeline()[-1]['id']}")
+    table.play(*WON_BY_CY)
+    assert table.scores == [0, 0, 0]
+    assert [one.winners for one in table.session.match.referee.result(0).choices] == [(2,)]
+    [gap] = [entry["id"] for entry in phone.timeline() if entry["event"]["event"] == "gap"]
+    assert phone.put(f"/api/events/{gap}", json={"event": card(*UNDECIDED[2])}).is_success
+    table.wait()
+    assert table.scores == [0, 0, 1]
+
+
+def test_undo_brings_back_a_deleted_card_although_the_camera_has_filled_its_place(table, phone):
+    table.play(*UNDECIDED)
+    phone.delete(f"/api/events/{phone.timeline()[-2]['id']}")
+    table.wait()
+    assert "gap" in table.kinds
+    phone.undo()
+    table.wait()
+    assert (table.cards, "gap" in table.kinds, table.session.match.referee.rounds[0].calls) == (UNDECIDED, False, [])
+
+
+@pytest.mark.parametrize("before", [UNDECIDED[:3], UNDECIDED[1:3]], ids=["all are read", "one is never read"])
+def test_a_round_that_began_before_the_camera_is_asked_about(table, before):
+    for play in before:
+        table.lay(*play, wait=0)
+    table.restart()
+    table.play(*WON_BY_CY)
+    table.sweep()
+    assert (table.scores, table.kinds[-1], table.calls) == ([0, 0, 0], "end", set())
+    assert (2,) in [one.winners for one in table.session.match.referee.result(0).choices]
+
+
+@pytest.mark.parametrize("heaped", [False, True])
+def test_cards_that_are_cleared_away_before_the_first_play_are_no_part_of_it(table, heaped):
+    for play in UNDECIDED[:3]:
+        table.lay(*play, wait=0)
+    table.lay(None, "king", MIDDLE, wait=0)
+    table.restart()
+    if heaped:
+        table.move(table.view.cards[-1], table.places[1])
+    table.sweep()
+    table.play(*WON_BY_CY)
+    assert (table.cards, table.scores, table.calls) == (WON_BY_CY, [0, 0, 1], set())
+
+
+def test_deleting_a_card_that_was_no_play_holds_up_no_heart(table, phone):
+    table.play(*UNDECIDED[:3])
+    table.lay(1, "king", wait=3)
+    phone.delete(f"/api/events/{phone.timeline()[-1]['id']}")
+    table.play(*WON_BY_CY)
+    assert (table.cards, table.scores) == ([*UNDECIDED[:3], *WON_BY_CY], [0, 0, 1])
+
+
 def test_a_tap_after_a_hidden_card_does_not_move_to_the_start_of_the_round(table):
     for play in UNDECIDED[:2]:
         table.lay(*play, wait=4)

@@ -8,9 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from tests.benchmarks.letter_films import HARSH, LOG, played
+from companion.games.seats import Seats, evenly_spaced
+from companion.live.watching import watch
+from tests.benchmarks.letter_films import HARSH, LOG, header_of, played
 from tests.benchmarks.letter_rounds import FAULTS, judged
-from tests.benchmarks.meddling import meddled
+from tests.benchmarks.meddling import meddled, meddler
 
 ROUNDS = {
     "a cheat while piles are counted": (203, {"out of order": 1}),
@@ -45,7 +47,22 @@ def test_a_logged_round_is_refereed_no_worse(seed, allowed):
     assert {name: figures[name] for name in [*FAULTS, "blinks"] if figures[name] > allowed.get(name, 0)} == {}
 
 
+@pytest.mark.parametrize("slips", ["undo", "undo tap"])
 @pytest.mark.parametrize("seed", [212, 219, 233, 20098, 20106, 20176])
-def test_a_wrong_undo_and_a_tap_leave_no_call_and_no_wrong_heart(seed):
-    figures = meddled(log_of(seed), seed, "undo tap")
+def test_a_wrong_undo_leaves_no_call_and_no_wrong_heart(seed, slips):
+    figures = meddled(log_of(seed), seed, slips)
     assert (figures["rounds"], figures["wrong hearts"], figures["calls that stay"]) == (1, 0, 0)
+
+
+def test_moving_a_tap_does_not_settle_a_close_result_while_the_piles_lie():
+    log, hearts = log_of(9094), set()
+    phone = meddler(log, 9094, "tap")
+
+    def shown(match, estimator):
+        phone(match, estimator)
+        if estimator.t < 65:
+            hearts.add(tuple(match.referee.standing()[0]))
+
+    game = played(HARSH, 9094)[0]
+    match = watch(log.views, header_of(game), Seats(evenly_spaced(game.players)), shown=shown)
+    assert (hearts, [event.source for event in match.events].count("phone")) == ({(0, 0, 0)}, 1)

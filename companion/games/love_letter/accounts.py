@@ -56,6 +56,8 @@ class Item:
     """The tracks that went down with it in one movement, and so from one hand."""
     late: bool = False
     """It came once the phones had shown the round as decided."""
+    found: bool = False
+    """It lay on a pile when the camera started."""
     earlier: float = math.inf
     """The cost of its having come before it seems to have."""
     deeper: float = math.inf
@@ -168,13 +170,20 @@ class Account:
     def unseen_from(self) -> set[int]:
         return {event.player for _, event in self.steps if isinstance(event, Gap) and event.player is not None}
 
+    @property
+    def _was_joined_late(self) -> bool:
+        """Whether cards lay on the piles when the camera started, and no earlier record accounts for them."""
+        cards = [item for item, event in self.steps if isinstance(event, Card)]
+        has_no_place = any(item.found and item.track in self.strays for item, _ in self.skipped)
+        return has_no_place or (any(item.found for item in cards) and cards[0].track is not None)
+
     def result(self, edition: Edition, cleared: bool) -> set[Outcome]:
         """Empty while play may go on, which it does not once the table has been `cleared`."""
         cards = [event for _, event in self.steps if isinstance(event, Card)]
         finished = self.node.readings.believable(finished=True) if cleared or self.node.is_decided else []
         return outcomes(edition, finished, cards, ())
 
-    def contested_by(self, rivals: Sequence["Account"], edition: Edition, cleared: bool) -> "Account":
+    def contested_by(self, rivals: Sequence["Account"], edition: Edition, cleared: bool, overruled: bool) -> "Account":
         """If it gives a heart that one of the `rivals` does not, with the card marked at which they part."""
         seen = [place for place, (item, event) in enumerate(self.steps) if item.track and isinstance(event, Card)]
         result = self.result(edition, cleared)
@@ -185,7 +194,10 @@ class Account:
         # No later play shows whether one unseen card near the end was really two.
         ends_unseen = any(isinstance(event, Gap) for _, event in theirs[-2:])
         cut_short = self.played_on or self.node.cost_of_ending > ODD_DRAW
-        if not seen or len(result) != 1 or not (other or ends_unseen or cut_short):
+        is_close = len(result) == 1 and (other or ends_unseen or cut_short)
+        # No rival can put back a card that somebody deleted, or the plays from before the camera started.
+        lacks_cards = (overruled and self.gaps) or self._was_joined_late
+        if not (seen and result and (is_close or lacks_cards)):
             return self
         ours = [place for place, step in enumerate(self.steps) if not isinstance(step[1], Draw)]
         parting = next((p for p, step in zip(ours, theirs, strict=False) if self.steps[p] != step), len(self.steps))

@@ -1,7 +1,8 @@
 """Love Letter from the camera: keeps the round's entries in step with the piles, and ends it when they are gathered."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -15,7 +16,7 @@ from companion.games.love_letter.blind_spots import BlindSpots, sticks_out_from_
 from companion.games.love_letter.decoder import Decoder
 from companion.games.love_letter.editions import Edition, edition_of
 from companion.games.love_letter.evidence import TAP_LAG, Evidence
-from companion.games.love_letter.ledger import Ledger, Running, face_of
+from companion.games.love_letter.ledger import Face, Ledger, Running, face_of
 from companion.games.love_letter.outages import Found, dealt_again
 from companion.games.love_letter.phases import Phases
 from companion.games.love_letter.piles import Piles
@@ -51,11 +52,13 @@ class _Weighing:
     search: Callable[[], list[Account]]
     edition: Edition
     ends: bool
+    overruled: bool
+    """Somebody has deleted a card that the camera saw."""
     best: Account | None = None
 
     def run(self) -> None:
         best, *rivals = self.search()
-        self.best = best.contested_by(rivals, self.edition, self.ends)
+        self.best = best.contested_by(rivals, self.edition, self.ends, self.overruled)
 
 
 class LetterEstimator(Estimator):
@@ -143,6 +146,8 @@ class LetterEstimator(Estimator):
                 sight.retired = False
         plays = [entry.event.t or 0 for entry in running.faces if isinstance(entry.event, Card)]
         played_at = plays[0] - self._offset if plays else math.inf
+        if not plays and (leftovers := self._piles.leftovers):
+            self.table.retire(frozenset(self.table.sights.values()) - leftovers)
         self._piles.place(match.referee.seated, played_at, len(running.faces) - len(plays))
         self._phases.follow(match, running)
         self._blind.follow(match.referee.seated)
@@ -194,7 +199,7 @@ class LetterEstimator(Estimator):
             draws = list(self._draw_items(match, running))
             blind = [one for one in spans if one.player not in ledger.gapless]
             search = partial(self._start(match, running).decode, items, draws, blind, cleared)
-            self._weighing = _Weighing(state, search, edition_of(match.header), cleared or self.finished)
+            self._weighing = _Weighing(state, search, edition_of(match.header), cleared or self.finished, bool(deleted))
         return self._weighing
 
     def _start(self, match: Match, running: Running) -> Decoder:
@@ -261,7 +266,9 @@ class LetterEstimator(Estimator):
         if new == old:
             return None
         same = next(place for place in range(len(new) + 1) if new[place : place + 1] != old[place : place + 1])
-        return Proposal(running.start + same, len(match.entries), tuple(entries[same:]), bindings)
+        # Undo is meant for a card or a tap, and not for the order, marks and unseen cards that followed from it.
+        undoable = _faces(entries) != _faces(match.entries[running.start :])
+        return Proposal(running.start + same, len(match.entries), tuple(entries[same:]), bindings, undoable)
 
     def _repairs(self, running: Running, account: Account, shown: set[str]) -> Iterator[Repair]:
         t = self.table.view.t
@@ -314,6 +321,10 @@ def _may_have_ended(played: LetterRound) -> bool:
     """Even if its last card went unseen."""
     after = (played.public.then(Gap(player=player)) for player in played.seated)
     return played.could_be_over() or any(one and one.believable(finished=True) for one in after if played.cards)
+
+
+def _faces(entries: Iterable[Entry]) -> Counter[Face]:
+    return Counter(face for entry in entries if (face := face_of(entry.event)))
 
 
 def _says_the_same(old: Event, new: Event) -> bool:

@@ -89,7 +89,9 @@ def _place_of(item: Item, items: Sequence[Item]) -> int:
 
     def comes_later(other: Item) -> bool:
         if other.pinned:
-            return other.rank > item.rank if item.entry else _likeliest(other) > _likeliest(item)
+            # A tapped card goes by its time, or an account that once moved it would rule out those that do not.
+            is_timed = other.entry and other.entry.event.t is not None and face_of(other.entry.event)
+            return other.rank > item.rank if item.entry and not is_timed else _likeliest(other) > _likeliest(item)
         return item.track in other.on_top_of and item.between[0] <= other.between[1]
 
     before = {*item.on_top_of, *(track for track, cost in item.again if cost <= 0)}
@@ -167,6 +169,8 @@ class Evidence:
             return _IN_A_PAUSE
         if sight.present:
             return _PRESENT * (sight.now.gone_at is None)
+        if sight.first.present and self._phases.phase is Phase.DEALING:
+            return 0  # The last game's cards are being gathered.
         taken_up = self._is_taken_up(sight) and not called
         return min(sight.seen.real, self._by_its_place(sight), _TAKEN_UP if taken_up else 1)
 
@@ -256,7 +260,8 @@ class Evidence:
         ]
         between = self._between(sight)
         item = Item(options, between, _cost(1 - chance), again, track=sight.seen.track, on_top_of=tuple(sight.laid_on))
-        item = replace(item, late=between[1] > self._phases.decided_at)
+        found = sight.present and self._piles.owners[sight] is not None
+        item = replace(item, late=between[1] > self._phases.decided_at, found=found)
         if sight.hidden_for < ONE_MOVEMENT and not sight.present and not self._was_pushed(sight):
             item = replace(item, beside=tuple(one.seen.track for one in self._piles.owners if one.came_with(sight)))
         if not sight.is_strip or chance <= _TAKEN_UP or between[1] > self._phases.decided_at + _SETTLED:

@@ -77,6 +77,13 @@ class Piles:
         return {one for one in self.owners if self._table.view.t - (one.gone_at or math.inf) > _IN_THE_HAND}
 
     @property
+    def leftovers(self) -> set[Sight]:
+        """The rests of cards that lay there when the camera started, and have been cleared away."""
+        found, taken_away = {one for one in self.owners if one.first.present}, self.taken_away
+        is_bare = all(one.gone_at is not None for one in found)
+        return {one for one in found if is_bare or one.now in taken_away}
+
+    @property
     def played_at(self) -> list[float]:
         return [sight.seen.landed_between[1] for sight, owner in self.owners.items() if owner is not None]
 
