@@ -48,6 +48,7 @@ class Session:
     ) -> Answer:
         """If the action is refused or cannot be stored, nothing has changed."""
         with self._lock:
+            self._wait_until_weighed()  # It would publish the edit that is waiting.
             answer = self._make(lambda evening: action(evening, *arguments, **more))
             self._publish()
             return answer
@@ -62,10 +63,14 @@ class Session:
         with self._lock:
             self._make(lambda evening: action(evening, *arguments, **more))
             if self.camera.status == "watching":
+                self._follow_up()
                 self._unweighed = True
-                self._weighed.wait_for(lambda: not self._unweighed, _WEIGHED_WITHIN)
+                self._wait_until_weighed()
                 self._unweighed = False
             self._store_and_publish()
+
+    def _wait_until_weighed(self) -> None:
+        self._weighed.wait_for(lambda: not self._unweighed, _WEIGHED_WITHIN)
 
     def _make(self, action: Callable[[Evening], Answer]) -> Answer:
         restore = self._evening.checkpoint()
@@ -110,10 +115,13 @@ class Session:
                 self._store.remember(**changed)
         evening.writes, self._stored, self._failed_at = (), settings, -math.inf
 
-    def _publish(self) -> None:
+    def _follow_up(self) -> None:
         afterwards, self._evening.afterwards = self._evening.afterwards, ()
         for step in afterwards:
             step()
+
+    def _publish(self) -> None:
+        self._follow_up()
         self._show(Snapshot.of(self._evening, self.snapshot))
 
     def _show(self, snapshot: Snapshot) -> None:

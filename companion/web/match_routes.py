@@ -79,9 +79,9 @@ def remove_event(session: Table, phone: Phone, entry_id: str) -> None:
 
 @router.post("/doubts/{entry_id}")
 def answer_a_doubt(session: Table, entry_id: str, answer: Annotated[str, Embedded]) -> None:
-    session.change(entering.answer_a_doubt, entry_id, answer)
+    session.edit(entering.answer_a_doubt, entry_id, answer)
 
 
 @router.post("/repairs/{repair_id}")
 def repair(session: Table, repair_id: str, accept: Annotated[bool, Embedded]) -> None:
-    session.change(seeing.answer, repair_id, accept)
+    session.edit(seeing.answer, repair_id, accept)

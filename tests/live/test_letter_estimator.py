@@ -1,7 +1,7 @@
 """Love Letter from table views and taps, with no video."""
 
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import replace
 
 import numpy as np
@@ -537,6 +537,25 @@ def test_no_phone_sees_a_call_on_a_tap_that_the_camera_can_explain(table, phone,
         tap.result()
     assert (len(published), phone.state()["match"]["round"]["calls"]) == (1, [])
     assert [entry["event"]["event"] for entry in phone.timeline()[-2:]] == ["gap", "card"]
+
+
+def test_no_phone_sees_a_repair_before_it_has_its_place(table, phone, session, monkeypatch):
+    monkeypatch.setattr("companion.live.session._WEIGHED_WITHIN", 30)
+    table.lay(*UNDECIDED[0])
+    table.lay(*UNDECIDED[1], wait=0)
+    table.restart()
+    [repair], before = repairs(phone), session.snapshot
+    session.camera.status = "watching"
+    with ThreadPoolExecutor() as pool:
+        answer = pool.submit(phone.post, f"/api/repairs/{repair['id']}", json={"accept": True})
+        while len(table.cards) < 2 and not answer.done():
+            time.sleep(0.01)
+        other = pool.submit(session.change, lambda evening: None)
+        assert not wait([other], 0.1).done
+        assert session.snapshot is before
+        table.wait(0.25)
+    table.wait()
+    assert (answer.result().is_success, table.cards, repairs(phone)) == (True, UNDECIDED[:2], [])
 
 
 def test_a_tap_shows_although_the_camera_has_stalled(table, phone, session):
