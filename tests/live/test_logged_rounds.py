@@ -34,6 +34,7 @@ ROUNDS = {
     "a pile that is pushed while a hand hides the next card": (20176, {}),
     "the set-aside card, turned up where another was tossed": (20224, {}),
     "the twin of a card set aside that a hand hides": (20235, {}),
+    "a close result that the card turned up last must not settle": (40094, {"card errors": 2, "questions": 1}),
 }
 
 

@@ -17,6 +17,10 @@ def face_of(event: Event) -> Face | None:
     return (getattr(event, "player", None), event.card) if isinstance(event, Card | Aside) else None
 
 
+def _is_contested(entries: Entries) -> bool:
+    return any(isinstance(entry.event, Card) and entry.event.contested for entry in entries)
+
+
 @dataclass(frozen=True)
 class Running:
     round: LetterRound | None = None
@@ -60,12 +64,16 @@ class Ledger:
     def may_make(self, match: Match, proposal: Proposal, table: object) -> bool:
         """Not if it goes back. The record bears on what the table seems to show, so two could take turns for ever."""
         self._left = self._left if self._left_at == (table, match.entries) else []
-        kept = match.entries[self.running.start : proposal.start]
+        before = match.entries[self.running.start :]
+        after = (*match.entries[self.running.start : proposal.start], *proposal.entries)
         old, new = (
             [face_of(entry.event) for entry in entries if isinstance(entry.event, Card | Aside | Gap)]
-            for entries in (match.entries[self.running.start :], (*kept, *proposal.entries))
+            for entries in (before, after)
         )
         if new != old and new in self._left:
+            return False
+        # Being on the record gives an account a lead over its rivals, but only news can settle a close result.
+        if self._left and new == old and _is_contested(before) and not _is_contested(after):
             return False
         self._left, self._left_at = [*self._left, old], (table, match.entries)
         return True
