@@ -44,15 +44,19 @@ class Meddler(Phone):
         self._unweighed = match.entries is not before
 
 
+def plays_of(log):
+    return [one for one in log.laid if one.player is not None]
+
+
 def meddler(log, seed, slips):
-    plays, rng = [one for one in log.laid if one.player is not None], Random(seed)
+    plays, rng = plays_of(log), Random(seed)
     place = rng.randrange(len(plays) - 1)
     return Meddler(slips.split(), *plays[place : place + 2], rng)
 
 
 def meddled(log, seed, slips):
     game = played(HARSH, seed)[0]
-    if game.culprit is not None or sum(one.player is not None for one in log.laid) < 2:
+    if game.culprit is not None or len(plays_of(log)) < 2:
         return Counter()
     figures, _, match = judged(log, game, meddler(log, seed, slips))
     return figures + Counter({"calls that stay": sum(len(one.calls) for one in match.referee.rounds)})

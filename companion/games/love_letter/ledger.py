@@ -62,7 +62,10 @@ class Ledger:
         self._left_at: tuple[object, Entries] = None, ()
 
     def may_make(self, match: Match, proposal: Proposal, table: object) -> bool:
-        """Not if it goes back. The record bears on what the table seems to show, so two could take turns for ever."""
+        """Whether a proposal follows from the table, and not only from the last proposal.
+
+        The record bears on what the table seems to show, so two could take turns for ever.
+        """
         self._left = self._left if self._left_at == (table, match.entries) else []
         before = match.entries[self.running.start :]
         after = (*match.entries[self.running.start : proposal.start], *proposal.entries)
