@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import takewhile
-from typing import Any
+from typing import Any, NamedTuple
 
 from companion.core import limits
 from companion.core.errors import StaleError
@@ -69,6 +69,15 @@ def in_common(before: Entries, after: Entries) -> int:
     return next((index for index, (old, new) in pairs if old is not new), min(len(before), len(after)))
 
 
+class _Step(NamedTuple):
+    """What an undo goes back to."""
+
+    header: Header
+    entries: Entries
+    declined: str | None = None
+    """The id of the question that it asks again."""
+
+
 class Match:
     def __init__(
         self,
@@ -80,7 +89,7 @@ class Match:
         """`keep` stores the match from an index on."""
         self._rules, self.header, self.entries, self._keep = rules, header, tuple(entries), keep
         self.referee = Referee(rules, header, self.events)
-        self._earlier: tuple[tuple[Header, Entries], ...] = ()
+        self._earlier: tuple[_Step, ...] = ()
         self._size = self._size_of(header, self.entries)
         self._marks: dict[str, dict[str, Any]] = {}
         """By an entry's id, the fields that no undo takes back."""
@@ -152,7 +161,7 @@ class Match:
         def named(header: Header) -> Header:
             return header.model_copy(update={"players": (*names, *header.players[len(names) :])[: len(header.players)]})
 
-        self._earlier = tuple((named(header), entries) for header, entries in self._earlier)
+        self._earlier = tuple(step._replace(header=named(step.header)) for step in self._earlier)
         self.rewrite(self.entries, named(self.header), undoable=False)
 
     def checkpoint(self) -> Callable[[], None]:
@@ -167,19 +176,31 @@ class Match:
 
         return restore
 
+    def decline(self, question: str) -> None:
+        """A "no" changes no entry. It is a step all the same, or Undo would take a true card in its place."""
+        self._remember(declined=question)
+
     @property
     def can_undo(self) -> bool:
         return bool(self._earlier) or any(not isinstance(entry.event, Draw) for entry in reversed(self.entries[1:]))
 
-    def undo(self) -> None:
-        """Take back the last change, or with none remembered the last event. Draws that were seen since stay."""
+    def undo(self) -> str | None:
+        """Take back the last change, or with none remembered the last event. Draws that were seen since stay.
+
+        If the change was to decline a question, this returns its id.
+        """
         draws = list(takewhile(lambda entry: isinstance(entry.event, Draw), reversed(self.entries)))[::-1]
-        header, entries = self._earlier[-1] if self._earlier else (self.header, self._before_the_last_step(len(draws)))
-        entries = self._marked(entries)
+        step = self._earlier[-1] if self._earlier else _Step(self.header, self._before_the_last_step(len(draws)))
+        entries = self._marked(step.entries)
         there = {entry.id for entry in entries[in_common(self.entries, entries) :]}
         new = [entry for entry in draws if entry.id not in there and self.index(entry.id) >= len(entries)]
-        self.rewrite((*entries, *new), header, undoable=False)
+        self.rewrite((*entries, *new), step.header, undoable=False)
         self.version, self._earlier = secrets.token_hex(8), self._earlier[:-1]
+        return step.declined
+
+    def _remember(self, declined: str | None = None) -> None:
+        self._earlier = (*self._earlier, _Step(self.header, self.entries, declined))[-_STEPS_REMEMBERED:]
+        self.version = secrets.token_hex(8)
 
     def _before_the_last_step(self, draws: int) -> Entries:
         """A play goes with the deal that it brought, and a round that was given in one tap goes whole."""
@@ -242,6 +263,5 @@ class Match:
         if self._keep:
             self._keep(referee.header, entries, same)
         if undoable:
-            self._earlier = (*self._earlier, (self.header, self.entries))[-_STEPS_REMEMBERED:]
-            self.version = secrets.token_hex(8)
+            self._remember()
         self.header, self.entries, self.referee, self._size = referee.header, entries, referee, size

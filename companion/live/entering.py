@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from pydantic import BaseModel
@@ -197,5 +198,7 @@ def undo(evening: Evening, phone: str, version: str) -> None:
     guards.leave_to_the_policeman(evening, phone, *[e for e in evening.match.events if not isinstance(e, Draw)][-1:])
     if not matches.undo_the_rematch(evening, phone):
         with guards.changing_plays(evening, phone), lessons.kept_true(evening):
-            evening.match.undo()
+            declined = evening.match.undo()
+        if declined and evening.estimator:
+            evening.afterwards += (partial(evening.estimator.dismissed.discard, declined),)
     _arrange(evening, len(evening.match.entries))

@@ -80,6 +80,8 @@ def answer(evening: Evening, repair_id: str, yes: bool) -> None:
         raise StaleError
     if proposal := repair.proposal(match) if yes else None:
         proposal.make(match, partial(_photograph, evening))
+    else:
+        match.decline(repair.id)
     evening.afterwards += (partial(estimator.answered, match, repair, proposal),)
 
 

@@ -97,6 +97,38 @@ def test_two_missed_guards_are_two_repairs(table, phone):
     assert (table.cards, repairs(phone)) == ([(0, "priest"), (1, "guard"), (1, "guard")], [])
 
 
+@pytest.mark.parametrize("since", [[], UNDECIDED[2:3]], ids=["at once", "after the next card"])
+def test_undo_takes_back_a_no_and_leaves_the_cards(table, phone, since):
+    table.lay(*UNDECIDED[0])
+    table.lay(*UNDECIDED[1], wait=0)
+    table.restart()
+    [repair] = repairs(phone)
+    phone.post(f"/api/repairs/{repair['id']}", json={"accept": False})
+    table.wait()
+    assert repairs(phone) == []
+    for play in since:
+        table.lay(*play)
+        phone.undo()
+    phone.undo()
+    table.wait()
+    assert (table.cards, repairs(phone)) == (UNDECIDED[:1], [repair])
+    phone.post(f"/api/repairs/{repair['id']}", json={"accept": True})
+    table.wait()
+    assert table.cards == UNDECIDED[:2]
+
+
+def test_undo_takes_back_a_no_to_taking_a_card_off(table, phone):
+    table.take(table.play(*UNDECIDED[:3])[-1])
+    table.wait(8)
+    [repair] = repairs(phone)
+    phone.post(f"/api/repairs/{repair['id']}", json={"accept": False})
+    table.wait()
+    version = phone.state()["match"]["version"]
+    assert [phone.post("/api/undo", json={"version": version}).is_success for _ in "ab"] == [True, False]
+    table.wait()
+    assert (table.cards, repairs(phone)) == (UNDECIDED[:3], [repair])
+
+
 def test_a_card_under_a_hand_accuses_nobody_and_takes_its_place_when_it_shows(table):
     table.lay(0, "priest")
     hidden_at = table.view.t
@@ -469,7 +501,7 @@ def test_undo_brings_back_a_deleted_card_although_the_camera_has_filled_its_plac
     assert (table.cards, "gap" in table.kinds, table.session.match.referee.rounds[0].calls) == (UNDECIDED, False, [])
 
 
-@pytest.mark.parametrize("before", [UNDECIDED[:3], UNDECIDED[1:3]], ids=["all are read", "one is never read"])
+@pytest.mark.parametrize("before", [UNDECIDED[:3], UNDECIDED[1:3]], ids=["all lie there", "the first is gone"])
 def test_a_round_that_began_before_the_camera_is_asked_about(table, before):
     for play in before:
         table.lay(*play, wait=0)
@@ -556,6 +588,21 @@ def test_no_phone_sees_a_repair_before_it_has_its_place(table, phone, session, m
         table.wait(0.25)
     table.wait()
     assert (answer.result().is_success, table.cards, repairs(phone)) == (True, UNDECIDED[:2], [])
+
+
+def test_no_phone_sees_an_answer_to_a_doubt_before_the_camera_has_weighed_it(table, phone, session, monkeypatch):
+    monkeypatch.setattr("companion.live.session._WEIGHED_WITHIN", 30)
+    table.play((0, "guard"), (1, "priest"))
+    [doubt], before, version = phone.now()["doubts"], session.snapshot, session.match.version
+    session.camera.status = "watching"
+    with ThreadPoolExecutor() as pool:
+        answer = pool.submit(phone.post, f"/api/doubts/{doubt['id']}", json={"answer": "yes"})
+        while session.match.version == version and not answer.done():
+            time.sleep(0.01)
+        assert not wait([answer], 0.1).done
+        assert session.snapshot is before
+        table.wait(0.25)
+    assert (answer.result().is_success, phone.now()["out"]) == (True, [1])
 
 
 def test_a_tap_shows_although_the_camera_has_stalled(table, phone, session):

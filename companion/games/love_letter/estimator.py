@@ -186,7 +186,7 @@ class LetterEstimator(Estimator):
         spans = self._blind.spans(match.referee.seated)
         blind = [one for one in spans if not one.unchanged]  # Hands come and go too often to search again for each.
         self._table_state = table.changed_at, len(piles.draws), cleared, blind, piles.shared.cards, piles.taken_away
-        state = match.entries, self.phase, len(self.dismissed), self.finished, self._table_state
+        state = match.entries, self.phase, frozenset(self.dismissed), self.finished, self._table_state
         if not self._weighing or self._weighing.state != state:
             bound, cards = self._bound(running), list(edition_of(match.header).copies)
             evidence = Evidence(piles, self._phases, self.seats, match.referee.seated, cards, self._offset)
