@@ -10,6 +10,8 @@ RECORD_VERSION = 1
 LONGEST_NAME = 40
 UNANNOUNCED = "referee"
 """The `source` of a deal that only the cards have shown."""
+IMPLIED = "play"
+"""The `source` of a deal that nobody announced either, but that a play after `end` makes certain."""
 MARKS = "tablecop marks"
 LET_GO, REVEALED = "let go", "revealed"
 """The policeman let the call at this event go; the phone that showed this hand lets the table see it."""

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from companion.core import limits
 from companion.core.errors import StaleError
-from companion.core.events import Answer, Confirm, Deal, Draw, End, Event, Hand, Header, Reference, Ruling
+from companion.core.events import IMPLIED, Answer, Confirm, Deal, Draw, End, Event, Hand, Header, Reference, Ruling
 from companion.core.referee import Referee
 from companion.core.verdict import Rules
 
@@ -114,7 +114,7 @@ class Match:
         with self._all_or_nothing():
             for entry in entries:
                 if not isinstance(entry.event, Deal) and self.referee.needs_deal(entry.event):
-                    after.append(Entry(Deal(t=entry.event.t)))
+                    after.append(Entry(Deal(t=entry.event.t, source=IMPLIED)))
                     self.referee.take(after[-1].event)
                 after.append(replace(entry, event=self.referee.checked(entry.event)))
                 self.referee.take(after[-1].event)
@@ -212,7 +212,7 @@ class Match:
         if (
             isinstance(deal, Deal)
             and deal.players is None
-            and (deal.source is None or self.header.option("score_only"))
+            and (deal.source in (None, IMPLIED) or self.header.option("score_only"))
         ):
             events.pop()
         return self.entries[: max(1, len(events))]

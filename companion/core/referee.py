@@ -8,7 +8,19 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from companion.core.errors import IllegalEventError
-from companion.core.events import UNANNOUNCED, Adjust, Answer, Deal, Draw, End, Event, Header, Reference, players_in
+from companion.core.events import (
+    IMPLIED,
+    UNANNOUNCED,
+    Adjust,
+    Answer,
+    Deal,
+    Draw,
+    End,
+    Event,
+    Header,
+    Reference,
+    players_in,
+)
 from companion.core.now import Phrase
 from companion.core.verdict import Result, Round, Rules
 
@@ -134,9 +146,9 @@ class Referee:
     def _deal(self, deal: Deal) -> None:
         if self.rounds:
             last = self.rounds[-1]
+            last.ended_unannounced = deal.source in (UNANNOUNCED, IMPLIED)
             if last.end is None:
                 last.in_doubt |= bool(deal.unsure) and not last.is_settled
-                last.ended_unannounced = deal.source == UNANNOUNCED
                 last.take(self.line - 1, End(abandoned=all(isinstance(e, Draw) for _, e in last.played)))
             self._changed(len(self.rounds) - 1)
         self.seated = deal.players or self.seated

@@ -544,6 +544,20 @@ def test_a_tap_after_a_hidden_card_does_not_move_to_the_start_of_the_round(table
     assert (table.cards, table.session.match.referee.rounds[0].calls) == ([*UNDECIDED[:2], (0, "guard")], [])
 
 
+def test_a_cheats_heart_waits_for_the_ruling_while_the_camera_follows_the_next_round(session, phone):
+    session.start(Setup(players=["Ada", "Bo"]))
+    table = Described(session)
+    table.play((0, "countess"), (1, "priest"), (0, "priest"), (0, "prince"), (1, "princess"))
+    table.wait(4)
+    [call] = phone.match()["round"]["calls"]
+    assert phone.tell({"event": "confirm"}, about=call["about"]).is_success
+    table.sweep()
+    table.play((0, "priest"), (1, "handmaid"))
+    match = phone.match()
+    assert (match["round"]["number"], match["scores"], match["round"]["calls"][0]["holds"]) == (2, [0, 0], True)
+    assert phone.rule("play-on")["scores"] == [1, 0]
+
+
 def test_a_late_tap_for_a_card_out_of_view_still_takes_its_place(table):
     table.lay(*UNDECIDED[0], wait=6)
     table.lay(*UNDECIDED[2], wait=4)

@@ -247,6 +247,14 @@ def test_a_heart_waits_for_the_ruling_on_its_winner(session, phone, choice, scor
     assert phone.rule(choice)["scores"] == scores
 
 
+@pytest.mark.parametrize(("announced", "scores"), [([], [0, 0]), ([{"event": "round"}], [1, 0])])
+def test_only_the_table_can_play_on_past_a_call_on_a_winner(session, phone, announced, scores):
+    session.start(Setup(players=THREE[:2]))
+    phone.enter(play(0, "prince", 1), card(1, "princess"), card(0, "countess", "show"), END)
+    match = phone.enter(*announced, card(0, "priest"))
+    assert (match["round"]["number"], match["scores"]) == (2, scores)
+
+
 def test_a_newcomer_who_lowers_the_goal_wins_nobody_the_match(phone):
     phone.enter(adjust(1, 3))
     match = phone.seat(*THREE, "Di")

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from companion.core.events import UNANNOUNCED, Deal, Opener
+from companion.core.events import IMPLIED, UNANNOUNCED, Deal, Opener
 from companion.core.match import FIRST_LINE, Entries, Entry, Match, spliced
 from companion.games.love_letter.ledger import Face, face_of
 from companion.games.love_letter.readings import Readings
@@ -110,7 +110,7 @@ def dealt_again(match: Match, found: Found, end: Entry) -> Entries | None:
     entries, starts = match.entries, [line - FIRST_LINE for line in match.referee.starts]
     later = range(deal.after - FIRST_LINE + 1, len(entries))
     place = next((index for index in later if isinstance(entries[index].event, Opener)), len(entries))
-    between = [end, Entry(Deal(t=entries[place].event.t))] if place < len(entries) else [end]
+    between = [end, Entry(Deal(t=entries[place].event.t, source=IMPLIED))] if place < len(entries) else [end]
     since = starts[-1 - deal.replaces_the_guess]
     entries = spliced((*entries[:since], *map(_certain, entries[since:])), place, place, between)
     guess = starts[-1] + len(between) * (starts[-1] >= place)
