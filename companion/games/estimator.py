@@ -64,13 +64,14 @@ class Repair:
 
     id: str
     phrase: Phrase
-    add: Entry | None = None
+    add: Entries = ()
     tracks: Tracks = ()
+    """Those behind the last entry that it adds."""
     remove: str | None = None
 
     def proposal(self, match: Match) -> Proposal:
         if self.add:
-            return Proposal.adding(match, self.add, bindings={self.add.id: self.tracks})
+            return Proposal.adding(match, *self.add, bindings={self.add[-1].id: self.tracks})
         return Proposal(index := match.index(self.remove or ""), index + 1)
 
 

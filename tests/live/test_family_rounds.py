@@ -127,6 +127,33 @@ def test_a_camera_that_sees_no_family_follow_the_last_card_lets_the_winner_be_an
     assert (table.kinds, phone.match()["winners"]) == (["round", "family", "pile-empty"], [1])
 
 
+@pytest.mark.parametrize(("accept", "scores"), [(True, [1, 1, 0]), (False, [1, 0, 0])])
+def test_the_table_is_asked_about_a_family_that_is_undone(families, phone, accept, scores):
+    table, lay = families("standard")
+    cats = lay(1, "cat")
+    phone.undo()
+    table.take(*cats)
+    table.restart()
+    lay(0, "owl")
+    table.tap(ask(0, 2, "fox/son", True))
+    table.wait(3, backs=())
+    [repair] = phone.match()["repairs"]
+    assert repair["text"].startswith("The camera saw Bo put down the Cat family")
+    assert phone.post(f"/api/repairs/{repair['id']}", json={"accept": accept}).is_success
+    table.wait()
+    assert (table.scores, table.calls, phone.match()["repairs"]) == (scores, set(), [])
+
+
+@pytest.mark.parametrize("change", [{"player": 2}, {"family": "owl"}])
+def test_a_family_that_is_corrected_is_not_asked_about(families, phone, change):
+    table, lay = families("standard")
+    lay(1, "cat")
+    event = {"event": "family", "player": 1, "family": "cat"} | change
+    assert phone.put(f"/api/events/{phone.timeline()[-1]['id']}", json={"event": event}).is_success
+    table.wait()
+    assert (sum(table.scores), phone.match()["repairs"]) == (1, [])
+
+
 def test_a_player_with_an_empty_hand_is_told_to_draw(session, phone):
     session.start(Setup(game="happy-families", players=["Ada", "Bo"], options={"deal": 5}))
     assert phone.enter(ask(0, 1, "fox/son", True))["round"]["now"]["must_draw"] == []

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from companion.core.events import Ask, End, Event, Family, Gap, PileEmpty
-from companion.core.match import FIRST_LINE, Entry, Match
+from companion.core.match import FIRST_LINE, Entries, Entry, Match
 from companion.core.now import Phrase
 from companion.core.phases import phase_of
-from companion.games.estimator import Estimator, Proposal
+from companion.games.estimator import Estimator, Proposal, Repair
 from companion.games.happy_families.clearing import Clearing
 from companion.games.happy_families.layouts import Layout, Verdict, layouts
 from companion.games.happy_families.round import FamilyRound, family_of
@@ -39,6 +39,8 @@ class FamilyEstimator(Estimator):
         """Who sorts their hand face up, so that a heap of theirs need not be a family."""
         self._entered: set[frozenset[str]] = set()
         """The cards of each entry made in this round. One that a person deletes is not made again."""
+        self._true: dict[str, tuple[str, Entry]] = {}
+        """By family, the latest of them with no stranger, and the id of the question that its deletion brings."""
         self._called: set[Sight] = set()
         """False families that lie where they were called, and are no part of what goes down beside them."""
         self._layouts: tuple[object, list[Layout]] | None = None
@@ -57,23 +59,26 @@ class FamilyEstimator(Estimator):
         seated = match.referee.seated
         self._clearing.see(lying, any(self.seats.nearest(b, seated)[1] > _DRAW_PILE for b in self.table.view.backs))
         self.phase = phase_of(match.referee)
+        self.repairs = [repair for repair in self._repairs(match) if repair.id not in self.dismissed]
         return self._family(match, lying) or self._pile(match, lying)
 
     def _start_round(self) -> None:
         self.table.retire()
         self._clearing.start_round(self._down)
-        self._layouts = None
+        self._layouts, self._true = None, {}
         self._entered, self._called, self._open_handed = set(), set(), set()
         self._pile_left, self._draws_told = False, 0
 
     def accepted(self, match: Match, proposal: Proposal, asked: bool = False) -> None:
         for entry in proposal.entries:
-            if isinstance(entry.event, Family):
+            if isinstance(entry.event, Family) and not asked:
                 self._entered.add(frozenset(entry.event.cards or ()))
                 sights = [self.table.sights[track] for track in proposal.bindings[entry.id]]
-                self._called |= (
-                    {s.first for s in sights} if len({family_of(s.seen.card) for s in sights}) > 1 else set()
-                )
+                if len({family_of(sight.seen.card) for sight in sights}) > 1:
+                    self._called |= {sight.first for sight in sights}
+                else:
+                    photographed = match.entries[match.index(entry.id)]
+                    self._true[entry.event.family] = f"missed{sights[0].seen.track}", photographed
                 self.seats.follow(entry.event.player, Layout(sights).outline, 0.2)
             self._pile_left |= isinstance(entry.event, PileEmpty)
 
@@ -118,10 +123,23 @@ class FamilyEstimator(Estimator):
         if earlier and earlier[1].source == "camera" and len(earlier[1].cards or ()) < (match.header.members or 6):
             entry = self.seen(event.model_copy(update={"player": earlier[1].player}))
             return Proposal(index := earlier[0] - FIRST_LINE, index + 1, (entry,), {entry.id: tracks})
+        entry = self.seen(event)
+        return Proposal.adding(match, *self._gap_before(match, player), entry, bindings={entry.id: tracks})
+
+    def _gap_before(self, match: Match, player: int) -> Entries:
         asks = [event for event in self._played() if isinstance(event, Ask | Gap)]
         untold = asks and isinstance(asks[-1], Ask) and (asks[-1].player != player or self._asks_went_untold(match))
-        entry = self.seen(event)
-        return Proposal.adding(match, *([self.seen(Gap())] if untold else []), entry, bindings={entry.id: tracks})
+        return (self.seen(Gap()),) if untold else ()
+
+    def _repairs(self, match: Match) -> Iterator[Repair]:
+        """No later play shows that a family was undone by mistake, so the table is asked at once."""
+        kept = [event for _, event in self._round.taken if isinstance(event, Family)] if self._round else []
+        for family, (question, entry) in self._true.items():
+            # A correction keeps the time of the entry that it replaces.
+            is_kept = any(one.family == family or (one.t, one.source) == (entry.event.t, "phone") for one in kept)
+            if isinstance(laid := entry.event, Family) and laid.player in match.referee.seated and not is_kept:
+                again = *self._gap_before(match, laid.player), replace(self.seen(laid), picture=entry.picture)
+                yield Repair(question, Phrase("repair.family", {"player": laid.player, "family": family}), again)
 
     def _pile(self, match: Match, lying: list[Sight]) -> Proposal | None:
         clearing, running, last = self._clearing, self._round, match.events[-1]

@@ -281,7 +281,7 @@ class LetterEstimator(Estimator):
             due = sight.now.gone_at is None and (sight.present or t - sight.at > patience or _missed(sight) in shown)
             if likely and due and isinstance(event, Card):
                 phrase = Phrase("repair.missed", {"player": event.player, "card": event.card})
-                yield Repair(_missed(sight), phrase, self.seen(event, sight.at), (sight.seen.track,))
+                yield Repair(_missed(sight), phrase, (self.seen(event, sight.at),), (sight.seen.track,))
         gone = [key for key, sight in self._bound(running).items() if sight.now in self._piles.taken_away]
         if gone == [(last := running.faces[-1]).id] and isinstance(last.event, Card):
             phrase = Phrase("repair.gone", {"player": last.event.player, "card": last.event.card})
