@@ -1,10 +1,11 @@
 """A person's correction of the record: what it outdates, and what the table must be told of it."""
 
+from collections import Counter
 from collections.abc import Callable
 
-from companion.core.events import Answer, Ruling
+from companion.core.events import Answer, Card, Ruling
 from companion.core.language import Text
-from companion.core.match import Match, without
+from companion.core.match import Entries, Match, in_common, without
 from companion.core.now import Phrase
 from companion.core.verdict import Call
 
@@ -53,3 +54,12 @@ def correct(match: Match, start: int, change: Callable[[], None]) -> list[Text |
         discreet = not call.confirmed or match.header.option("gentle")
         notes.append(Text((Phrase("note.breach", {"number": index + 1}), *([] if discreet else [call.charge]))))
     return notes
+
+
+def cards_undone(before: Entries, after: Entries) -> list[Phrase]:
+    """The camera may have entered a card since the slip that Undo was meant for."""
+    same = in_common(before, after)
+    old, new = ([entry.event for entry in one[same:] if isinstance(entry.event, Card)] for one in (before, after))
+    lost = Counter((card.player, card.card) for card in old if card.source == "camera")
+    lost -= Counter((card.player, card.card) for card in new)
+    return [Phrase("note.undone", {"player": player, "card": card}) for player, card in lost]

@@ -197,8 +197,10 @@ def undo(evening: Evening, phone: str, version: str) -> None:
         raise StaleError
     guards.leave_to_the_policeman(evening, phone, *[e for e in evening.match.events if not isinstance(e, Draw)][-1:])
     if not matches.undo_the_rematch(evening, phone):
+        before = evening.match.entries
         with guards.changing_plays(evening, phone), lessons.kept_true(evening):
             declined = evening.match.undo()
+        evening.note(*corrections.cards_undone(before, evening.match.entries))
         if declined and evening.estimator:
             evening.afterwards += (partial(evening.estimator.dismissed.discard, declined),)
     _arrange(evening, len(evening.match.entries))

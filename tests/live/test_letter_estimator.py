@@ -117,6 +117,17 @@ def test_undo_takes_back_a_no_and_leaves_the_cards(table, phone, since):
     assert table.cards == UNDECIDED[:2]
 
 
+def test_undo_says_which_of_the_cameras_cards_it_took_and_a_tap_puts_it_back(table, phone):
+    table.play(*UNDECIDED[:2])
+    assert phone.undo()["notes"] == ["That took the Handmaid off Bo's pile. If it was laid, enter it again."]
+    table.wait()
+    table.tap(card(*UNDECIDED[1]))
+    table.play(*UNDECIDED[2:])
+    assert (table.cards, table.calls, "gap" in table.kinds) == (UNDECIDED, set(), False)
+    phone.put(f"/api/events/{phone.timeline()[-1]['id']}", json={"event": card(0, "king")})
+    assert (phone.undo()["notes"], table.cards) == ([], UNDECIDED)
+
+
 def test_undo_takes_back_a_no_to_taking_a_card_off(table, phone):
     table.take(table.play(*UNDECIDED[:3])[-1])
     table.wait(8)
