@@ -42,6 +42,8 @@ _STRIP = {0.06: -4.0, 0.18: -2.0, 0.42: 4.0}
 """A part shows in the pile where the old card was, by the card lengths between them. A push moves a card little."""
 _HANDLED = -0.5
 """The most for that if a hand stayed on the pile, and may have fanned it. More counts cards that were put back."""
+_WITH_ITS_PILE = -2.0
+"""The most if it came to rest with a known card on top. More finds plays in a pile that was slid along."""
 _SLID_OUT = 2.0
 """The old card was under another, and this lies whole beside that."""
 _ON_TOP = 9.0
@@ -77,7 +79,9 @@ def cost_of_being(new: Sight, old: Sight, between: Sequence[Sight], brought_anot
     if stays and not overlaps:
         return math.inf
     if new.seen.showing < 1:  # It was read from under another, so it has no rim.
-        return _by_its_pose(new, old) if distance < _NEAR else max(0, _by_its_absence(old, new, distance, stays))
+        if distance < _NEAR:
+            return _by_its_pose(new, old, between)
+        return max(0, _by_its_absence(old, new, distance, stays))
     if overlaps and new.seen.stayed is not None and not any(_is_like_under(new, one) for one in between):
         cost = _by_the_rim(new.seen.stayed, new, old) + _GONE_NEAR * (old.gone_at is not None and not stays)
         return max(_WITH_ANOTHER if brought_another else _SLID, cost)
@@ -93,8 +97,11 @@ def _away_for(old: Sight, new: Sight) -> float:
     return 0 if old.gone_at is None else new.seen.landed_between[1] - old.gone_at
 
 
-def _by_its_pose(new: Sight, old: Sight) -> float:
+def _by_its_pose(new: Sight, old: Sight, between: Sequence[Sight]) -> float:
     cost = round(float(np.interp(apart(new.quad, old.quad), list(_STRIP), list(_STRIP.values()))), 1)
+    tops = (one for one in between if not one.is_strip and one.seen.landed_between[1] == new.seen.landed_between[1])
+    if any(like < 0 for top in tops for like in top.likes.values()):
+        return min(cost, _WITH_ITS_PILE)
     return cost if new.hidden_for < _A_PUSH else min(cost, _HANDLED)
 
 

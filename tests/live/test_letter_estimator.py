@@ -569,6 +569,19 @@ def test_a_cheats_heart_waits_for_the_ruling_while_the_camera_follows_the_next_r
     assert phone.rule("play-on")["scores"] == [1, 0]
 
 
+@pytest.mark.parametrize("by", [30, 60, 90])
+def test_a_pile_that_is_slid_along_holds_no_new_card(table, by):
+    plays = [(0, "guard"), (1, "handmaid"), (2, "countess"), (0, "priest"), (1, "priest"), (2, "handmaid")]
+    lower, _, _, upper, *_ = table.play(*plays)
+    table.draw()
+    table.take(lower, upper, wait=0.25)
+    there = np.array(table.places[0]) + np.array([by, 0]) / SIZE
+    top = table.lay(None, upper.card, there, wait=0)
+    strip = replace(top, track=900, card=lower.card, corners=outline(there, -15), showing=0.5)
+    table.wait(3, cards=(*table.view.cards[:-1], replace(top, on_top_of=(strip.track,)), strip))
+    assert (table.cards, table.calls) == (plays, set())
+
+
 def test_a_late_tap_for_a_card_out_of_view_still_takes_its_place(table):
     table.lay(*UNDECIDED[0], wait=6)
     table.lay(*UNDECIDED[2], wait=4)
