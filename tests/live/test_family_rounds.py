@@ -144,6 +144,23 @@ def test_the_table_is_asked_about_a_family_that_is_undone(families, phone, accep
     assert (table.scores, table.calls, phone.match()["repairs"]) == (scores, set(), [])
 
 
+@pytest.mark.parametrize(("accept", "winners"), [(True, [0, 1]), (False, [0]), (None, [0])])
+def test_the_winner_waits_for_that_answer_or_for_the_next_deal(families, phone, accept, winners):
+    table, lay = families("standard")
+    lay(0, "owl")
+    lay(1, "cat")
+    phone.undo()
+    table.wait(30, backs=())
+    assert (phone.match()["round"]["winners"], phone.match()["winners"]) == (None, [])
+    if accept is not None:
+        phone.post(f"/api/repairs/{phone.match()['repairs'][0]['id']}", json={"accept": accept})
+    table.sweep()
+    table.wait(30)
+    assert bool(phone.match()["winners"]) == (accept is not None)
+    table.wait(5, backs=(outline(MIDDLE),))
+    assert (table.kinds[-1], phone.match()["winners"], phone.match()["repairs"]) == ("end", winners, [])
+
+
 @pytest.mark.parametrize("change", [{"player": 2}, {"family": "owl"}])
 def test_a_family_that_is_corrected_is_not_asked_about(families, phone, change):
     table, lay = families("standard")

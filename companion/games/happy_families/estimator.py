@@ -155,9 +155,11 @@ class FamilyEstimator(Estimator):
                 return None
             self._pile_left = False
             return Proposal(len(match.entries) - 1, len(match.entries))
+        if self.repairs and not clearing.was_swept:
+            return None  # An empty pile names the winner, and the answer may change who that is.
         if clearing.pile_has_gone and not self._pile_left and not running.pile_is_empty:
             return Proposal.adding(match, self.seen(PileEmpty()))
-        waited = self.t - (last.t or 0) > _LAST_FAMILY and not self.hint
+        waited = self.t - (last.t or 0) > _LAST_FAMILY and not (self.hint or self.repairs)
         if isinstance(last, PileEmpty) and last.source == "camera" and waited and running.results_to_come():
             return Proposal(
                 len(match.entries) - 1, len(match.entries), (Entry(last.model_copy(update={"settled": True})),)
@@ -172,7 +174,8 @@ class FamilyEstimator(Estimator):
         # Six players have no pile, and a count of asks can be wrong, so the old pile must have been seen to go.
         ran_out = self._pile_left or any(isinstance(event, PileEmpty) for event in self._played())
         dealt = bool(running.down) and ran_out and clearing.is_bare and clearing.has_pile
-        return dealt or (running.could_be_over() and (self.finished or (clearing.stays_swept and bool(running.down))))
+        stopped = self.finished or (clearing.stays_swept and bool(running.down))
+        return dealt or (running.could_be_over() and stopped and not self.repairs)
 
     def _played(self) -> Iterator[Event]:
         return (event for _, event in self._round.played) if self._round else iter(())
