@@ -62,4 +62,5 @@ def cards_undone(before: Entries, after: Entries) -> list[Phrase]:
     old, new = ([entry.event for entry in one[same:] if isinstance(entry.event, Card)] for one in (before, after))
     lost = Counter((card.player, card.card) for card in old if card.source == "camera")
     lost -= Counter((card.player, card.card) for card in new)
-    return [Phrase("note.undone", {"player": player, "card": card}) for player, card in lost]
+    notes = [Phrase("note.undone", {"player": player, "card": card}) for player, card in lost]
+    return [*notes, Phrase("note.undone.help")] if notes else []

@@ -119,7 +119,7 @@ def test_undo_takes_back_a_no_and_leaves_the_cards(table, phone, since):
 
 def test_undo_says_which_of_the_cameras_cards_it_took_and_a_tap_puts_it_back(table, phone):
     table.play(*UNDECIDED[:2])
-    assert phone.undo()["notes"] == ["That took the Handmaid off Bo's pile. If it was laid, enter it again."]
+    assert phone.undo()["notes"][0] == "That took the Handmaid off Bo's pile."
     table.wait()
     table.tap(card(*UNDECIDED[1]))
     table.play(*UNDECIDED[2:])

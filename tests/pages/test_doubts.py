@@ -140,3 +140,16 @@ def test_a_round_that_ends_early_asks_who_won_and_then_about_the_spy(open_phone)
         tap(page, "Ada")
         expect(page.locator(".won")).to_contain_text("The round goes to BoAda alone has laid a Spy")
         expect(page.get_by_role("img", name="Score: 1")).to_have_count(2)
+
+
+def test_undo_names_the_card_that_it_took_although_a_question_is_open(table, open_phone, look):
+    table.play((0, "priest"), (1, "handmaid"), (2, "countess"))
+    table.sweep()
+    table.play((3, "priest"), (0, "countess"))
+    page, other = open_phone(table.link), open_phone(table.link)
+    expect(page.locator(".message")).to_contain_text("Who won round 1?")
+    tap(page, "↶ Undo")
+    table.wait()
+    expect(page.locator(".message")).to_contain_text("That took the Countess off Ada's pile.")
+    expect(other.locator(".message")).to_contain_text("Who won round 1?")
+    look(page, "undone")

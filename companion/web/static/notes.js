@@ -13,17 +13,26 @@ export const remark = (kind, text, more) => ({ id: `${kind} ${text}`, kind, look
 export const problem = () =>
   app.state.problem && remark("note", app.state.problem, { says: app.state.problem, optional: true });
 
+const ANSWERED_WITHIN_MS = 8000;
+let undoneAt = -Infinity;
+
+/** @param {Scene} scene */
+export function undo({ match: { version } }) {
+  undoneAt = performance.now();
+  return api("POST", "undo", { version });
+}
+
 /** @type {(scene: Scene) => Messages} */
 export function notes({ match: { round, hint, paused, notes, winners } }) {
   const carryOn = button(t("resume"), () => api("PUT", "paused", { paused: false }), "primary");
+  // A result comes first, and has them as its own last line.
+  const kind = round.winners || round.last_winners || winners.length ? "advice" : "note";
+  // Whoever taps Undo must see what went, also while a question is open.
+  const isOwn = performance.now() - undoneAt < ANSWERED_WITHIN_MS;
   return [
     paused && remark("note", t("paused"), { says: t("paused"), answers: carryOn }),
-    // A result comes first, and has them as its own last line.
     notes.length > 0 &&
-      remark(round.winners || round.last_winners || winners.length ? "advice" : "note", notes.join(" "), {
-        says: notes.join(" "),
-        passing: true,
-      }),
+      remark(kind, notes.join(" "), { says: notes.join(" "), passing: true, ...(isOwn && { kind: "own" }) }),
     hint && remark("advice", hint, { says: hint }),
     round.reminders.map((text) => remark("advice", text, { says: text, passing: true })),
   ];

@@ -1,5 +1,5 @@
 // The match on one screen: the players, one message and a few buttons. Nothing on it scrolls.
-import { api, app, preference, tell } from "./api.js";
+import { app, preference, tell } from "./api.js";
 import { board } from "./board.js";
 import { calls } from "./calls.js";
 import { cameraNotes } from "./camera.js";
@@ -9,7 +9,7 @@ import { addEvent } from "./editing.js";
 import { holeCardMessages, holeCardTool } from "./hole-card.js";
 import { liveWarning } from "./live-picture.js";
 import { inOrder } from "./message.js";
-import { notes, problem } from "./notes.js";
+import { notes, problem, undo } from "./notes.js";
 import { policing } from "./policeman.js";
 import { questions } from "./questions.js";
 import { results } from "./results.js";
@@ -42,18 +42,18 @@ export const messages = (scene) =>
 /** @type {(scene: Scene, layout: string) => Child} */
 function bar(scene, layout) {
   const { moves, can_undo, options } = scene.match;
-  const undo = button(`↶ ${t("undo")}`, () => api("POST", "undo", { version: scene.match.version }), "", {
+  const back = button(`↶ ${t("undo")}`, () => undo(scene), "", {
     disabled: !can_undo,
     "data-id": "undo",
   });
-  if (options.score_only) return undo;
+  if (options.score_only) return back;
   // A camera sees the piles gathered, and the asks count the pile down.
   const end =
     app.state.camera.status === "none" &&
     layout !== "asks" &&
     button(t("round_over"), () => tell({ event: "end" }), "", { disabled: !moves.includes("end"), "data-id": "end" });
   return [
-    undo,
+    back,
     button(`+ ${t("add")}`, () => addEvent(scene), "primary", { "data-id": "add" }),
     challengeButton(scene) ?? end,
   ];
