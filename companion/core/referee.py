@@ -146,7 +146,7 @@ class Referee:
     def _deal(self, deal: Deal) -> None:
         if self.rounds:
             last = self.rounds[-1]
-            last.ended_unannounced = deal.source in (UNANNOUNCED, IMPLIED)
+            last.next_deal_unannounced = deal.source in (UNANNOUNCED, IMPLIED)
             if last.end is None:
                 last.in_doubt |= bool(deal.unsure) and not last.is_settled
                 last.take(self.line - 1, End(abandoned=all(isinstance(e, Draw) for _, e in last.played)))

@@ -155,7 +155,7 @@ class Round(ABC):
         self.check: Check | None = None
         self.in_doubt = False
         """It may begin or end at another card, so nothing is said of it."""
-        self.ended_unannounced = False
+        self.next_deal_unannounced = False
         self.openers: list[tuple[int, Event]] = []
         """The events that may each be the first of a deal."""
         self.confirmed_to = 0
@@ -296,7 +296,7 @@ class Round(ABC):
             live = getattr(events.get(call.line), "source", None) in LIVE_SOURCES
             unsettled = call.confirmed or call.doubt == "deal" or not self.end
             # A table that announces the next deal with no ruling has played on.
-            return live and unsettled and call.line >= since and (latest or self.ended_unannounced)
+            return live and unsettled and call.line >= since and (latest or self.next_deal_unannounced)
 
         on_winners = [call for call in self.calls if not call.ruling and set(call.players) & set(winners)]
         return [call for call in on_winners if call.waits or is_fresh(call)]
