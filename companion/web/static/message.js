@@ -20,7 +20,7 @@ const KINDS = /** @type {const} */ ([
   "guide",
   "past",
 ]);
-const PASSES_AFTER_MS = 8000;
+export const PASSES_AFTER_MS = 8000;
 
 /**
  * @typedef {object} Message

@@ -1,6 +1,7 @@
 // What the table should know and need not answer.
 import { api, app } from "./api.js";
 import { button } from "./dom.js";
+import { PASSES_AFTER_MS } from "./message.js";
 import { t } from "./words.js";
 
 /** @import { Scene } from "./games.js" */
@@ -13,7 +14,6 @@ export const remark = (kind, text, more) => ({ id: `${kind} ${text}`, kind, look
 export const problem = () =>
   app.state.problem && remark("note", app.state.problem, { says: app.state.problem, optional: true });
 
-const ANSWERED_WITHIN_MS = 8000;
 let undoneAt = -Infinity;
 
 /** @param {Scene} scene */
@@ -28,7 +28,7 @@ export function notes({ match: { round, hint, paused, notes, winners } }) {
   // A result comes first, and has them as its own last line.
   const kind = round.winners || round.last_winners || winners.length ? "advice" : "note";
   // Whoever taps Undo must see what went, also while a question is open.
-  const isOwn = performance.now() - undoneAt < ANSWERED_WITHIN_MS;
+  const isOwn = performance.now() - undoneAt < PASSES_AFTER_MS;
   return [
     paused && remark("note", t("paused"), { says: t("paused"), answers: carryOn }),
     notes.length > 0 &&
