@@ -1,11 +1,11 @@
 """A person's correction of the record: what it outdates, and what the table must be told of it."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
-from companion.core.events import Answer, Card, Ruling
+from companion.core.events import Answer, Card, Family, Ruling
 from companion.core.language import Text
-from companion.core.match import Entries, Match, in_common, without
+from companion.core.match import Entries, Entry, Match, in_common, without
 from companion.core.now import Phrase
 from companion.core.verdict import Call
 
@@ -56,11 +56,14 @@ def correct(match: Match, start: int, change: Callable[[], None]) -> list[Text |
     return notes
 
 
+def _laid(entries: Iterable[Entry]) -> Counter[tuple[str, int, str]]:
+    events = (entry.event for entry in entries if isinstance(entry.event, Card | Family))
+    return Counter((one.event, one.player, one.card if isinstance(one, Card) else one.family) for one in events)
+
+
 def cards_undone(before: Entries, after: Entries) -> list[Phrase]:
-    """The camera may have entered a card since the slip that Undo was meant for."""
+    """The camera may have entered a card or a family since the slip that Undo was meant for."""
     same = in_common(before, after)
-    old, new = ([entry.event for entry in one[same:] if isinstance(entry.event, Card)] for one in (before, after))
-    lost = Counter((card.player, card.card) for card in old if card.source == "camera")
-    lost -= Counter((card.player, card.card) for card in new)
-    notes = [Phrase("note.undone", {"player": player, "card": card}) for player, card in lost]
-    return [*notes, Phrase("note.undone.help")] if notes else []
+    lost = _laid(entry for entry in before[same:] if entry.event.source == "camera") - _laid(after[same:])
+    notes = [Phrase(f"note.undone.{kind}", {"player": player, kind: name}) for kind, player, name in lost]
+    return notes + [Phrase("note.undone.help")] * any(kind == "card" for kind, _, _ in lost)
