@@ -94,7 +94,7 @@ class Estimator(ABC):
 
     def observe(self, view: TableView, t: float, counting: bool = True) -> None:
         """`t` is the match's clock."""
-        self.t, self._offset = t, t - view.t
+        self.t, self._offset, self.finished = t, t - view.t, False
         self.seats.see(view)
         self.table.see(view, counting)
 

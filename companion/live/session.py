@@ -61,6 +61,8 @@ class Session:
     ) -> None:
         """A change to the record. A watching camera weighs it first, or a heart or a call could show and then go."""
         with self._lock:
+            estimator = self._evening.estimator
+            awaited = bool(estimator and estimator.finished and estimator.repairs)
             self._make(lambda evening: action(evening, *arguments, **more))
             if self.camera.status == "watching":
                 self._follow_up()
@@ -68,6 +70,8 @@ class Session:
                 self._wait_until_weighed()
                 self._unweighed = False
             self._store_and_publish()
+        if awaited:  # A round may have waited for this answer, and no further view will come to end it.
+            self.recording_ended()
 
     def _wait_until_weighed(self) -> None:
         self._weighed.wait_for(lambda: not self._unweighed, _WEIGHED_WITHIN)

@@ -131,7 +131,7 @@ def test_a_camera_that_sees_no_family_follow_the_last_card_lets_the_winner_be_an
 def test_the_table_is_asked_about_a_family_that_is_undone(families, phone, accept, scores):
     table, lay = families("standard")
     cats = lay(1, "cat")
-    phone.undo()
+    assert phone.undo()["notes"] == ["That took the Cat family from Bo."]
     table.take(*cats)
     table.restart()
     lay(0, "owl")
@@ -159,6 +159,31 @@ def test_the_winner_waits_for_that_answer_or_for_the_next_deal(families, phone, 
     assert bool(phone.match()["winners"]) == (accept is not None)
     table.wait(5, backs=(outline(MIDDLE),))
     assert (table.kinds[-1], phone.match()["winners"], phone.match()["repairs"]) == ("end", winners, [])
+
+
+@pytest.mark.parametrize(("accept", "winners"), [(True, [0, 1]), (False, [0])])
+def test_that_answer_names_the_winner_once_a_recording_has_ended(families, phone, session, accept, winners):
+    table, lay = families("standard")
+    lay(0, "owl")
+    lay(1, "cat")
+    phone.undo()
+    table.wait(30, backs=())
+    session.recording_ended()
+    assert phone.match()["winners"] == []
+    phone.post(f"/api/repairs/{phone.match()['repairs'][0]['id']}", json={"accept": accept})
+    assert phone.match()["winners"] == winners
+    phone.undo()
+    assert "end" not in table.kinds
+
+
+def test_a_camera_that_takes_over_from_a_recording_waits_for_the_last_family(families, phone, session):
+    table, lay = families("standard")
+    lay(0, "owl")
+    session.recording_ended()
+    table.wait(5, backs=())
+    lay(1, "cat")
+    table.wait(30)
+    assert (table.scores, phone.match()["winners"]) == ([1, 1, 0], [0, 1])
 
 
 @pytest.mark.parametrize("change", [{"player": 2}, {"family": "owl"}])
