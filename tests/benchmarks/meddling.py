@@ -14,16 +14,17 @@ from companion.core.match import Entry
 from tests.benchmarks.letter_films import HARSH, LOG, played
 from tests.benchmarks.letter_rounds import Phone, judged
 
-SLIPS = ["none", "tap", "undo", "undo tap"]
+SLIPS = ["none", "tap", "undo", "undo tap", "undo again"]
 COLUMNS = ["rounds", "wrong hearts", "false calls", "calls that stay", "questions"]
+NOTICED_AFTER = 5
 
 
 class Meddler(Phone):
-    """It undoes a true card a second after it shows, or taps in the next as it is laid, or both."""
+    """It undoes a true card a second after it shows. It taps in the next as it is laid, or the undone one again."""
 
     def __init__(self, slips, card, following, rng):
         super().__init__()
-        self._unweighed = False
+        self._unweighed, self._again = False, "again" in slips
         self._to_undo = card if "undo" in slips else None
         self._to_tap, self._tap_at = following if "tap" in slips else None, following.released + rng.uniform(-1, 2)
 
@@ -38,6 +39,8 @@ class Meddler(Phone):
         if due and (last.player, last.card, last.source) == (card.player, card.card, "camera"):
             self._to_undo = None
             match.undo()
+            if self._again:
+                self._to_tap, self._tap_at = card, estimator.t + NOTICED_AFTER
         if (card := self._to_tap) and estimator.t > self._tap_at:
             self._to_tap, event = None, Card(player=card.player, card=card.card, t=estimator.t, source="phone")
             estimator.told(match, Entry(event)).make(match)

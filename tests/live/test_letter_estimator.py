@@ -128,6 +128,27 @@ def test_undo_says_which_of_the_cameras_cards_it_took_and_a_tap_puts_it_back(tab
     assert (phone.undo()["notes"], table.cards) == ([], UNDECIDED)
 
 
+def test_a_card_that_is_undone_and_entered_again_keeps_its_place_before_the_next_draw(table, phone):
+    for play in UNDECIDED[:2]:
+        table.play(play)
+        table.draw()
+    table.play((2, "baron"), (0, "guard"))
+    phone.undo()
+    table.draw()
+    table.tap(card(0, "guard"))
+    table.wait()
+    assert (table.kinds[-3:], table.cards[-1], table.calls) == (["card", "card", "draw"], (0, "guard"), set())
+
+
+def test_a_card_that_is_tapped_long_after_its_like_was_undone_is_another_card(table, phone):
+    table.play(*UNDECIDED[:3], (0, "guard"))
+    phone.undo()
+    table.wait(30)
+    table.tap(card(0, "guard"))
+    table.play((0, "guard"))
+    assert table.cards == [*UNDECIDED[:3], (0, "guard")]
+
+
 def test_undo_takes_back_a_no_to_taking_a_card_off(table, phone):
     table.take(table.play(*UNDECIDED[:3])[-1])
     table.wait(8)

@@ -15,8 +15,8 @@ from companion.games.love_letter.accounts import Account, Item
 from companion.games.love_letter.blind_spots import BlindSpots, sticks_out_from_under
 from companion.games.love_letter.decoder import Decoder
 from companion.games.love_letter.editions import Edition, edition_of
-from companion.games.love_letter.evidence import TAP_LAG, Evidence
-from companion.games.love_letter.ledger import Face, Ledger, Running, face_of
+from companion.games.love_letter.evidence import Evidence
+from companion.games.love_letter.ledger import TAP_LAG, Face, Ledger, Running, face_of
 from companion.games.love_letter.outages import Found, dealt_again
 from companion.games.love_letter.phases import Phases
 from companion.games.love_letter.piles import Piles
@@ -174,7 +174,7 @@ class LetterEstimator(Estimator):
         self.table.retire(keep)
         self._piles.forget()
         self._blind.forget()
-        self._ledger.forget_gaps()
+        self._ledger.forget_the_round()
         self._draws, self._drawn = {}, set()
 
     def _bound(self, running: Running) -> dict[str, Sight]:

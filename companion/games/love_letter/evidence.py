@@ -11,15 +11,13 @@ from companion.core.match import Entry
 from companion.core.phases import Phase
 from companion.games.love_letter.accounts import Again, Item
 from companion.games.love_letter.decoder import ONE_MOVEMENT
-from companion.games.love_letter.ledger import Running, face_of
+from companion.games.love_letter.ledger import TAP_LAG, Running, face_of
 from companion.games.love_letter.phases import Phases
 from companion.games.love_letter.piles import Piles
 from companion.games.seats import Seats
 from companion.games.sight import Sight
 from vision.geometry import centre
 
-TAP_LAG = 20.0
-"""Seconds by which a tap may come before or after its card."""
 # Chances that a card which is none of the known ones was played.
 _PRESENT = 0.35
 """It lay there when the camera started."""

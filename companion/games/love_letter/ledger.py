@@ -1,5 +1,6 @@
 """The running round's entries, and which of them came from which track."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,6 +11,8 @@ from companion.games.love_letter.round import LetterRound
 
 Face = tuple[int | None, str]
 """Whose card it is, and which."""
+TAP_LAG = 20.0
+"""Seconds by which a tap may come before or after its card."""
 
 
 def face_of(event: Event) -> Face | None:
@@ -19,6 +22,12 @@ def face_of(event: Event) -> Face | None:
 
 def _is_contested(entries: Entries) -> bool:
     return any(isinstance(entry.event, Card) and entry.event.contested for entry in entries)
+
+
+def _stands_for(new: Entry, old: Entry) -> bool:
+    """A correction keeps the time of the entry that it replaces. A card that was undone is soon entered again."""
+    lag = math.inf if new.event.t is None or old.event.t is None else new.event.t - old.event.t
+    return lag == 0 or (face_of(new.event) == face_of(old.event) and 0 < lag < TAP_LAG)
 
 
 @dataclass(frozen=True)
@@ -53,6 +62,8 @@ class Ledger:
         """Entries that the estimator made. One that a person corrects, restores or asks for is theirs."""
         self.withdrawn: set[str] = set()
         """Entries that the estimator itself took off the record."""
+        self._lost: list[Entry] = []
+        """Entries with a track that a person has taken out of this round."""
         self.gaps: dict[str, int | None] = {}
         """The entries that it made for unseen cards, each with its player."""
         self.gapless: set[int | None] = set()
@@ -81,18 +92,18 @@ class Ledger:
         self._left, self._left_at = [*self._left, old], (table, match.entries)
         return True
 
-    def forget_gaps(self) -> None:
-        self.gaps, self.gapless = {}, set()
+    def forget_the_round(self) -> None:
+        self._lost, self.gaps, self.gapless = [], {}, set()
 
     def follow(self, match: Match) -> None:
         """Take in what people have done to the record."""
         before, self.running = self.running.faces, Running.of(match)
         ids = {entry.id for entry in self.running.faces}
-        # A correction keeps the time of the entry that it replaces.
-        replaced = {old.event.t: self.tracks[old.id] for old in before if old.id not in ids and old.id in self.tracks}
-        for entry in self.running.faces:
-            if entry.id not in self.tracks and entry.event.t in replaced:
-                self.tracks[entry.id] = replaced[entry.event.t]
+        self._lost += [old for old in before if old.id not in ids and old.id in self.tracks]
+        for entry in (one for one in self.running.faces if one.id not in self.tracks and one not in before):
+            deleted = self.deleted(match)
+            for old in (one for one in self._lost if self.tracks[one.id] in deleted and _stands_for(entry, one)):
+                self.tracks[entry.id] = self.tracks[old.id]
         self.withdrawn -= ids
         for entry_id in set(self.gaps) - {entry.id for entry in match.entries[self.running.start :]}:
             self.gapless.add(self.gaps.pop(entry_id))
